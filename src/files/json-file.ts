@@ -1,0 +1,137 @@
+import type * as Momoa from "@humanwhocodes/momoa";
+import { FileError, type FileFault, messageOf } from "../model/errors.ts";
+import { isRecord, type Path } from "../model/json.ts";
+import { limits } from "../model/limits.ts";
+import { type JsonOutline, NestingError, outlineJson, parseJson } from "../model/parse-json.ts";
+import type { DataFile } from "./data-file.ts";
+import { displayPath } from "./paths.ts";
+import { readUtf8Bytes } from "./read.ts";
+
+const MOST_FAULTS = 50;
+
+function countKeys(value: unknown): number {
+  let count = 0;
+  if (Array.isArray(value)) for (const item of value) count += typeof item === "object" ? countKeys(item) : 0;
+  else if (isRecord(value))
+    for (const key in value) count += 1 + (typeof value[key] === "object" ? countKeys(value[key]) : 0);
+  return count;
+}
+
+/** Undefined for text that needs a diagnostic. The positioned parser is slow, so only such text pays for it. */
+function parseSound(text: string, maxDepth?: number): { value: unknown; outline: JsonOutline } | undefined {
+  try {
+    const outline = outlineJson(text, maxDepth);
+    const value = parseJson(text, outline);
+    return countKeys(value) === outline.keys ? { value, outline } : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+async function parseTree(text: string): Promise<Momoa.ValueNode> {
+  return (await import("@humanwhocodes/momoa")).parse(text).body;
+}
+
+function keyOf(member: Momoa.MemberNode): string {
+  return (member.name as Momoa.StringNode).value;
+}
+
+function* repeatedKeys(node: Momoa.ValueNode): Generator<Momoa.MemberNode> {
+  if (node.type === "Array") for (const element of node.elements) yield* repeatedKeys(element.value);
+  if (node.type !== "Object") return;
+  const seen = new Set<string>();
+  for (const member of node.members) {
+    if (seen.has(keyOf(member))) yield member;
+    seen.add(keyOf(member));
+    yield* repeatedKeys(member.value);
+  }
+}
+
+function explainSyntax(text: string, error: Error & { offset?: number }): string {
+  const before = text.slice(0, error.offset).trimEnd();
+  const after = text.slice(error.offset).trimStart();
+  if (/^(\/[/*]|#)/.test(after)) return "JSON does not allow comments. Remove it, or write the file as YAML.";
+  if (/^,\s*[\]}]/.test(after) || (before.endsWith(",") && /^[\]}]/.test(after)))
+    return "JSON does not allow a trailing comma. Remove it.";
+  return `invalid JSON: ${error.message.replace(/\s*\(\d+:\d+\)$/, "")}`;
+}
+
+async function diagnose(text: string, file: string, firstLine: number, maxDepth?: number): Promise<FileFault[]> {
+  const fault = (line: number, message: string): FileFault => ({
+    source: { file, line: firstLine + line - 1 },
+    message,
+  });
+  try {
+    const outline = outlineJson(text, maxDepth);
+    const repeated = [...repeatedKeys(await parseTree(text))];
+    if (repeated.length > 0)
+      return repeated.map((member) =>
+        fault(member.loc.start.line, `duplicate key "${keyOf(member)}". Keep one of them.`),
+      );
+    // The positioned parser lets raw control characters in strings through.
+    parseJson(text, outline);
+    return [fault(1, "invalid JSON")];
+  } catch (error) {
+    if (error instanceof NestingError) return [fault(error.line, error.message)];
+    const positioned = error as Error & { line?: number };
+    const offset = Number(/position (\d+)/.exec(messageOf(error))?.[1] ?? 0);
+    return [fault(positioned.line ?? text.slice(0, offset).split("\n").length, explainSyntax(text, positioned))];
+  }
+}
+
+function lineIn(root: Momoa.ValueNode, path: Path): number {
+  let node = root;
+  let line = root.loc.start.line;
+  for (const key of path) {
+    const part =
+      node.type === "Array"
+        ? node.elements[Number(key)]
+        : node.type === "Object"
+          ? node.members.find((member) => keyOf(member) === key)
+          : undefined;
+    if (!part) break;
+    node = part.value;
+    line = part.loc.start.line;
+  }
+  return line;
+}
+
+export async function parseJsonFile(text: string, file: string, maxDepth?: number): Promise<DataFile> {
+  if (text.trim() === "") return { file, value: undefined, itemLine: () => undefined, lineAt: async () => 1 };
+  const parsed = parseSound(text, maxDepth);
+  if (!parsed) throw new FileError(await diagnose(text, file, 1, maxDepth));
+  let tree: Promise<Momoa.ValueNode> | undefined;
+  const lineAt = async (path: Path): Promise<number> => {
+    tree ??= parseTree(text);
+    return lineIn(await tree, path);
+  };
+  return { file, value: parsed.value, itemLine: (index) => parsed.outline.itemLines[index], lineAt };
+}
+
+export interface LinePlace {
+  line: number;
+  /** The whole file, and the line's range in it. */
+  bytes: Buffer;
+  start: number;
+  end: number;
+}
+
+/** Hands over each line that is not blank. Faulty lines are thrown together at the end, as a `FileError`. */
+export async function readJsonLines(
+  path: string,
+  take: (value: unknown, place: LinePlace) => void,
+  maxDepth?: number,
+): Promise<void> {
+  const bytes = readUtf8Bytes(path, limits.jsonLinesBytes);
+  const faults: FileFault[] = [];
+  for (let start = 0, line = 1; start < bytes.length && faults.length < MOST_FAULTS; line++) {
+    const lineEnd = bytes.indexOf(10, start);
+    const end = lineEnd < 0 ? bytes.length : lineEnd;
+    const text = bytes.toString("utf8", start, Math.min(end, start + limits.fileBytes));
+    const parsed = text.trim() === "" ? null : parseSound(text, maxDepth);
+    if (parsed) take(parsed.value, { line, bytes, start, end });
+    else if (parsed === undefined) faults.push(...(await diagnose(text.trimEnd(), displayPath(path), line, maxDepth)));
+    start = end + 1;
+  }
+  if (faults.length > 0) throw new FileError(faults);
+}

@@ -1,0 +1,48 @@
+import { isUtf8 } from "node:buffer";
+import { readFileSync, statSync } from "node:fs";
+import { FileError, messageOf } from "../model/errors.ts";
+import { formatBytes, limits } from "../model/limits.ts";
+import { displayPath } from "./paths.ts";
+
+const SYSTEM_CAUSES: Record<string, string> = {
+  ENOENT: "there is no such file",
+  EISDIR: "it is a folder, not a file",
+  ENOTDIR: "a part of its path is not a folder",
+  EEXIST: "a part of its path is not a folder",
+  EACCES: "permission is denied",
+  ENOSPC: "the disk is full",
+};
+
+export function systemCause(error: unknown): string {
+  return SYSTEM_CAUSES[(error as NodeJS.ErrnoException).code ?? ""] ?? messageOf(error);
+}
+
+export function fileError(path: string, message: string, line?: number): FileError {
+  return new FileError([{ source: { file: displayPath(path), line }, message }]);
+}
+
+export function readBytes(path: string, maxBytes: number = limits.fileBytes): Buffer {
+  let size: number;
+  try {
+    size = statSync(path).size;
+    if (size <= maxBytes) return readFileSync(path);
+  } catch (error) {
+    throw fileError(path, `cannot be read: ${systemCause(error)}`);
+  }
+  throw fileError(
+    path,
+    `is ${formatBytes(size)}, over the limit of ${formatBytes(maxBytes)} for this kind of file. Split it into smaller files.`,
+  );
+}
+
+/** The bytes of a text file, without a byte-order mark. */
+export function readUtf8Bytes(path: string, maxBytes?: number): Buffer {
+  const bytes = readBytes(path, maxBytes);
+  if (isUtf8(bytes)) return bytes.subarray(bytes.subarray(0, 3).toString() === "\ufeff" ? 3 : 0);
+  const line = bytes.toString("utf8", 0, limits.fileBytes).split("\ufffd", 1)[0]?.split("\n").length;
+  throw fileError(path, "is not UTF-8. Save it with the UTF-8 encoding.", line);
+}
+
+export function readText(path: string, maxBytes?: number): string {
+  return readUtf8Bytes(path, maxBytes).toString();
+}

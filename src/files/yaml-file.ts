@@ -1,0 +1,146 @@
+import {
+  type Document,
+  isAlias,
+  isMap,
+  isNode,
+  isScalar,
+  isSeq,
+  LineCounter,
+  type Node,
+  parseAllDocuments,
+  type Scalar,
+  type YAMLError,
+  type YAMLMap,
+} from "yaml";
+import { FileError } from "../model/errors.ts";
+import { ExactNumber, numberFromText } from "../model/exact-number.ts";
+import { isRecord, type JsonObject, type Path } from "../model/json.ts";
+import { limits } from "../model/limits.ts";
+import { grouped } from "../model/text.ts";
+import type { DataFile } from "./data-file.ts";
+import { displayPath } from "./paths.ts";
+import { readText } from "./read.ts";
+
+const TOO_DEEP = `nested deeper than the limit of ${limits.nesting} levels`;
+
+type Refuse = (node: Node, message: string) => never;
+
+/** YAML also writes numbers as `+1`, `007`, `.5`, `1.` and `0x1F`. */
+function toNumber(written: string): number | ExactNumber | undefined {
+  if (/^0[xo]/.test(written)) return new ExactNumber(BigInt(written).toString(), written);
+  const [, sign, whole = "", fraction, exponent = ""] = /^([+-]?)(\d*)(?:\.(\d*))?(e[+-]?\d+)?$/i.exec(written) ?? [];
+  if (sign === undefined) return undefined;
+  const text = `${sign === "-" ? "-" : ""}${BigInt(whole)}${fraction === undefined ? "" : `.${fraction || "0"}`}${exponent}`;
+  return text === written ? numberFromText(text) : new ExactNumber(text, written);
+}
+
+/** The library's own conversion rounds big integers, loses `1.0`, and bounds aliases by count and not by size. */
+function toValue(document: Document, refuse: Refuse): unknown {
+  const anchors = new Map<string, Node>();
+  const targets = new Map<Node, Node | undefined>();
+  let aliased = 0;
+  const scalar = (node: Scalar): unknown => {
+    if (typeof node.value !== "number") return node.value;
+    return (
+      toNumber(String(node.source)) ?? refuse(node, `JSON cannot hold ${node.source}. Put it in quotes to mean text.`)
+    );
+  };
+  const mapping = (node: YAMLMap, depth: number, alias?: Node): JsonObject => {
+    const entries = new Map<string, unknown>();
+    const merged: [string, unknown][] = [];
+    for (const { key, value } of node.items) {
+      if (!isScalar(key))
+        return refuse(
+          isNode(key) ? key : node,
+          "a key must be plain text. If this is text with braces, put it in quotes.",
+        );
+      const name = typeof key.value === "string" ? key.value : String(key.source);
+      const item = convert(value, depth + 1, alias);
+      if (name === "<<" && key.type === "PLAIN") {
+        for (const part of [item].flat().reverse())
+          merged.push(...Object.entries(isRecord(part) ? part : refuse(key, "<< takes mappings")));
+      } else if (entries.has(name)) refuse(key, `duplicate key "${name}". Keep one of them.`);
+      else entries.set(name, item);
+    }
+    return Object.fromEntries([...merged, ...entries]);
+  };
+  const convert = (node: unknown, depth: number, alias?: Node): unknown => {
+    if (!isNode(node)) return null;
+    if (depth > limits.nesting) refuse(alias ?? node, TOO_DEEP);
+    if (alias) aliased += 1 + (isScalar(node) ? String(node.value).length >> 6 : 0);
+    if (alias && aliased > limits.aliasedNodes)
+      refuse(alias, `aliases expand to more than the limit of ${grouped(limits.aliasedNodes)} values`);
+    if (isAlias(node)) {
+      if (!targets.has(node)) targets.set(node, anchors.get(node.source));
+      return convert(
+        targets.get(node) ?? refuse(node, `no anchor is named "${node.source}". If this is text, put it in quotes.`),
+        depth,
+        alias ?? node,
+      );
+    }
+    if (node.anchor && !alias) anchors.set(node.anchor, node);
+    if (isSeq(node)) return node.items.map((item) => convert(item, depth + 1, alias));
+    return isMap(node) ? mapping(node, depth, alias) : scalar(node);
+  };
+  return convert(document.contents, 0);
+}
+
+function nodeAt(root: unknown, path: Path): unknown {
+  let node = root;
+  let place = root;
+  for (const key of path) {
+    const pair = isMap(node)
+      ? node.items.find((item) => isScalar(item.key) && String(item.key.value) === key)
+      : undefined;
+    node = isSeq(node) ? node.items[Number(key)] : pair?.value;
+    place = pair?.key ?? node ?? place;
+  }
+  return place;
+}
+
+function explain(error: YAMLError): string {
+  if (error.code === "RESOURCE_EXHAUSTION") return TOO_DEEP;
+  return `invalid YAML: ${error.message}${error.code === "TAG_RESOLVE_FAILED" ? ". If this is text, put it in quotes." : ""}`;
+}
+
+/** Always the YAML 1.2 core schema, so `no` and `2026-01-01` are text. Several documents make one list. */
+export function parseYamlFile(text: string, file: string): DataFile {
+  const lineCounter = new LineCounter();
+  const lineOf = (node: unknown): number => (isNode(node) && node.range ? lineCounter.linePos(node.range[0]).line : 1);
+  const refuse: Refuse = (node, message) => {
+    throw new FileError([{ source: { file, line: lineOf(node) }, message }]);
+  };
+  const all = parseAllDocuments(text, {
+    lineCounter,
+    schema: "core",
+    prettyErrors: false,
+    uniqueKeys: false,
+    resolveKnownTags: false,
+    merge: false,
+  });
+  // One slip derails the parser, so only the first error of a document is worth reading.
+  const errors = all.flatMap((document) =>
+    [...document.errors, ...document.warnings.filter(({ code }) => code === "TAG_RESOLVE_FAILED")].slice(0, 1),
+  );
+  if (errors.length > 0)
+    throw new FileError(
+      errors.map((error) => ({
+        source: { file, line: lineCounter.linePos(error.pos[0]).line },
+        message: explain(error),
+      })),
+    );
+  const documents = all.filter(({ contents }) => contents && !(isScalar(contents) && contents.value === null));
+  const values = documents.map((document) => toValue(document, refuse));
+  const items = documents.flatMap(({ contents }): unknown[] => (isSeq(contents) ? contents.items : [contents]));
+  const isList = values.length > 1 || Array.isArray(values[0]);
+  return {
+    file,
+    value: isList ? values.flat() : values[0],
+    itemLine: (index) => lineOf(items[index]),
+    lineAt: async (path) => lineOf(isList ? nodeAt(items[Number(path[0])], path.slice(1)) : nodeAt(items[0], path)),
+  };
+}
+
+export function readYamlFile(path: string): DataFile {
+  return parseYamlFile(readText(path, limits.yamlBytes), displayPath(path));
+}

@@ -1,0 +1,22 @@
+import type { Mismatch } from "../model/case.ts";
+import { messageOf } from "../model/errors.ts";
+import { isRecord } from "../model/json.ts";
+import type { AssertionOutcome } from "../model/suite-definition.ts";
+
+/** Runs a suite's own assertion. Only a clear yes is a pass: `null`, `0` or a stray object is not. */
+export async function runAssertion(
+  name: string,
+  assertion: () => AssertionOutcome | Promise<AssertionOutcome>,
+): Promise<Mismatch[]> {
+  const failed = (message: string): Mismatch => ({ path: "<root>", message: `${name}: ${message}` });
+  try {
+    const outcome: unknown = await assertion();
+    if (outcome === true || outcome === undefined) return [];
+    return (Array.isArray(outcome) ? outcome : [outcome]).map((item) => {
+      if (isRecord(item) && typeof item.path === "string") return item as unknown as Mismatch;
+      return failed(typeof item === "string" ? item : "the assertion does not hold");
+    });
+  } catch (error) {
+    return [failed(messageOf(error))];
+  }
+}

@@ -1,0 +1,140 @@
+import type { Mismatch } from "../model/case.ts";
+import { messageOf } from "../model/errors.ts";
+import { isNumber, sameNumber } from "../model/exact-number.ts";
+import { formatPath, isRecord, type JsonObject, own, type Path, valueAt } from "../model/json.ts";
+import { limits } from "../model/limits.ts";
+import { canPairOff, type Directive, isApproximately, isDirective, TYPES } from "./directives.ts";
+import { testRegex, Undecided } from "./guarded-regex.ts";
+
+/** `pattern` reads directives and leaves other keys free; `subset` reads none; `exact` also refuses other keys. */
+type Mode = "pattern" | "subset" | "exact";
+
+class Matcher {
+  readonly #input: unknown;
+  readonly #path: (string | number)[];
+  /** Undefined while trying an alternative, when the first difference settles it. */
+  #found: Mismatch[] | undefined = [];
+  #references = 0;
+
+  constructor(input: unknown, at: Path) {
+    this.#input = input;
+    this.#path = [...at];
+  }
+
+  run(actual: unknown, expected: unknown, mode: Mode): Mismatch[] {
+    const found = this.#found ?? [];
+    try {
+      this.#value(actual, expected, mode);
+    } catch (error) {
+      found.push({ path: formatPath(this.#path), message: messageOf(error), undecided: true });
+    }
+    return found;
+  }
+
+  #differ(actual: unknown, expected: unknown, message?: string): false {
+    if (!this.#found) return false;
+    const mismatch: Mismatch = { path: formatPath(this.#path), expected, actual };
+    if (message) mismatch.message = message;
+    this.#found.push(mismatch);
+    return false;
+  }
+
+  #fits(actual: unknown, pattern: unknown): boolean {
+    const found = this.#found;
+    this.#found = undefined;
+    const fits = this.#value(actual, pattern, "pattern");
+    this.#found = found;
+    return fits;
+  }
+
+  #child(key: string | number, actual: unknown, expected: unknown, mode: Mode): boolean {
+    this.#path.push(key);
+    const fits = this.#value(actual, expected, mode);
+    this.#path.pop();
+    return fits;
+  }
+
+  #value(actual: unknown, expected: unknown, mode: Mode): boolean {
+    if (Array.isArray(expected)) return this.#list(actual, expected, mode);
+    if (!isRecord(expected)) {
+      return (
+        actual === expected ||
+        (isNumber(actual) && isNumber(expected) && sameNumber(actual, expected)) ||
+        this.#differ(actual, expected)
+      );
+    }
+    const keys = Object.keys(expected);
+    if (mode !== "pattern" || !keys.some(isDirective)) return this.#object(actual, expected, keys, mode);
+    return keys.every((key) => !isDirective(key) || this.#directive(actual, key, expected));
+  }
+
+  #list(actual: unknown, expected: unknown[], mode: Mode): boolean {
+    if (!Array.isArray(actual)) return this.#differ(actual, expected);
+    if (actual.length !== expected.length)
+      return this.#differ(actual, expected, `expected a length of ${expected.length}, got ${actual.length}`);
+    let fits = true;
+    for (let index = 0; index < expected.length && (fits || this.#found); index++) {
+      fits = this.#child(index, actual[index], expected[index], mode) && fits;
+    }
+    return fits;
+  }
+
+  #object(actual: unknown, expected: JsonObject, keys: string[], mode: Mode): boolean {
+    if (!isRecord(actual)) return this.#differ(actual, expected);
+    const extra = mode === "exact" ? Object.keys(actual).filter((key) => !Object.hasOwn(expected, key)) : [];
+    let fits = true;
+    for (const key of extra.length > 0 ? [...keys, ...extra] : keys) {
+      fits = this.#child(key, own(actual, key), own(expected, key), mode) && fits;
+      if (!fits && !this.#found) break;
+    }
+    return fits;
+  }
+
+  #directive(actual: unknown, directive: Directive, pattern: JsonObject): boolean {
+    const operand = pattern[directive];
+    if (directive === "$exact") return this.#value(actual, operand, "exact");
+    if (directive === "$ref") return this.#reference(actual, operand);
+    if (directive === "$contains" && isRecord(operand))
+      return this.#object(actual, operand, Object.keys(operand), "pattern");
+    return this.#holds(actual, directive, operand) || this.#differ(actual, pattern);
+  }
+
+  #holds(actual: unknown, directive: Directive, operand: unknown): boolean {
+    if (directive === "$absent") return actual === undefined;
+    if (directive === "$regex")
+      return typeof actual === "string" && typeof operand === "string" && testRegex(operand, actual);
+    if (directive === "$approx") return isRecord(operand) && isApproximately(actual, operand);
+    if (directive === "$type") return [operand].flat().some((type) => own(TYPES, String(type))?.(actual));
+    if (!Array.isArray(operand)) return false;
+    if (directive === "$oneOf") return operand.some((option) => this.#fits(actual, option));
+    if (!Array.isArray(actual)) return false;
+    if (directive === "$contains") return operand.every((wanted) => actual.some((item) => this.#fits(item, wanted)));
+    return (
+      actual.length === operand.length &&
+      canPairOff(actual.length, (wanted, item) => this.#fits(actual[item], operand[wanted]))
+    );
+  }
+
+  #reference(actual: unknown, path: unknown): boolean {
+    if (typeof path !== "string" || !path.startsWith("input.")) return this.#value(actual, path, "exact");
+    if (++this.#references > limits.nesting) throw new Undecided(`{$ref: "${path}"} leads back to itself`);
+    const fits = this.#value(actual, valueAt(this.#input, path.slice("input.".length)), "pattern");
+    this.#references--;
+    return fits;
+  }
+}
+
+/** Every place where `actual` misses `pattern`. `$ref` reads `input`, and paths start from `at`. */
+export function match(actual: unknown, pattern: unknown, input?: unknown, at: Path = []): Mismatch[] {
+  return new Matcher(input, at).run(actual, pattern, "pattern");
+}
+
+/** Deep equality, with numbers compared by exact value. */
+export function matchExactly(actual: unknown, expected: unknown, at: Path = []): Mismatch[] {
+  return new Matcher(undefined, at).run(actual, expected, "exact");
+}
+
+/** As `match`, for other people's data: no key is a directive. */
+export function matchSubset(actual: unknown, expected: unknown, at: Path = []): Mismatch[] {
+  return new Matcher(undefined, at).run(actual, expected, "subset");
+}

@@ -1,0 +1,77 @@
+import type { Envelope, ErrorReason } from "./adapter.ts";
+import type { Source } from "./errors.ts";
+
+export interface Gates {
+  /** Any one of these will do. */
+  profile?: readonly string[];
+  /** All of these are needed. */
+  capabilities?: readonly string[];
+  /** The rules of the spec that the case exercises. */
+  rules?: readonly string[];
+}
+
+/** One difference between an answer and its expectation. A missing `actual` or `expected` means "absent". */
+export interface Mismatch {
+  path: string;
+  expected?: unknown;
+  actual?: unknown;
+  message?: string;
+  /** The comparison hit a limit and has no outcome, which makes the case an error. */
+  undecided?: true;
+}
+
+/** What a check rejects with when a call got no envelope. The judge has already noted why. */
+export class Unanswered {
+  readonly declined: boolean;
+
+  constructor(declined: boolean) {
+    this.declined = declined;
+  }
+}
+
+/** Makes a call for a check. Whatever the check does next, a call without an answer keeps the case from passing. */
+export type Ask = (operation: string, input: unknown) => Promise<Envelope>;
+
+/** Lets a check go on to its other half after "unavailable": a mismatch there outranks the skip. */
+export async function unlessDeclined(asked: Promise<Envelope>): Promise<Envelope | undefined> {
+  try {
+    return await asked;
+  } catch (error) {
+    if (error instanceof Unanswered && error.declined) return undefined;
+    throw error;
+  }
+}
+
+export interface Judgement {
+  mismatches: Mismatch[];
+  /** Part of the case could not be judged, so without a mismatch it is a skip. */
+  declined?: string;
+  /** The answer was unusable. */
+  error?: ErrorReason;
+  /** What to report as the answer, in place of the last envelope. */
+  answer?: unknown;
+  /** How long the case took, where the check knows better than the clock. */
+  ms?: number;
+}
+
+/** A case as data: what reports hold, and what the digest covers (all but `source` and `note`). */
+export interface CaseInfo {
+  readonly id: string;
+  readonly source: Source;
+  readonly gates: Gates;
+  /** `--tag` selects by these. */
+  readonly tags?: readonly string[];
+  readonly note?: string;
+  readonly operation?: string;
+  readonly input?: unknown;
+  readonly expect?: unknown;
+  /** Everything else that decides the verdict, such as the assertion's name or the steps. */
+  readonly detail?: Readonly<Record<string, unknown>>;
+}
+
+export interface Case extends CaseInfo {
+  /** Its calls share state, so they need one process to themselves. */
+  readonly stateful?: boolean;
+  /** Must depend on the answers alone: audits run it again on damaged ones. An empty list is a pass. */
+  check(ask: Ask): Promise<Mismatch[] | Judgement>;
+}

@@ -1,0 +1,47 @@
+import type { Adapter, Call, Reply } from "./adapter.ts";
+
+export interface Launch {
+  /** Added after the words of the user's command. */
+  args?: readonly string[];
+  stdin?: string | Uint8Array;
+  cwd?: string;
+  /** Run these words in place of the user's command. */
+  command?: readonly string[];
+}
+
+export interface Finished {
+  code: number;
+  stdout: Buffer;
+  /** Only the last of it. */
+  stderr: string;
+}
+
+/**
+ * Answers one call by running a plain command, or without it (`meta.claim`, say). `launch` rejects on a signal, a
+ * timeout or too much output; let that pass, and the supervisor turns it into the case's error.
+ */
+export type CommandConvention = (call: Call, launch: (how: Launch) => Promise<Finished>) => Promise<Reply>;
+
+/** What the module transport serves. */
+export interface AdapterModule {
+  metadata?: unknown;
+  /** Returns an envelope or `{ unavailable }`, or a promise of one. */
+  execute(operation: string, input: unknown): unknown;
+}
+
+/** The default export of a bridge. It runs inside the implementation's process, and `exported` is its module or `#export`. */
+export type ModuleBridge = (exported: unknown, options: unknown) => AdapterModule | Promise<AdapterModule>;
+
+export interface ModuleTarget {
+  file: string;
+  exportName?: string;
+}
+
+/** How a format meets implementations that were written for it and not for Concordat. */
+export interface Conventions {
+  command?: CommandConvention;
+  /** A file whose default export is a `ModuleBridge`, and the JSON options to hand it. */
+  bridge?: { file: string; options?: unknown };
+  /** For formats whose implementations are trusted modules that run in this process. Commands and addresses are refused. */
+  inProcess?(target: ModuleTarget, limits: { timeoutMs?: number; signal?: AbortSignal }): Adapter;
+}

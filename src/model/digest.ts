@@ -1,0 +1,23 @@
+import { createHash } from "node:crypto";
+import type { CaseInfo } from "./case.ts";
+import { canonical } from "./json.ts";
+import type { CaseRecord } from "./report.ts";
+
+const HASH_LENGTH = 32;
+
+export function hashCase({ id, gates, tags, operation, input, expect, detail }: CaseInfo): string {
+  const content = canonical({ id, gates, tags, operation, input, expect, detail });
+  return createHash("sha256").update(content).digest("hex").slice(0, HASH_LENGTH);
+}
+
+/** Sorted, so that moving a case to another file leaves the digest unchanged. */
+export function digestOf(hashes: readonly string[]): string {
+  const digest = createHash("sha256");
+  for (const hash of hashes.toSorted()) digest.update(hash);
+  return `sha256:${digest.digest("hex")}`;
+}
+
+export function toCaseRecord(testCase: CaseInfo, index: number, hash: string): CaseRecord {
+  const { id, source, gates, tags, note, operation, input, expect, detail } = testCase;
+  return { id, hash, index, source, gates, tags, note, operation, input, expect, detail };
+}

@@ -1,0 +1,40 @@
+import type { Case, CaseInfo } from "./case.ts";
+import type { Source } from "./errors.ts";
+import type { JsonObject } from "./json.ts";
+import type { SuiteTraits } from "./suite.ts";
+
+/** A case of one call whose envelope must match the pattern `expect`. */
+export interface PatternCase extends Omit<CaseInfo, "gates" | "source"> {
+  readonly operation: string;
+  readonly expect: unknown;
+  readonly source?: Source;
+  readonly gates?: CaseInfo["gates"];
+}
+
+export interface LoadContext {
+  /** The absolute path of the folder or file to load. */
+  path: string;
+  /** From `--set`. Only names that the format lists arrive here. */
+  options: Readonly<Record<string, string>>;
+  /** The suite file that goes with the suite, already validated. */
+  suiteFile?: { path: string; settings: JsonObject };
+  /** Marks the suite as broken. Go on loading, so that all its faults are shown at once. */
+  fault(source: Source, message: string): void;
+  /** Runs `work`, and turns a `FileError` from it into faults. */
+  attempt<T>(work: () => T | Promise<T>): Promise<T | undefined>;
+}
+
+export interface LoadedSuite extends SuiteTraits {
+  cases: readonly (Case | PatternCase)[];
+}
+
+export interface Format {
+  name: string;
+  /** The names that `--set` accepts, each with a line of help. */
+  options?: Readonly<Record<string, string>>;
+  load(context: LoadContext): LoadedSuite | Promise<LoadedSuite>;
+}
+
+export function defineFormat(format: Format): Format {
+  return format;
+}

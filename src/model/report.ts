@@ -1,0 +1,118 @@
+import type { Problem } from "./adapter.ts";
+import type { CaseInfo } from "./case.ts";
+import type { ClaimRules } from "./claim.ts";
+import type { JsonObject } from "./json.ts";
+import type { Result, Summary, Verdict } from "./result.ts";
+
+export const REPORT_VERSION = 1;
+
+export interface Shard {
+  /** From 1 to `count`. */
+  index: number;
+  count: number;
+}
+
+export interface Selection {
+  filters: string[];
+  shard: Shard | null;
+  rules?: string[];
+  profiles?: string[];
+  tags?: string[];
+}
+
+export interface SuiteInfo {
+  name: string;
+  version?: string;
+  format: string;
+  digest: string;
+  /** Cases in the whole suite, selected or not. */
+  total: number;
+}
+
+/** How the suite was named, so that a rerun command can name it again. */
+export interface Invocation {
+  suite: string;
+  format?: string;
+  set?: Record<string, string>;
+  noSkip?: true;
+  /** In milliseconds, where it is not the default. */
+  timeout?: number;
+  config?: string;
+}
+
+/** How many of the suite's cases, selected or not, stand behind one combination of gates. */
+export interface GateGroup {
+  profile: string[];
+  capabilities: string[];
+  cases: number;
+}
+
+/** All that claim verdicts need of the suite, so that they can be made again from a report alone. */
+export interface Requirements extends ClaimRules {
+  groups: GateGroup[];
+}
+
+export interface CaseRecord extends CaseInfo {
+  readonly hash: string;
+  /** The case's place in the whole suite, from 0. */
+  readonly index: number;
+}
+
+export interface RunHead {
+  name: string;
+  /** The implementation as `--impl` named it. An in-process adapter has none. */
+  target?: string;
+  /** As the implementation gave it; empty when it is unidentified. */
+  claim: JsonObject;
+}
+
+export interface RunTotals extends RunHead {
+  problems: Problem[];
+  warnings: Problem[];
+  summary: Summary;
+  verdicts: Verdict[];
+}
+
+export interface RunRecord extends RunTotals {
+  /** One for each of the report's cases, in the same order. */
+  results: Result[];
+}
+
+export interface ReportHead {
+  concordat: typeof REPORT_VERSION;
+  suite: SuiteInfo;
+  selection: Selection;
+  invocation: Invocation;
+  requirements: Requirements;
+}
+
+export interface Report extends ReportHead {
+  complete: boolean;
+  cases: CaseRecord[];
+  runs: RunRecord[];
+}
+
+export type ExitCode = 0 | 1 | 130;
+
+/** Whether a run may exit 0. A shard may be empty or all skipped: the merged report is judged again. */
+export function isGreen({ summary, problems }: RunTotals, selection: Selection): boolean {
+  if (problems.length > 0 || summary.fail + summary.error > summary.known) return false;
+  return summary.total > summary.skip || selection.shard !== null;
+}
+
+export function exitCodeOf({
+  complete,
+  selection,
+  runs,
+}: {
+  complete: boolean;
+  selection: Selection;
+  runs: readonly RunTotals[];
+}): ExitCode {
+  if (!complete) return 130;
+  return runs.every((run) => isGreen(run, selection)) ? 0 : 1;
+}
+
+export function isWholeSuite({ filters, shard, rules, profiles, tags }: Selection): boolean {
+  return shard === null && [filters, rules, profiles, tags].every((list) => !list?.length);
+}

@@ -1,0 +1,39 @@
+import type { CaseInfo } from "./case.ts";
+import type { CaseRecord, ExitCode, ReportHead, RunHead, RunTotals } from "./report.ts";
+import type { Result } from "./result.ts";
+
+export interface ReportStart {
+  /** Reading `head.suite.digest` hashes every case, so read it only when it is wanted. */
+  head: ReportHead;
+  runNames: readonly string[];
+  caseCount: number;
+  /** The selected cases with their hashes, made as they are read. */
+  cases(): Iterable<CaseRecord>;
+}
+
+export interface ReportEnd {
+  complete: boolean;
+  exitCode: ExitCode;
+  runs: readonly RunTotals[];
+}
+
+/** Receives a live run or a stored report alike: the runs one after another, each with its results in suite order. */
+export interface Reporter {
+  begin?(start: ReportStart): void;
+  beginRun?(run: RunHead): void;
+  result?(result: Result, testCase: CaseInfo): void;
+  endRun?(run: RunTotals): void;
+  /** May throw `UsageError`: its own file is then left as it was, and the other reporters still finish. */
+  end?(end: ReportEnd): void | Promise<void>;
+}
+
+/** Where a reporter writes. A file appears whole, once the reporter has ended. */
+export interface Output {
+  /** Undefined for standard output. */
+  readonly file?: string;
+  /** Shows what has been written so far, before something else writes to the terminal. */
+  flush?(): void;
+  write(text: string): void;
+}
+
+export type ReporterFactory = (output: Output) => Reporter;

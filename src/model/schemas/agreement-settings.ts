@@ -1,0 +1,2 @@
+/** The keys of a suite file that `agree` reads. */
+export const agreementSettings = {};

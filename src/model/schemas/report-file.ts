@@ -1,0 +1,111 @@
+import * as z from "zod";
+
+const count = z.int().nonnegative();
+const strings = z.array(z.string());
+const anything = z.unknown().optional();
+const problem = z.object({ kind: z.string(), message: z.string() });
+const emptyClaim = z.enum(["all", "none"]);
+
+const caseRecord = z.object({
+  id: z.string(),
+  hash: z.string(),
+  index: count,
+  source: z.object({ file: z.string(), line: count.optional(), column: count.optional() }),
+  gates: z.object({ profile: strings.optional(), capabilities: strings.optional(), rules: strings.optional() }),
+  tags: strings.optional(),
+  note: z.string().optional(),
+  operation: z.string().optional(),
+  input: anything,
+  expect: anything,
+  detail: z.looseObject({}).optional(),
+});
+
+const skipReason = z.discriminatedUnion("kind", [
+  z.object({ kind: z.enum(["profile", "capability"]), message: z.string(), missing: strings }),
+  z.object({ kind: z.literal("unavailable"), message: z.string() }),
+]);
+
+const errorReason = z.object({
+  kind: z.enum(["threw", "crash", "timeout", "protocol", "limit", "not-run"]),
+  message: z.string(),
+  stderr: z.string().optional(),
+});
+
+const result = z.object({
+  id: z.string(),
+  status: z.enum(["pass", "fail", "error", "skip"]),
+  reason: z.union([skipReason, errorReason]).optional(),
+  answer: anything,
+  mismatches: z
+    .array(z.object({ path: z.string(), expected: anything, actual: anything, message: z.string().optional() }))
+    .optional(),
+  ms: z
+    .union([
+      z.number(),
+      z.custom((value) => value instanceof Object && !Number.isNaN(Number(value))).meta({ type: "number" }),
+    ])
+    .optional(),
+  known: z.string().optional(),
+  stale: z.literal(true).optional(),
+});
+
+const run = z.object({
+  name: z.string(),
+  target: z.string().optional(),
+  claim: z.looseObject({}),
+  problems: z.array(problem),
+  warnings: z.array(problem),
+  summary: z.object({ total: count, pass: count, fail: count, error: count, skip: count, known: count }),
+  verdicts: z.array(
+    z.object({
+      kind: z.enum(["profile", "capability"]),
+      name: z.string(),
+      verdict: z.enum(["upheld", "broken", "incomplete", "untested"]),
+    }),
+  ),
+  results: z.array(result),
+});
+
+const profileRule = z.object({
+  implies: strings.optional(),
+  needs: z
+    .object({ capabilities: strings.optional(), profiles: strings.optional(), anotherProfile: z.boolean().optional() })
+    .optional(),
+});
+
+export const reportSchema = z.object({
+  concordat: z.literal(1),
+  complete: z.boolean(),
+  suite: z.object({
+    name: z.string(),
+    version: z.string().optional(),
+    format: z.string(),
+    digest: z.string(),
+    total: count,
+  }),
+  selection: z.object({
+    filters: strings,
+    shard: z.object({ index: count, count }).nullable(),
+    rules: strings.optional(),
+    profiles: strings.optional(),
+    tags: strings.optional(),
+  }),
+  invocation: z.object({
+    suite: z.string(),
+    format: z.string().optional(),
+    set: z.record(z.string(), z.string()).optional(),
+    noSkip: z.literal(true).optional(),
+    timeout: z.number().optional(),
+    config: z.string().optional(),
+  }),
+  requirements: z.object({
+    profiles: z.record(z.string(), profileRule).optional(),
+    capabilities: strings.optional(),
+    emptyClaim: z.union([emptyClaim, z.object({ profiles: emptyClaim, capabilities: emptyClaim })]).optional(),
+    claim: anything,
+    openProfiles: z.boolean().optional(),
+    groups: z.array(z.object({ profile: strings, capabilities: strings, cases: count })),
+  }),
+  cases: z.array(caseRecord),
+  runs: z.array(run).min(1),
+});

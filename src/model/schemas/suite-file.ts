@@ -1,0 +1,70 @@
+import * as z from "zod";
+import type { Assertion, CaseFiles, Projection } from "../suite-definition.ts";
+import { agreementSettings } from "./agreement-settings.ts";
+import { auditSettings } from "./audit-settings.ts";
+import { code, fields, name, names, text } from "./common.ts";
+
+const profileRule = fields({
+  implies: names.optional().describe("Profiles that a claim of this one also satisfies"),
+  needs: fields({ capabilities: names.optional(), profiles: names.optional(), anotherProfile: z.boolean().optional() })
+    .optional()
+    .describe("What a claim of this profile must also list"),
+});
+
+const caseFiles = fields({
+  files: names,
+  as: z.enum(["data", "text", "bytes"]).optional(),
+  map: code<CaseFiles["map"]>().optional(),
+});
+
+const mask = fields({
+  pattern: z.union([z.string(), z.instanceof(RegExp).meta({ type: "string" })]),
+  replace: text,
+});
+
+/** Keys that only some formats read. They reach a format through its `suiteFile`. */
+export const formatSettings = {
+  $schema: z.string().optional(),
+  format: name.optional().describe("The format of the cases, where the layout does not tell"),
+  path: name.optional().describe("Where the cases of another format are, relative to this file"),
+  set: z
+    .record(z.string(), z.union([text, z.boolean().transform(String)]))
+    .optional()
+    .describe("Format options"),
+  cases: z
+    .union([names, caseFiles, z.array(z.looseObject({}))], {
+      error: "expected globs, a list of cases, or { files, map }",
+    })
+    .optional()
+    .describe("Globs of the case files, relative to this file, or the cases themselves"),
+  assertions: z.record(z.string(), code<Assertion>()).optional(),
+  masks: z.record(z.string(), mask).optional().describe("Named replacements for volatile text"),
+  projections: z.record(z.string(), code<Projection>()).optional(),
+  comparisons: z.record(z.string(), code<(...values: never[]) => unknown>()).optional(),
+  hosts: z.record(z.string(), z.unknown()).optional(),
+};
+
+/** Keys that override what the format says of its suite. */
+const traitSettings = {
+  name: name.optional(),
+  version: name.optional().describe("The version of the spec that the suite tests"),
+  profiles: z
+    .union([
+      z.record(
+        z.string(),
+        profileRule.nullable().transform((rule) => rule ?? {}),
+      ),
+      z.array(name).transform((list) => Object.fromEntries(list.map((profile) => [profile, {}]))),
+    ])
+    .optional(),
+  capabilities: names.optional(),
+  emptyClaim: z.enum(["all", "none"]).optional().describe("What a missing or empty list in a claim stands for"),
+  claim: z.unknown().optional().describe("A pattern that every claim must match"),
+  skips: z.record(z.string(), names).optional().describe("By implementation: exactly the cases that it skips"),
+  ...auditSettings,
+  ...agreementSettings,
+};
+
+export const suiteFileSchema = fields({ ...traitSettings, ...formatSettings });
+
+export type SuiteSettings = z.output<typeof suiteFileSchema>;

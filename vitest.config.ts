@@ -1,0 +1,26 @@
+import { defineConfig } from "vitest/config";
+
+const apart = ["corpora", "browser", "package"];
+const shared = {
+  testTimeout: 120_000,
+  hookTimeout: 240_000,
+  // The built package finds its sibling files by URL, so it must load as Node loads it.
+  server: { deps: { external: [/\/dist\//] } },
+};
+
+export default defineConfig({
+  test: {
+    maxWorkers: 2,
+    projects: [
+      {
+        test: {
+          ...shared,
+          name: "main",
+          include: ["test/**/*.test.ts"],
+          exclude: apart.map((name) => `test/${name}/**`),
+        },
+      },
+      ...apart.map((name) => ({ test: { ...shared, name, include: [`test/${name}/**/*.test.ts`] } })),
+    ],
+  },
+});

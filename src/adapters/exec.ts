@@ -1,0 +1,77 @@
+import { availableParallelism } from "node:os";
+import { type ErrorReason, failure, type Reply } from "../model/adapter.ts";
+import type { CommandConvention, Finished, Launch } from "../model/conventions.ts";
+import { messageOf } from "../model/errors.ts";
+import { Child, describeExit, environmentWith } from "./child.ts";
+import type { Connection, ConnectionEvents, Transport, TransportOptions } from "./transport.ts";
+import { decodeBody, encodeRequest, overLimit } from "./wire.ts";
+
+class LaunchFailure {
+  readonly reason: ErrorReason;
+
+  constructor(reason: ErrorReason) {
+    this.reason = reason;
+  }
+}
+
+/** The `exec:` protocol. Each process sees one request, so its id is always 1. */
+export const envelopeConvention: CommandConvention = async (call, launch) => {
+  const { code, stdout, stderr } = await launch({ stdin: encodeRequest(1, call) });
+  const reply = code === 0 ? decodeBody(stdout.toString()) : failure("crash", `the process exited with code ${code}`);
+  return reply.kind === "error" ? failure(reply.reason.kind, reply.reason.message, stderr) : reply;
+};
+
+async function runToEnd(child: Child, stdin: Launch["stdin"], maxBytes: number): Promise<Finished> {
+  let chunks: Buffer[] = [];
+  let size = 0;
+  child.process.stdout?.on("data", (chunk: Buffer) => {
+    size += chunk.length;
+    if (size <= maxBytes) return void chunks.push(chunk);
+    chunks = [];
+    void child.kill();
+  });
+  child.process.stdin?.end(stdin ?? "");
+  const exit = await child.ended;
+  if (size > maxBytes) throw new LaunchFailure(overLimit(maxBytes));
+  if (exit.kind !== "code") throw new LaunchFailure(describeExit(exit));
+  return { code: exit.code, stdout: Buffer.concat(chunks), stderr: child.tail };
+}
+
+/** One process for each call, started as the convention says. */
+export function execTransport(
+  command: readonly string[],
+  convention: CommandConvention,
+  options: TransportOptions,
+): Transport {
+  const env = environmentWith(options.env);
+  const connect = (events: ConnectionEvents): Connection => {
+    let child: Child | undefined;
+    let working: Promise<void> | undefined;
+    let killed = false;
+    const launch = async (how: Launch): Promise<Finished> => {
+      if (killed) throw new LaunchFailure({ kind: "not-run", message: "the call was abandoned" });
+      child = new Child([...(how.command ?? command), ...(how.args ?? [])], { env, cwd: how.cwd ?? options.cwd });
+      return runToEnd(child, how.stdin, options.maxAnswerBytes);
+    };
+    const failed = (error: unknown): Reply =>
+      error instanceof LaunchFailure
+        ? failure(error.reason.kind, error.reason.message, child?.tail)
+        : failure("protocol", messageOf(error), child?.tail);
+    return {
+      send(id, call) {
+        child = undefined;
+        working = convention(call, launch)
+          .catch(failed)
+          .then((reply) => events.reply(id, reply));
+      },
+      evidence: () => child?.tail ?? "",
+      async kill() {
+        killed = true;
+        await child?.kill();
+        // The convention may have files to remove.
+        await working;
+      },
+    };
+  };
+  return { lanes: options.jobs ?? availableParallelism(), depth: 1, longLived: false, connect };
+}

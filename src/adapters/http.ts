@@ -1,0 +1,77 @@
+import type { ClientRequest, IncomingMessage } from "node:http";
+import { failure, type Reply } from "../model/adapter.ts";
+import { UsageError } from "../model/errors.ts";
+import { clip } from "../model/text.ts";
+import type { Connection, ConnectionEvents, Transport, TransportOptions } from "./transport.ts";
+import { decodeBody, encodeRequest, overLimit } from "./wire.ts";
+
+const DEFAULT_CONCURRENCY = 4;
+/** A server with one thread serves one socket until it closes, so an idle one must not be held while others wait. */
+const IDLE_SOCKET_MS = 100;
+
+function parseHeaders(lines: readonly string[]): Record<string, string> {
+  const entries = lines.map((line) => {
+    const [, name, value] = /^([\w!#$%&'*+.^`|~-]+):[ \t]*([\t\x20-\x7e\x80-\xff]*)$/.exec(line) ?? [];
+    if (name === undefined) throw new UsageError("A --header must read 'Name: value', on one line.");
+    return [name.toLowerCase(), value];
+  });
+  return { "content-type": "application/json", accept: "application/json", ...Object.fromEntries(entries) };
+}
+
+async function readReply(response: IncomingMessage, maxBytes: number): Promise<Reply> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of response) {
+    size += chunk.length;
+    if (size > maxBytes) return { kind: "error", reason: overLimit(maxBytes) };
+    chunks.push(chunk);
+  }
+  const body = Buffer.concat(chunks).toString();
+  const status = response.statusCode ?? 0;
+  return status >= 200 && status < 300
+    ? decodeBody(body)
+    : failure("protocol", `the server answered with HTTP status ${status}`, clip(body, 2000));
+}
+
+export async function httpTransport(
+  address: string,
+  headerLines: readonly string[],
+  options: TransportOptions,
+): Promise<Transport> {
+  if (!URL.canParse(address))
+    throw new UsageError(`"${address}" is not a valid address. Write it as http://localhost:8080/path.`);
+  const url = new URL(address);
+  const client = url.protocol === "https:" ? await import("node:https") : await import("node:http");
+  const headers = parseHeaders(headerLines);
+  const connect = (events: ConnectionEvents): Connection => {
+    const agent = new client.Agent({ keepAlive: true });
+    const releaseIdle = setTimeout(() => {
+      for (const socket of Object.values(agent.freeSockets).flat()) socket?.destroy();
+    }, IDLE_SOCKET_MS).unref();
+    let killed = false;
+    const broken = (error: NodeJS.ErrnoException): void =>
+      events.fault({ kind: "crash", message: `the connection failed: ${error.message || error.code}` });
+    const post = (id: number, body: string): void => {
+      let answered = false;
+      const request: ClientRequest = client.request(url, { method: "POST", agent, headers }, (response) => {
+        answered = true;
+        readReply(response, options.maxAnswerBytes).then((reply) => {
+          releaseIdle.refresh();
+          events.reply(id, reply);
+        }, broken);
+      });
+      // A server may close an idle socket just as it is used again, which says nothing about the call.
+      request.on("error", (error) => (request.reusedSocket && !answered && !killed ? post(id, body) : broken(error)));
+      request.end(body);
+    };
+    return {
+      send: (id, call) => post(id, encodeRequest(id, call)),
+      async kill() {
+        killed = true;
+        clearTimeout(releaseIdle);
+        agent.destroy();
+      },
+    };
+  };
+  return { lanes: 1, depth: options.jobs ?? DEFAULT_CONCURRENCY, longLived: true, connect };
+}

@@ -1,0 +1,247 @@
+import { type Call, CLAIM_OPERATION, type ErrorReason, failure, type Reply } from "../model/adapter.ts";
+import { messageOf } from "../model/errors.ts";
+import { isNumber } from "../model/exact-number.ts";
+import { plural, preview } from "../model/text.ts";
+import { formatDuration } from "../model/units.ts";
+import type { Connection, Transport } from "./transport.ts";
+
+/** A start includes loading a runtime, which a short timeout for calls is not meant to cover. */
+const SHORTEST_START_MS = 5000;
+const FINISH_GRACE_MS = 1000;
+
+export interface Job {
+  call: Call;
+  caseId?: string;
+  settle(reply: Reply): void;
+  /** It relies on the state of its process, so it cannot be sent again. */
+  stateful?: boolean;
+  /** A fault that happened while it was the only call, but on a process that had served others. */
+  doubt?: ErrorReason;
+  sentAt: number;
+}
+
+export interface LaneOwner {
+  transport: Transport;
+  timeoutMs: number;
+  nextId(): number;
+  /** The lane may have room again. */
+  wake(): void;
+  answered(): void;
+  faulted(reason: ErrorReason, starting: boolean): void;
+  problem(kind: string, message: string): void;
+  logged(): void;
+}
+
+/** One connection at a time, its clock, and the search for the call that broke it. */
+export class Lane {
+  /** Counts the connections lost, so that a case can tell that its process is gone. */
+  losses = 0;
+  leased = false;
+  readonly #owner: LaneOwner;
+  readonly #sent = new Map<number, Job>();
+  #connection: Connection | undefined;
+  #state: "down" | "greeting" | "up" | "recovering" | "closed" = "down";
+  #recovery: Promise<void> | undefined;
+  /** Calls that were unanswered at a fault, to be sent again one at a time. */
+  #suspects: Job[] = [];
+  #unexplained: string | undefined;
+  #solo = false;
+  #served = 0;
+  #lastProgress = 0;
+  #timer: NodeJS.Timeout | undefined;
+  #strayId: string | undefined;
+
+  constructor(owner: LaneOwner) {
+    this.#owner = owner;
+  }
+
+  get load(): number {
+    return this.#sent.size;
+  }
+
+  get hasRoom(): boolean {
+    return this.#state === "up" && !this.#solo && this.#sent.size < this.#owner.transport.depth;
+  }
+
+  /** Connects and asks for the claim. A reply of kind `threw` is a refusal; any other error means that it did not start. */
+  greet(): Promise<Reply> {
+    return new Promise((settle) => {
+      this.#state = "greeting";
+      this.#connect();
+      this.send({ call: { operation: CLAIM_OPERATION, input: {} }, settle, sentAt: 0 });
+    });
+  }
+
+  /** Brings a lane that is down back up, and moves its suspects along. */
+  advance(hasWork: boolean): void {
+    if (this.#state === "down" && (hasWork || this.#suspects.length > 0)) {
+      if (this.#owner.transport.longLived) return void this.greet();
+      this.#connect();
+      this.#state = "up";
+    }
+    if (!this.#solo || this.#sent.size > 0 || this.#state === "recovering") return;
+    const suspect = this.#suspects[0];
+    if (!suspect) this.#endSearch();
+    else if (this.#state === "up") this.send(this.#suspects.shift() as Job);
+  }
+
+  send(job: Job): void {
+    const id = this.#owner.nextId();
+    job.sentAt = performance.now();
+    if (this.#sent.size === 0) this.#lastProgress = job.sentAt;
+    this.#sent.set(id, job);
+    this.#timer ??= setTimeout(() => this.#checkClock(), this.#patience);
+    try {
+      if (this.#state === "greeting" && this.#connection?.greet) this.#connection.greet(id);
+      else this.#connection?.send(id, job.call);
+    } catch (error) {
+      queueMicrotask(() => this.#onReply(id, failure("protocol", `the call could not be sent: ${messageOf(error)}`)));
+    }
+  }
+
+  /** Stops for good. Unanswered calls get `abandoned`; without it the implementation is given time to end by itself. */
+  async close(abandoned?: Reply): Promise<void> {
+    const jobs = [...this.#sent.values(), ...this.#suspects.splice(0)];
+    const connection = this.#connection;
+    this.#state = "closed";
+    this.#sent.clear();
+    this.#stopClock();
+    if (abandoned) this.#connection = undefined;
+    for (const job of jobs) job.settle(abandoned ?? failure("not-run", "the adapter was closed"));
+    if (!abandoned && jobs.length === 0 && connection?.finish) {
+      let grace: NodeJS.Timeout | undefined;
+      await Promise.race([
+        connection.finish(),
+        new Promise((resolve) => (grace = setTimeout(resolve, FINISH_GRACE_MS))),
+      ]);
+      clearTimeout(grace);
+    }
+    this.#connection = undefined;
+    await Promise.all([connection?.kill(), this.#recovery]);
+  }
+
+  get #patience(): number {
+    const { timeoutMs, transport } = this.#owner;
+    return this.#state === "greeting" && transport.longLived ? Math.max(timeoutMs, SHORTEST_START_MS) : timeoutMs;
+  }
+
+  #connect(): void {
+    const isCurrent = (): boolean => this.#connection === connection;
+    const connection: Connection = this.#owner.transport.connect({
+      reply: (id, reply) => isCurrent() && this.#onReply(id, reply),
+      fault: (reason) => isCurrent() && this.#onFault(reason),
+      log: () => this.#owner.logged(),
+    });
+    this.#connection = connection;
+    this.#served = 0;
+  }
+
+  #stopClock(): void {
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
+  }
+
+  /** Waits one more turn of the event loop, in which replies that came while this process was busy are read. */
+  #checkClock(): void {
+    const timer = this.#timer;
+    setImmediate(() => {
+      if (timer !== this.#timer) return;
+      this.#timer = undefined;
+      if (this.#sent.size === 0) return;
+      const left = this.#lastProgress + this.#patience - performance.now();
+      if (left > 0) this.#timer = setTimeout(() => this.#checkClock(), left);
+      else this.#onFault(this.#connection?.explainSilence?.() ?? this.#timeout());
+    });
+  }
+
+  #timeout(): ErrorReason {
+    if (this.#state === "greeting" && this.#strayId)
+      return { kind: "protocol", message: `its reply had the wrong id, ${this.#strayId}; copy the id of the request` };
+    return { kind: "timeout", message: `no answer within ${formatDuration(this.#patience)}` };
+  }
+
+  #onReply(id: unknown, reply: Reply): void {
+    const job = isNumber(id) ? this.#sent.get(Number(id)) : undefined;
+    if (!job) {
+      this.#strayId = preview(id, 40);
+      this.#owner.problem(
+        "stray-reply",
+        `a reply came with an unknown or repeated id, ${this.#strayId}. Answer each request once, with its own id.`,
+      );
+      return;
+    }
+    const now = performance.now();
+    reply.ms = now - Math.max(job.sentAt, this.#lastProgress);
+    this.#lastProgress = now;
+    this.#sent.delete(Number(id));
+    if (this.#state === "greeting") {
+      this.#state = "up";
+      this.#stopClock();
+    } else {
+      this.#served++;
+      this.#owner.answered();
+    }
+    if (job.doubt)
+      this.#blameNobody(`${job.doubt.message} during ${job.caseId ?? job.call.operation}, which does not fail alone`);
+    if (reply.kind !== "error" || reply.reason.stderr || !this.#owner.transport.longLived) job.settle(reply);
+    else this.#settleWithEvidence(job, reply.reason, reply.ms);
+    this.#owner.wake();
+  }
+
+  /** stderr is another pipe, which may be read later in this same turn of the event loop. */
+  #settleWithEvidence(job: Job, reason: ErrorReason, ms: number): void {
+    const connection = this.#connection;
+    setImmediate(() => job.settle({ ...failure(reason.kind, reason.message, connection?.evidence?.()), ms }));
+  }
+
+  #onFault(reason: ErrorReason): void {
+    if (this.#state === "closed") {
+      if (reason.kind !== "crash") this.#owner.problem("stray-reply", `after the last call, ${reason.message}`);
+      return;
+    }
+    const connection = this.#connection as Connection;
+    const starting = this.#state === "greeting";
+    const jobs = [...this.#sent.values()];
+    const ms = performance.now() - this.#lastProgress;
+    this.#connection = undefined;
+    this.#state = "recovering";
+    this.#sent.clear();
+    this.#stopClock();
+    this.losses++;
+    const guilty = starting || this.#isCertain(jobs, reason) ? jobs.shift() : undefined;
+    if (!starting) this.#suspect(jobs, reason, guilty !== undefined);
+    this.#recovery = connection.kill().then(() => {
+      guilty?.settle({ ...failure(reason.kind, reason.message, connection.evidence?.()), ms });
+      if (this.#state === "closed") return;
+      this.#state = "down";
+      this.#owner.faulted(reason, starting);
+      this.#owner.wake();
+    });
+  }
+
+  /** A process that has served others may have died of what one of them left behind, such as a timer. */
+  #isCertain(jobs: readonly Job[], reason: ErrorReason): boolean {
+    if (reason.kind === "timeout" && this.#owner.transport.inOrder) return true;
+    return jobs.length === 1 && (jobs[0]?.stateful === true || reason.kind === "timeout" || this.#served === 0);
+  }
+
+  #suspect(jobs: Job[], reason: ErrorReason, explained: boolean): void {
+    if (explained) this.#unexplained = undefined;
+    else if (jobs.length === 0) this.#blameNobody(`${reason.message} between calls`);
+    else if (jobs.length === 1) (jobs[0] as Job).doubt = reason;
+    else
+      this.#unexplained = `${reason.message} with ${plural(jobs.length, "call")} unanswered, and none of them fails alone`;
+    this.#suspects = [...jobs, ...this.#suspects];
+    this.#solo = true;
+  }
+
+  #endSearch(): void {
+    if (this.#unexplained) this.#blameNobody(this.#unexplained);
+    this.#unexplained = undefined;
+    this.#solo = false;
+  }
+
+  #blameNobody(what: string): void {
+    this.#owner.problem("unstable-adapter", `${what}. Look for state that one call leaves to the next.`);
+  }
+}

@@ -1,0 +1,62 @@
+const LF = 10;
+const OPEN_BRACE = 123;
+const LOG_SAMPLE_BYTES = 4096;
+
+export interface LineEvents {
+  line(text: string): void;
+  /** A line that could be a reply went past the limit. Nothing follows this. */
+  overflow(): void;
+}
+
+/** Cuts bytes into lines in bounded memory. Of a long line that cannot be a reply, only the start is kept. */
+export class LineSplitter {
+  readonly #maxBytes: number;
+  readonly #events: LineEvents;
+  #parts: Buffer[] = [];
+  #length = 0;
+  #overflowed = false;
+
+  constructor(maxBytes: number, events: LineEvents) {
+    this.#maxBytes = maxBytes;
+    this.#events = events;
+  }
+
+  /** The length of the line that has begun and not ended. */
+  get unfinishedBytes(): number {
+    return this.#length;
+  }
+
+  push(chunk: Buffer): void {
+    let start = 0;
+    for (let end = chunk.indexOf(LF); end >= 0 && !this.#overflowed; end = chunk.indexOf(LF, start)) {
+      if (this.#length === 0 && end - start <= this.#maxBytes) this.#events.line(chunk.toString("utf8", start, end));
+      else {
+        this.#hold(chunk.subarray(start, end));
+        this.end();
+      }
+      start = end + 1;
+    }
+    this.#hold(chunk.subarray(start));
+  }
+
+  /** Hands over a last line that has no line break. */
+  end(): void {
+    if (this.#length === 0 || this.#overflowed) return;
+    const text = Buffer.concat(this.#parts).toString();
+    this.#parts = [];
+    this.#length = 0;
+    this.#events.line(text);
+  }
+
+  #hold(part: Buffer): void {
+    if (part.length === 0 || this.#overflowed) return;
+    const first = this.#parts[0] ?? part;
+    const mayBeReply = first[0] === OPEN_BRACE || /^\s*(\{|$)/.test(first.toString("utf8", 0, 64));
+    if (mayBeReply || this.#length < LOG_SAMPLE_BYTES) this.#parts.push(part);
+    this.#length += part.length;
+    if (!mayBeReply || this.#length <= this.#maxBytes) return;
+    this.#overflowed = true;
+    this.#parts = [];
+    this.#events.overflow();
+  }
+}

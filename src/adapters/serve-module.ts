@@ -1,0 +1,76 @@
+import { CLAIM_OPERATION } from "../model/adapter.ts";
+import type { AdapterModule } from "../model/conventions.ts";
+import { messageOf } from "../model/errors.ts";
+import { stringify } from "../model/json.ts";
+
+/** A greeting's envelope carries this key when the claim is the module's `metadata`. */
+export const FROM_METADATA = "from_metadata";
+
+function refuseNonFinite(_key: string, value: unknown): unknown {
+  if (typeof value === "number" && !Number.isFinite(value)) throw new TypeError(`it holds ${value}`);
+  return typeof value === "bigint" ? null : value;
+}
+
+function encodeEnvelope(envelope: object): string {
+  let text: string;
+  try {
+    text = JSON.stringify(envelope);
+  } catch {
+    JSON.stringify(envelope, refuseNonFinite);
+    return stringify(envelope);
+  }
+  // JSON.stringify writes NaN as null, which would pass where null is expected.
+  return text.includes("null") ? JSON.stringify(envelope, refuseNonFinite) : text;
+}
+
+/** An `ok` that is not a boolean makes the reply a protocol error, whose message shows the rest. */
+function unusable(id: number, returned: string): string {
+  return JSON.stringify({ id, ok: null, returned });
+}
+
+export function encodeReturned(id: number, returned: unknown): string {
+  try {
+    if (
+      typeof returned !== "object" ||
+      returned === null ||
+      !("ok" in returned || "unavailable" in returned || "threw" in returned)
+    ) {
+      return unusable(id, returned === undefined ? "undefined" : stringify(returned).slice(0, 200));
+    }
+    // The id is first so that the line looks like a reply, and last so that the envelope cannot replace it.
+    const reply: Record<string, unknown> = { id, ...returned };
+    reply.id = id;
+    reply.ok ??= null;
+    if (reply.error instanceof Error) reply.error = reply.error.message;
+    return encodeEnvelope(reply);
+  } catch (error) {
+    return unusable(id, `what JSON cannot hold: ${messageOf(error).split("\n", 1)[0]}`);
+  }
+}
+
+export function encodeThrown(id: number, error: unknown): string {
+  return JSON.stringify({
+    id,
+    threw: error instanceof Error ? `${error.name}: ${messageOf(error)}` : messageOf(error),
+  });
+}
+
+/** The reply line for one call, without its line break. Only a module that returns a promise is waited for. */
+export function serve(id: number, execute: () => unknown): string | Promise<string> {
+  try {
+    const returned = execute();
+    if (typeof (returned as PromiseLike<unknown> | undefined)?.then !== "function") return encodeReturned(id, returned);
+    return Promise.resolve(returned).then(
+      (value) => encodeReturned(id, value),
+      (error) => encodeThrown(id, error),
+    );
+  } catch (error) {
+    return encodeThrown(id, error);
+  }
+}
+
+export function claimOf(module: AdapterModule): unknown {
+  return module.metadata == null
+    ? module.execute(CLAIM_OPERATION, {})
+    : { ok: true, result: module.metadata, [FROM_METADATA]: true };
+}

@@ -1,0 +1,107 @@
+import { basename, resolve } from "node:path";
+import { split } from "shlex";
+import { isFile, isScript } from "../files/paths.ts";
+import type { Adapter } from "../model/adapter.ts";
+import type { AdapterOptions, NamedImplementation } from "../model/config.ts";
+import type { AdapterModule, ModuleTarget } from "../model/conventions.ts";
+import { messageOf, UsageError } from "../model/errors.ts";
+import { own } from "../model/json.ts";
+
+export type Target =
+  | ({ kind: "module" } & ModuleTarget)
+  | { kind: "stdio" | "exec" | "bowtie" | "command"; command: readonly string[] }
+  | { kind: "http"; address: string }
+  | { kind: "replay"; file: string }
+  | { kind: "object"; object: AdapterModule | Adapter };
+
+/** `[name=]target`, or an adapter that runs in this process. */
+export type ImplementationSpec = string | ((AdapterModule | Adapter) & { name?: string });
+
+export interface Implementation extends Omit<NamedImplementation, "command"> {
+  name: string;
+  /** The target as the user wrote it, without any password. */
+  text?: string;
+  target: Target;
+}
+
+function words(command: string): string[] {
+  let parts: string[];
+  try {
+    parts = split(command);
+  } catch (error) {
+    throw new UsageError(`Cannot split the command ${command}: ${messageOf(error)}. Close each quote.`);
+  }
+  if (!parts[0])
+    throw new UsageError(
+      "An --impl names no command. Give a module such as ./adapter.mjs, or a command such as 'python3 adapter.py'.",
+    );
+  return parts;
+}
+
+function fromWords([first = "", ...rest]: readonly string[]): Target {
+  const [, prefix, program] = /^(stdio|exec|bowtie):(.*)$/s.exec(first) ?? [];
+  if (prefix === undefined) return { kind: "command", command: [first, ...rest] };
+  return { kind: prefix as "stdio", command: program ? [program, ...rest] : rest };
+}
+
+function parseTarget(text: string, cwd = "."): Target {
+  const [, prefix, rest = ""] = /^(stdio|exec|bowtie|replay):(.*)$/s.exec(text) ?? [];
+  if (prefix === "replay") return { kind: "replay", file: resolve(cwd, rest) };
+  if (prefix) return { kind: prefix as "stdio", command: words(rest) };
+  if (/^https?:\/\//i.test(text)) return { kind: "http", address: text };
+  const [, file = text, exportName] = isFile(resolve(cwd, text)) ? [] : (/^(.+)#([\w$]+)$/s.exec(text) ?? []);
+  if (isScript(file) && isFile(resolve(cwd, file))) return { kind: "module", file: resolve(cwd, file), exportName };
+  return { kind: "command", command: words(text) };
+}
+
+function defaultName(target: Target): string {
+  if (target.kind === "object") return "in-process";
+  if (target.kind === "http") return /\/\/(?:[^/]*@)?([^/?#]*)/.exec(target.address)?.[1] ?? "http";
+  if (target.kind === "module") return target.exportName ?? basename(target.file);
+  if (target.kind === "replay") return basename(target.file);
+  return basename(
+    target.command.find((word, index) => index > 0 && /^[^-]\S*\.\w+$/.test(word)) ?? target.command[0] ?? "",
+  );
+}
+
+function parseImplementation(
+  spec: ImplementationSpec,
+  named: AdapterOptions["implementations"],
+): Omit<Implementation, "name"> & { name?: string } {
+  if (typeof spec !== "string") return { name: spec.name, target: { kind: "object", object: spec } };
+  const [, name, text = spec] = /^([\w.-]+)=(.*)$/s.exec(spec) ?? [];
+  const configured = own(named, text);
+  if (configured === undefined)
+    return { name, text: text.replace(/^(https?:\/\/)[^/]*@/i, "$1"), target: parseTarget(text) };
+  const { command, ...settings }: NamedImplementation =
+    typeof configured === "string" ? { command: configured } : configured;
+  return {
+    ...settings,
+    name: name ?? text,
+    text,
+    target: typeof command === "string" ? parseTarget(command, settings.cwd) : fromWords(command),
+  };
+}
+
+/** Reads each `--impl`, and gives every implementation a name of its own. */
+export function parseImplementations(
+  specs: readonly ImplementationSpec[],
+  named: AdapterOptions["implementations"],
+): Implementation[] {
+  const parsed = specs.map((spec) => parseImplementation(spec, named));
+  const taken = new Set<string>();
+  for (const { name } of parsed) {
+    if (name === undefined) continue;
+    if (taken.has(name))
+      throw new UsageError(`Two implementations are named "${name}". Name each differently: --impl NAME=TARGET.`);
+    taken.add(name);
+  }
+  return parsed.map((implementation) => {
+    if (implementation.name !== undefined) return implementation as Implementation;
+    const stem = defaultName(implementation.target).replace(/[^\w.-]+/g, "-") || "impl";
+    let name = stem;
+    for (let count = 2; taken.has(name); count++) name = `${stem}-${count}`;
+    taken.add(name);
+    return { ...implementation, name };
+  });
+}

@@ -1,0 +1,103 @@
+import { type Command, InvalidArgumentError } from "commander";
+import { LAYOUTS } from "../formats/registry.ts";
+import { type Config, listOf } from "../model/config.ts";
+import { parseReporter, REPORTER_NAMES } from "../report/registry.ts";
+import { loadConfig } from "./config.ts";
+
+/** The config and the flags together. A flag wins. */
+export type Options<Extra = object> = Config & Extra & { suite: string; config?: string };
+
+const FORMAT_FLAGS = LAYOUTS.flatMap((layout) => layout.flags ?? []);
+
+export function repeatable(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
+
+export function wholeNumber(value: string): number {
+  if (!/^\d+$/.test(value)) throw new InvalidArgumentError("Give a whole number.");
+  return Number(value);
+}
+
+function setting(value: string, earlier: Record<string, string> = {}): Record<string, string> {
+  const [key = "", text = "true"] = value.split(/=(.*)/s);
+  return { ...earlier, [key]: text };
+}
+
+export function withExample(command: Command, ...examples: string[]): Command {
+  return command.addHelpText(
+    "after",
+    `\nExample${examples.length > 1 ? "s" : ""}:\n${examples.map((line) => `  ${line}`).join("\n")}`,
+  );
+}
+
+export function addSuiteOptions(command: Command): Command {
+  return command
+    .option(
+      "--format <name>",
+      `${LAYOUTS.map(({ name }) => name)
+        .sort()
+        .join(", ")}, or a module's path`,
+    )
+    .option("--set <key=value>", "an option of the format (repeatable)", setting)
+    .option("--config <file>", "read this in place of ./concordat.config.*");
+}
+
+export function addSelectionOptions(command: Command): Command {
+  command
+    .option("--filter <pattern>", "only cases with this id; * stands for any text (repeatable)", repeatable)
+    .option("--rule <id>", "only cases that cite this rule (repeatable)", repeatable)
+    .option("--profile <name>", "only cases of this profile and those it implies (repeatable)", repeatable)
+    .option("--tag <name>", "only cases with this tag (repeatable)", repeatable)
+    .option("--shard <I/N>", "only part I of N");
+  for (const { flags, description } of FORMAT_FLAGS) command.option(flags, description);
+  return command;
+}
+
+export function addImplementationOptions(command: Command): Command {
+  return command
+    .option(
+      "--impl <[name=]target>",
+      "a module, a command, stdio:, exec:, bowtie:, replay: or an address (repeatable)",
+      repeatable,
+    )
+    .option("--timeout <duration>", "for each call: 500ms, 2s; a bare number is seconds (default: 10s)")
+    .option("--jobs <n>", "processes, or HTTP requests, at once", wholeNumber)
+    .option("--max-answer <size>", "the largest answer (default: 64MiB)")
+    .option("--header <'Name: value'>", "an HTTP header (repeatable)", repeatable);
+}
+
+export function addReporterOption(command: Command): Command {
+  return command.option(
+    "--reporter <name[=file]>",
+    `${REPORTER_NAMES.join(", ")} (repeatable; default: pretty)`,
+    repeatable,
+  );
+}
+
+/** Standard output shows `pretty` unless another reporter has it. */
+export function withDefaultReporter(given: Config["reporter"]): string[] {
+  const specs = listOf(given);
+  return specs.some((spec) => parseReporter(spec).file === undefined) ? specs : [...specs, "pretty"];
+}
+
+export async function resolveOptions<Extra = object>(
+  suite: string | undefined,
+  command: Command,
+): Promise<Options<Extra>> {
+  const { skip, ...flags } = command.opts();
+  const config = await loadConfig(flags.config);
+  const options: Options = {
+    ...config,
+    ...flags,
+    suite: suite ?? config.suite ?? ".",
+    set: { ...config.set, ...flags.set },
+  };
+  if (skip === false) options.noSkip = true;
+  for (const { flags: spelling, expand } of FORMAT_FLAGS) {
+    const value = flags[command.options.find((option) => option.flags === spelling)?.attributeName() ?? ""];
+    const { tag = [], reporter = [] } = value === undefined ? {} : expand(value);
+    options.tag = [...listOf(options.tag), ...tag];
+    options.reporter = [...listOf(options.reporter), ...reporter];
+  }
+  return options as Options<Extra>;
+}

@@ -1,0 +1,81 @@
+import { Command, CommanderError } from "commander";
+import { isUsageError, messageOf } from "../model/errors.ts";
+import { own } from "../model/json.ts";
+import { grouped, printableLines } from "../model/text.ts";
+
+/** Each file adds its flags and action to the command that it is given. */
+const COMMANDS: Readonly<Record<string, () => Promise<{ default: (command: Command) => void }>>> = {
+  run: () => import("./run.ts"),
+  list: () => import("./list.ts"),
+  audit: () => import("./audit.ts"),
+  agree: () => import("./agree.ts"),
+  test: () => import("./test.ts"),
+  render: () => import("./render.ts"),
+  report: () => import("./report.ts"),
+  diff: () => import("./diff.ts"),
+  verify: () => import("./verify.ts"),
+  init: () => import("./init.ts"),
+  probe: () => import("./probe.ts"),
+};
+
+const MOST_LINES = 200;
+
+function explain(error: unknown): string {
+  if (!isUsageError(error))
+    return `concordat: internal error. Please report it.\n${error instanceof Error ? error.stack : messageOf(error)}`;
+  const lines = error.message.split("\n");
+  const hidden = lines.length > MOST_LINES ? [`… and ${grouped(lines.length - MOST_LINES)} more lines`] : [];
+  // CI takes a line that starts with `::` for a command, and a message may quote a user's text.
+  return `concordat: ${[...lines.slice(0, MOST_LINES), ...hidden].join("\n").replace(/^(\s*)::/gm, "$1│ ::")}`;
+}
+
+async function createProgram(name: string | undefined, version: string): Promise<Command> {
+  const program = new Command("concordat")
+    .description(
+      "Tells whether an implementation conforms to a specification, and whether the suite that says so can be trusted.",
+    )
+    .version(version, "-v, --version")
+    .exitOverride()
+    .enablePositionalOptions()
+    .configureOutput({ outputError: (text, write) => write(printableLines(text)) })
+    .showHelpAfterError("Add --help for the usage.")
+    .addHelpText(
+      "after",
+      "\nExample:\n  concordat init my-suite\n  concordat run my-suite --impl my-suite/adapter.mjs",
+    );
+  for (const wanted of name !== undefined && own(COMMANDS, name) ? [name] : Object.keys(COMMANDS)) {
+    (await COMMANDS[wanted]?.())?.default(program.command(wanted));
+  }
+  return program;
+}
+
+/** A user's suite may leave a timer or a socket open, so the process is ended once its output is out. */
+async function exit(): Promise<never> {
+  await Promise.all(
+    [process.stdout, process.stderr].map((stream) => new Promise((resolve) => stream.write("", resolve))),
+  );
+  process.exit();
+}
+
+export async function main(args: readonly string[], version: string): Promise<void> {
+  // A reader such as `head` may close the pipe. The run goes on, so that the exit code and the files are true.
+  for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
+  // Until a command has judged something, no way of ending may look like success, not even a suite's `process.exit(0)`.
+  let hasEnded = false;
+  process.on("exit", (code) => {
+    if (hasEnded || code === 130) return;
+    process.stderr.write(
+      "concordat: the process ended before the command did. Look for a process.exit, an uncaught error or a promise that never settles in the suite's code.\n",
+    );
+    process.exitCode = 2;
+  });
+  try {
+    await (await createProgram(args[0], version)).parseAsync(args, { from: "user" });
+  } catch (error) {
+    if (!(error instanceof CommanderError)) process.stderr.write(`${printableLines(explain(error))}\n`);
+    // A command that has a code of its own for being refused sets it before it throws.
+    process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : process.exitCode || 2;
+  }
+  hasEnded = true;
+  await exit();
+}

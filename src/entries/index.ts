@@ -1,0 +1,12 @@
+export { loadSuite } from "../formats/load-suite.ts";
+export type { Adapter, Envelope, Reply } from "../model/adapter.ts";
+export type { Case, Mismatch } from "../model/case.ts";
+export { type Config, defineConfig } from "../model/config.ts";
+export type { AdapterModule } from "../model/conventions.ts";
+export { defineFormat, type Format } from "../model/format.ts";
+export type { Report } from "../model/report.ts";
+export type { Reporter } from "../model/reporter.ts";
+export type { Result } from "../model/result.ts";
+export type { Suite } from "../model/suite.ts";
+export { defineSuite, type SuiteDefinition } from "../model/suite-definition.ts";
+export { type RunOptions, type RunOutcome, run } from "../run/run.ts";

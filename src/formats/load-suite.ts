@@ -1,0 +1,132 @@
+import { existsSync } from "node:fs";
+import { basename, dirname, resolve } from "node:path";
+import { flawedFile } from "../files/data-file.ts";
+import { importUserModule } from "../files/import-module.ts";
+import { displayPath, isFolder, isScript } from "../files/paths.ts";
+import { fileError } from "../files/read.ts";
+import { checkPattern } from "../match/check-pattern.ts";
+import type { Case } from "../model/case.ts";
+import type { SuiteOptions } from "../model/config.ts";
+import { FileError, type FileFault, isUsageError, messageOf, UsageError } from "../model/errors.ts";
+import type { Format, LoadContext, LoadedSuite, PatternCase } from "../model/format.ts";
+import { isRecord, mapValues } from "../model/json.ts";
+import { unknownName } from "../model/suggest.ts";
+import type { Suite } from "../model/suite.ts";
+import { byText } from "../model/text.ts";
+import { CallCase } from "./call-case.ts";
+import { checkCases, checkClaimRules } from "./check-suite.ts";
+import { DEFAULT_FORMAT, LAYOUTS, loadFormat } from "./registry.ts";
+import { findSuiteFile, readSuiteFile, type SuiteFile } from "./suite-file.ts";
+
+interface Located {
+  path: string;
+  format: Format;
+  suiteFile?: SuiteFile;
+}
+
+function findPath(name: string, from = "."): string {
+  if (existsSync(resolve(from, name))) return resolve(from, name);
+  for (const layout of LAYOUTS) {
+    const found = layout.locate?.(name);
+    if (found) return found;
+  }
+  throw fileError(
+    resolve(from, name),
+    "there is no such folder or file. Name a suite, or start one with `concordat init`.",
+  );
+}
+
+async function locate(name: string, formatName: string | undefined): Promise<Located> {
+  const given = findPath(name);
+  if (isScript(given) && !isFolder(given)) {
+    const exported = (await importUserModule(given)).default;
+    const layout = LAYOUTS.find((candidate) => candidate.recognisesExport?.(exported));
+    if (layout) return { path: given, format: await loadFormat(formatName ?? layout.name, ".") };
+  }
+  const found = findSuiteFile(given);
+  const suiteFile = found === undefined ? undefined : await readSuiteFile(found);
+  const folder = suiteFile ? dirname(suiteFile.path) : given;
+  const { format, path: casesPath, cases } = suiteFile?.settings ?? {};
+  const path = casesPath === undefined ? folder : findPath(casesPath, folder);
+  if (formatName !== undefined) return { path, suiteFile, format: await loadFormat(formatName, ".") };
+  const recognised =
+    format ?? (cases === undefined ? LAYOUTS.find((layout) => layout.recognises?.(path))?.name : undefined);
+  return { path, suiteFile, format: await loadFormat(recognised ?? DEFAULT_FORMAT, folder) };
+}
+
+function createContext(
+  { path, format, suiteFile }: Located,
+  set: Record<string, string>,
+  faults: FileFault[],
+): LoadContext {
+  const options = { ...suiteFile?.settings.set, ...set };
+  const known = Object.keys(format.options ?? {});
+  const unknown = Object.keys(options).find((name) => !known.includes(name));
+  if (unknown !== undefined)
+    throw new UsageError(`--set: for the format ${format.name}, ${unknownName("option", unknown, known)}`);
+  return {
+    path,
+    options,
+    suiteFile,
+    fault: (source, message) => void faults.push({ source, message }),
+    async attempt(work) {
+      try {
+        return await work();
+      } catch (error) {
+        if (!(error instanceof FileError)) throw error;
+        faults.push(...error.faults);
+        return undefined;
+      }
+    },
+  };
+}
+
+async function runFormat(format: Format, context: LoadContext): Promise<LoadedSuite> {
+  try {
+    const loaded = (await context.attempt(() => format.load(context))) ?? { cases: [] };
+    if (!Array.isArray(loaded.cases)) throw new Error("its `load` must return { cases: […] }");
+    return loaded;
+  } catch (error) {
+    if (isUsageError(error)) throw error;
+    throw fileError(context.path, `the format ${format.name} could not load this: ${messageOf(error)}`);
+  }
+}
+
+function toCase(given: Case | PatternCase, context: LoadContext): Case {
+  if ("check" in given && given.gates && given.source) return given;
+  const info = { ...given, gates: given.gates ?? {}, source: given.source ?? { file: displayPath(context.path) } };
+  if (typeof info.id !== "string") context.fault(info.source, "a case needs an `id`, as text");
+  if ("check" in given) return { ...info, check: (ask) => given.check(ask) };
+  if (!isRecord(given.expect) || typeof given.operation !== "string")
+    context.fault(info.source, `${info.id}: a case needs \`operation\` and \`expect\`, or \`check\``);
+  else
+    for (const flaw of checkPattern(given.expect, ["expect"]))
+      context.fault(info.source, `${info.id}: ${flaw.message}`);
+  return new CallCase({ ...info, operation: given.operation });
+}
+
+/** Loads and checks a whole suite. A broken one throws a `UsageError` that lists all its faults. */
+export async function loadSuite(name = ".", options: SuiteOptions = {}): Promise<Suite> {
+  const located = await locate(name, options.format);
+  const { path, format, suiteFile } = located;
+  const faults = [...(suiteFile?.faults ?? [])];
+  const set = mapValues(options.set ?? {}, String);
+  const context = createContext(located, set, faults);
+  const { cases: given, ...loaded } = await runFormat(format, context);
+  const cases = given.map((testCase) => toCase(testCase, context));
+  const traits = { ...loaded, ...suiteFile?.traits };
+  if (suiteFile) faults.push(...(await flawedFile(suiteFile.data, checkClaimRules(traits))).faults);
+  const all = faults.concat(checkCases(cases, traits));
+  if (all.length > 0)
+    throw new FileError(
+      all.sort((a, b) => byText(a.source.file, b.source.file) || (a.source.line ?? 0) - (b.source.line ?? 0)),
+    );
+  if (cases.length === 0 && !traits.discover)
+    throw fileError(
+      path,
+      `holds no cases of the format ${format.name}. Check the path, or name the format with --format.`,
+    );
+  const root = suiteFile ? dirname(suiteFile.path) : (traits.root ?? (isFolder(path) ? path : dirname(path)));
+  const invocation = { suite: name, format: options.format, set: Object.keys(set).length > 0 ? set : undefined };
+  return { ...traits, name: traits.name ?? basename(path), root, format: format.name, invocation, cases };
+}

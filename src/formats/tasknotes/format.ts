@@ -1,0 +1,100 @@
+import { basename, dirname, join, resolve } from "node:path";
+import * as z from "zod";
+import { type DataFile, readJsonFile, sourceAt } from "../../files/data-file.ts";
+import { namesIn } from "../../files/find.ts";
+import { isFile } from "../../files/paths.ts";
+import { checkPattern } from "../../match/check-pattern.ts";
+import type { Case } from "../../model/case.ts";
+import type { Source } from "../../model/errors.ts";
+import { defineFormat, type LoadContext } from "../../model/format.ts";
+import { isRecord, mapValues, own } from "../../model/json.ts";
+import { type Flaw, fields, validate } from "../../model/schemas/common.ts";
+import { unknownName } from "../../model/suggest.ts";
+import { CallCase, gatesOf } from "../call-case.ts";
+import { ASSERTIONS } from "./assertions.ts";
+import { CONTRACT } from "./contract.ts";
+import { fixtureNames, fixturesFolder } from "./layout.ts";
+
+const fixtureSchema = fields({
+  id: z.string().min(1),
+  section: z.string(),
+  profile: z.string(),
+  operation: z.string(),
+  assertion: z.string(),
+  requires: z.array(z.string()).optional(),
+  input: z.custom(isRecord, "expected an object"),
+  expect: z.unknown().optional(),
+});
+
+const DIRECTIVE_ORDER = ["$regex", "$oneOf", "$contains", "$ref"];
+
+/** In this format the first directive of an object is the whole pattern, and its other keys are ignored. */
+function withLoneDirectives(pattern: unknown): unknown {
+  if (Array.isArray(pattern)) return pattern.map(withLoneDirectives);
+  if (!isRecord(pattern)) return pattern;
+  const directive = DIRECTIVE_ORDER.find((name) => name in pattern);
+  return directive ? { [directive]: withLoneDirectives(pattern[directive]) } : mapValues(pattern, withLoneDirectives);
+}
+
+function buildFixture(written: unknown, source: Source): { testCase?: Case; flaws: Flaw[] } {
+  const checked = validate(fixtureSchema, written);
+  if (!checked.ok) return { flaws: checked.flaws };
+  const { id, section, profile, operation, assertion, requires, input } = checked.value;
+  const expect = withLoneDirectives(checked.value.expect ?? undefined);
+  const known = own(ASSERTIONS, assertion);
+  const flaws = expect === undefined ? [] : checkPattern(expect, ["expect"]);
+  if (!known)
+    flaws.push({ path: ["assertion"], message: unknownName("assertion", assertion, Object.keys(ASSERTIONS)) });
+  if (known?.needsExpect && !isRecord(expect))
+    flaws.push({ path: ["expect"], message: `${assertion} needs "expect", a pattern for the envelope` });
+  const gates = gatesOf([profile], requires, [section]);
+  const detail = assertion === "envelope_equals" ? undefined : { assertion };
+  return { testCase: new CallCase({ id, source, gates, operation, input, expect, detail }, known?.judge), flaws };
+}
+
+async function readFixtures(data: DataFile, cases: Case[], context: LoadContext): Promise<void> {
+  const isList = Array.isArray(data.value);
+  const fixtures = [data.value ?? []].flat();
+  if (fixtures.length === 0)
+    context.fault({ file: data.file, line: 1 }, "holds no fixture. Add one, or remove the file.");
+  for (const [index, written] of fixtures.entries()) {
+    const { testCase, flaws } = buildFixture(written, { file: data.file, line: isList ? data.itemLine(index) : 1 });
+    if (testCase) cases.push(testCase);
+    for (const { path, message } of flaws)
+      context.fault(await sourceAt(data, isList ? [index, ...path] : path), message);
+  }
+}
+
+async function specVersion(root: string): Promise<string | undefined> {
+  const { value } = isFile(join(root, "package.json"))
+    ? await readJsonFile(join(root, "package.json"))
+    : { value: undefined };
+  return isRecord(value) && typeof value.version === "string" ? value.version : undefined;
+}
+
+export default defineFormat({
+  name: "tasknotes",
+  async load(context) {
+    const folder = isFile(context.path) ? dirname(context.path) : fixturesFolder(context.path);
+    const cases: Case[] = [];
+    for (const name of isFile(context.path) ? [basename(context.path)] : fixtureNames(folder)) {
+      await context.attempt(async () => readFixtures(await readJsonFile(join(folder, name)), cases, context));
+    }
+    const isInRepository = basename(dirname(folder)) === "conformance";
+    const root = isInRepository ? resolve(folder, "../..") : folder;
+    const manifest = join(dirname(folder), "manifest.json");
+    const specFiles = namesIn(root).filter((name) => /^\d\d-.+\.md$/i.test(name));
+    const { TASKNOTES_ADAPTER, CONFORMANCE_REQUIRE_FULL_COVERAGE } = process.env;
+    return {
+      ...CONTRACT,
+      name: "tasknotes",
+      version: isInRepository ? await specVersion(root) : undefined,
+      root,
+      cases,
+      spec: specFiles.length > 0 ? { files: specFiles } : undefined,
+      statedCounts: async () =>
+        isFile(manifest) ? (await import("./manifest.ts")).manifestCounts(manifest, cases) : [],
+      defaults: { impl: TASKNOTES_ADAPTER || undefined, noSkip: CONFORMANCE_REQUIRE_FULL_COVERAGE === "1" },
+    };
+  },
+});

@@ -1,0 +1,31 @@
+import { readFileSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { namesIn } from "../../files/find.ts";
+import { isFile, isFolder } from "../../files/paths.ts";
+import type { Layout } from "../layout.ts";
+
+/** Users point at the repository's root, at `conformance/` or at `fixtures/`. */
+export function fixturesFolder(path: string): string {
+  return [join(path, "conformance", "fixtures"), join(path, "fixtures")].find(isFolder) ?? path;
+}
+
+export function fixtureNames(folder: string): string[] {
+  return namesIn(folder).filter((name) => /\.json$/i.test(name));
+}
+
+function mentions(file: string, pattern: RegExp): boolean {
+  return isFile(file) && pattern.test(readFileSync(file, "latin1"));
+}
+
+export const layout: Layout = {
+  name: "tasknotes",
+  recognises(path) {
+    const folder = fixturesFolder(path);
+    const [first] = basename(folder) === "fixtures" ? fixtureNames(folder) : [];
+    if (first === undefined) return false;
+    return (
+      mentions(join(dirname(folder), "manifest.json"), /"totalCases"/) ||
+      mentions(join(folder, first), /"section":\s*"[^"]*",\s*"profile":\s*"(core-lite|recurrence|extended)"/)
+    );
+  },
+};

@@ -1,0 +1,36 @@
+import { basename } from "node:path";
+import { readJsonFile, sourceAt } from "../../files/data-file.ts";
+import type { StatedCount } from "../../model/audit-traits.ts";
+import type { Case } from "../../model/case.ts";
+import { isRecord, type Path } from "../../model/json.ts";
+
+const TALLIES: Readonly<Record<string, (testCase: Case) => string | undefined>> = {
+  byProfile: (testCase) => testCase.gates.profile?.[0],
+  bySection: (testCase) => testCase.gates.rules?.[0],
+  byOperation: (testCase) => testCase.operation,
+  files: (testCase) => basename(testCase.source.file),
+};
+
+/** Each count in `manifest.json` that is wrong, or that a case calls for and the manifest lacks. */
+export async function manifestCounts(file: string, cases: readonly Case[]): Promise<StatedCount[]> {
+  const data = await readJsonFile(file);
+  const manifest = isRecord(data.value) ? data.value : {};
+  const counts: StatedCount[] = [];
+  const add = async (path: Path, what: string, stated: unknown, actual: number): Promise<void> => {
+    if (Number(stated ?? 0) !== actual)
+      counts.push({ source: await sourceAt(data, path), what, stated: Number(stated ?? 0), actual });
+  };
+  await add(["totalCases"], "totalCases", manifest.totalCases, cases.length);
+  for (const [field, keyOf] of Object.entries(TALLIES)) {
+    const written = manifest[field];
+    if (written === undefined) continue;
+    const stated = new Map<string, unknown>(
+      Array.isArray(written) ? written.map((entry) => [entry?.file, entry?.cases]) : Object.entries(written ?? {}),
+    );
+    const actual = new Map<string, number>();
+    for (const key of cases.map((testCase) => keyOf(testCase) ?? "")) actual.set(key, (actual.get(key) ?? 0) + 1);
+    for (const key of new Set([...stated.keys(), ...actual.keys()]))
+      await add([field, key], `${field} of ${key}`, stated.get(key), actual.get(key) ?? 0);
+  }
+  return counts;
+}

@@ -1,0 +1,32 @@
+import { UsageError } from "../../model/errors.ts";
+
+export interface FindingsItem {
+  level: "error" | "warning" | "note";
+  title: string;
+  /** Labelled values, shown as text or as JSON. With `compare`, their differences from the first are marked. */
+  values?: { label: string; value: unknown }[];
+  compare?: { label: string; value: unknown }[];
+  cases?: string[];
+}
+
+export interface FindingsSection {
+  title: string;
+  summary?: string;
+  items?: FindingsItem[];
+  table?: { columns: string[]; rows: (string | number)[][] };
+}
+
+/** What `audit` and `agree` found, as data. Every string is shown as text. */
+export interface FindingsPage {
+  title: string;
+  subtitle: string;
+  ok: boolean;
+  verdict: string;
+  figures: { label: string; value: string }[];
+  sections: FindingsSection[];
+}
+
+/** One self-contained HTML page. */
+export function renderFindingsPage(_page: FindingsPage): string {
+  throw new UsageError("The findings page is not built yet.");
+}

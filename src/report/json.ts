@@ -1,0 +1,33 @@
+import type { Output, Reporter } from "../model/reporter.ts";
+import { printableJson } from "../model/text.ts";
+
+/** The members of an object, without its braces. */
+function members(record: object): string {
+  return printableJson(record).slice(1, -1);
+}
+
+/** The stored report, one case or result to a line. What is known only at the end comes last, so nothing is held back. */
+export default function json(output: Output): Reporter {
+  let runSeparator = "\n";
+  let separator = "\n";
+  const item = (value: unknown): void => {
+    output.write(separator + printableJson(value));
+    separator = ",\n";
+  };
+  return {
+    begin({ head, cases }) {
+      output.write(`{${members(head)},\n"cases":[`);
+      for (const record of cases()) item(record);
+      output.write('],\n"runs":[');
+    },
+    beginRun(run) {
+      output.write(`${runSeparator}{${members(run)},\n"results":[`);
+      runSeparator = ",\n";
+      separator = "\n";
+    },
+    result: item,
+    endRun: ({ problems, warnings, summary, verdicts }) =>
+      output.write(`],\n${members({ problems, warnings, summary, verdicts })}}`),
+    end: ({ complete }) => output.write(`],\n"complete":${complete}}\n`),
+  };
+}

@@ -1,0 +1,68 @@
+import type { Mismatch } from "../../model/case.ts";
+import { formatSource } from "../../model/errors.ts";
+import { isRecord } from "../../model/json.ts";
+import { clip, grouped, preview, printable } from "../../model/text.ts";
+import type { Paint } from "../terminal.ts";
+import type { Cause } from "./causes.ts";
+
+const VALUE_WIDTH = 104;
+const CONTEXT = 30;
+const STDERR_LINES = 4;
+
+/** Long texts that begin alike are shown from shortly before their first difference. */
+function sideBySide({ expected, actual }: Mismatch): [string, string] {
+  let same = 0;
+  if (typeof expected === "string" && typeof actual === "string")
+    while (same < expected.length && expected[same] === actual[same]) same++;
+  const show = (value: unknown): string =>
+    same > 2 * CONTEXT
+      ? `…${preview((value as string).slice(same - CONTEXT), VALUE_WIDTH)}`
+      : preview(value, VALUE_WIDTH);
+  return [show(expected), show(actual)];
+}
+
+function mismatchRows(mismatch: Mismatch, others: number, answer: unknown): [string, string][] {
+  const [expected, actual] = sideBySide(mismatch);
+  const rejection =
+    mismatch.path === "ok" && isRecord(answer) && answer.error !== undefined
+      ? `, with the error ${preview(answer.error, 80)}`
+      : "";
+  const [message = "", ...moreLines] = (mismatch.message ?? "").split("\n").slice(0, 8);
+  const rows: [string, string][] = [
+    ["at", clip(`${mismatch.path}${message && `: ${message}`}`, 300) + (others > 0 ? ` (and ${others} more)` : "")],
+  ];
+  for (const line of moreLines) rows.push(["", `│ ${clip(line, VALUE_WIDTH)}`]);
+  if (mismatch.expected !== undefined || !message) rows.push(["expected", expected]);
+  if (mismatch.actual !== undefined || mismatch.expected !== undefined) rows.push(["actual", actual + rejection]);
+  return rows;
+}
+
+export function causeHeading({ title, status, count }: Cause, paint: Paint): string {
+  return `${paint("red", `✗ ${grouped(count)} ${status}`)}  ${paint("bold", title)}`;
+}
+
+/** A cause with its example. An adapter's own lines come after a bar, so that CI cannot take one for a command. */
+export function causeLines(cause: Cause, rerun: string, paint: Paint): string[] {
+  const { result, testCase } = cause.example;
+  const [first, ...others] = result.mismatches ?? [];
+  const also = cause.ids.slice(1).join(", ");
+  const rows: [string, string][] = [
+    [
+      "case",
+      `${clip(result.id, 200)}  ${formatSource(testCase.source)}${also && `  (also ${clip(also, 60)}${cause.count > cause.ids.length && also.length <= 60 ? ", …" : ""})`}`,
+    ],
+  ];
+  if (testCase.input !== undefined)
+    rows.push(["input", clip(`${testCase.operation ?? ""} ${preview(testCase.input)}`.trim(), VALUE_WIDTH)]);
+  if (first) rows.push(...mismatchRows(first, others.length, result.answer));
+  if (result.status === "error") {
+    if (!cause.title.endsWith(result.reason.message)) rows.push(["error", clip(result.reason.message, 300)]);
+    for (const [index, line] of (result.reason.stderr?.split(/\r?\n/).slice(-STDERR_LINES) ?? []).entries())
+      rows.push([index === 0 ? "stderr" : "", `│ ${clip(line, VALUE_WIDTH)}`]);
+  }
+  rows.push(["rerun", rerun]);
+  return [
+    causeHeading(cause, paint),
+    ...rows.map(([label, text]) => `    ${paint("dim", label.padEnd(9))}${printable(text)}`),
+  ];
+}

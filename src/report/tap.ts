@@ -1,0 +1,104 @@
+import type { CaseInfo } from "../model/case.ts";
+import { formatSource } from "../model/errors.ts";
+import type { RunHead, Selection } from "../model/report.ts";
+import type { Output, Reporter } from "../model/reporter.ts";
+import type { Result } from "../model/result.ts";
+import { clip, printable, printableJson } from "../model/text.ts";
+import { describeResult, describeSummary, problemsOf, SkipCounts } from "./describe.ts";
+
+const MOST_MISMATCHES = 10;
+const LONGEST_VALUE = 2000;
+
+/** TAP has no escape for a line break. A description that ends in `{` would open a subtest for some readers. */
+function escapeTap(text: string): string {
+  if (/^[\w ./:,-]*$/.test(text)) return text;
+  return printable(text.replace(/[\r\n]+/g, " "))
+    .replace(/[\\#]/g, "\\$&")
+    .replace(/\{\s*$/, "{.");
+}
+
+/** JSON is YAML, so a serialiser does all the quoting. */
+function yamlValue(value: unknown): string {
+  const text = printableJson(value);
+  return text.length <= LONGEST_VALUE
+    ? text
+    : printableJson(clip(typeof value === "string" ? value : text, LONGEST_VALUE));
+}
+
+function field(name: string, value: unknown, margin = "  "): string {
+  return value === undefined ? "" : `${margin}${name}: ${yamlValue(value)}\n`;
+}
+
+function diagnostics(result: Result, testCase: CaseInfo): string {
+  const mismatches = result.mismatches ?? [];
+  let block = `  ---\n  status: ${result.status}\n${field("at", formatSource(testCase.source))}`;
+  if (result.stale) block += field("message", "listed as a known failure, but it passes");
+  if (result.reason) block += field("message", describeResult(result));
+  if (result.status === "error") block += field("stderr", result.reason.stderr);
+  if (mismatches.length > 0) block += "  mismatches:\n";
+  for (const { path, expected, actual, message } of mismatches.slice(0, MOST_MISMATCHES)) {
+    block +=
+      field("path", path, "    - ") +
+      field("message", message, "      ") +
+      field("expected", expected, "      ") +
+      field("actual", actual, "      ");
+  }
+  if (mismatches.length > MOST_MISMATCHES) block += field("more", mismatches.length - MOST_MISMATCHES);
+  return `${block}  ...\n`;
+}
+
+function identity({ claim }: RunHead): string {
+  return typeof claim.implementation === "string"
+    ? `${claim.implementation}@${String(claim.version ?? "unknown")}`
+    : "unidentified";
+}
+
+/** TAP 14. With several implementations there is one plan, and each description begins with a name. */
+export default function tap(output: Output): Reporter {
+  let selection: Selection;
+  let isShared = false;
+  let prefix = "";
+  let number = 0;
+  let hasFailingPoint = false;
+  let skips = new SkipCounts();
+  const comment = (text: string): void => output.write(`# ${printable(text)}\n`);
+  return {
+    begin({ head, caseCount, runNames }) {
+      selection = head.selection;
+      isShared = runNames.length > 1;
+      output.write(
+        `TAP version 14\n1..${caseCount * runNames.length}${caseCount === 0 ? " # SKIP this shard is empty" : ""}\n`,
+      );
+    },
+    beginRun(run) {
+      prefix = isShared ? `${run.name}: ` : "";
+      skips = new SkipCounts();
+      comment(`implementation: ${identity(run)}`);
+    },
+    result(result, testCase) {
+      const point = `${++number} - ${escapeTap(prefix + result.id)}`;
+      skips.add(result);
+      if (result.status === "skip") return output.write(`ok ${point} # SKIP ${escapeTap(result.reason.message)}\n`);
+      if (result.status === "pass" && !result.stale) return output.write(`ok ${point}\n`);
+      hasFailingPoint ||= result.known === undefined;
+      output.write(
+        `not ok ${point}${result.known === undefined ? "" : ` # TODO ${escapeTap(result.known)}`}\n${diagnostics(result, testCase)}`,
+      );
+    },
+    endRun(run) {
+      comment(`${prefix}${run.summary.pass}/${run.summary.total} passed`);
+      comment(describeSummary(run.summary));
+      for (const line of skips.lines()) comment(line);
+      for (const { kind, name, verdict } of run.verdicts) comment(`${kind} ${name}: ${verdict}`);
+      for (const { message } of run.warnings) comment(`warning: ${message}`);
+      for (const message of problemsOf(run, selection)) comment(`problem: ${message}`);
+    },
+    // A problem of the run is no test point, and a reader that sees only this stream must not take it for green.
+    end({ exitCode, runs }) {
+      if (exitCode === 0 || hasFailingPoint) return;
+      output.write(
+        `Bail out! ${escapeTap(runs.flatMap((run) => problemsOf(run, selection))[0] ?? "the run was interrupted")}\n`,
+      );
+    },
+  };
+}

@@ -1,0 +1,45 @@
+import { styleText } from "node:util";
+import type { Output } from "../model/reporter.ts";
+import { clip, printable } from "../model/text.ts";
+
+type Style = "bold" | "dim" | "red" | "green" | "yellow";
+
+/** Makes text safe to print, and styles it where the output is a terminal that wants colour. */
+export type Paint = (style: Style, text: string) => string;
+
+export function painterFor(output: Pick<Output, "file">): Paint {
+  return output.file === undefined
+    ? (style, text) => styleText(style, printable(text), { stream: process.stdout })
+    : (_, text) => printable(text);
+}
+
+const REDRAW_MS = 80;
+
+/** One line on stderr that is rewritten in place, and only on a terminal. */
+export class ProgressLine {
+  readonly #isLive = process.stderr.isTTY === true && process.env.TERM !== "dumb";
+  #drawnAt = 0;
+
+  update(text: () => string): void {
+    if (!this.#isLive || Date.now() - this.#drawnAt < REDRAW_MS) return;
+    this.#drawnAt = Date.now();
+    process.stderr.write(`\r\u001b[2K${clip(printable(text()), (process.stderr.columns || 80) - 1)}`);
+  }
+
+  clear(): void {
+    if (this.#drawnAt > 0) process.stderr.write("\r\u001b[2K");
+    this.#drawnAt = 0;
+  }
+}
+
+/** Joins items with commas into lines no wider than `width`, each after `margin`. */
+export function wrapList(items: readonly string[], margin: string, width = 110): string[] {
+  const lines: string[] = [];
+  for (const [index, item] of items.entries()) {
+    const text = index < items.length - 1 ? `${item},` : item;
+    const last = lines.at(-1);
+    if (last !== undefined && last.length + text.length < width) lines[lines.length - 1] = `${last} ${text}`;
+    else lines.push(margin + text);
+  }
+  return lines;
+}

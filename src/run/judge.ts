@@ -1,0 +1,101 @@
+import { Undecided } from "../match/guarded-regex.ts";
+import type { Adapter, Caller, Envelope, ErrorReason, Reply } from "../model/adapter.ts";
+import { type Ask, type Case, type Judgement, type Mismatch, Unanswered } from "../model/case.ts";
+import { messageOf } from "../model/errors.ts";
+import type { Result } from "../model/result.ts";
+import type { SuiteTraits } from "../model/suite.ts";
+
+const DECLINED = new Unanswered(true);
+const FAILED = new Unanswered(false);
+
+/** What became of a check's calls. It is kept here, where no check can lose it. */
+class Calls {
+  readonly mismatches: Mismatch[] = [];
+  error: ErrorReason | undefined;
+  declined: string | undefined;
+  last: Envelope | undefined;
+  ms: number | undefined;
+  open = 0;
+  readonly ask: Ask;
+
+  constructor(testCase: Case, call: Caller, everyAnswer: SuiteTraits["everyAnswer"]) {
+    const take = (reply: Reply): Envelope => {
+      this.open--;
+      if (reply.ms !== undefined) this.ms = (this.ms ?? 0) + reply.ms;
+      if (reply.kind === "answer") {
+        this.last = reply.envelope;
+        if (everyAnswer) this.mismatches.push(...everyAnswer(reply.envelope, testCase));
+        return reply.envelope;
+      }
+      if (reply.kind === "unavailable") {
+        this.declined ??= reply.message;
+        throw DECLINED;
+      }
+      this.error ??= reply.reason ?? {
+        kind: "protocol",
+        message: "the adapter's `call` gave something that is not a reply",
+      };
+      throw FAILED;
+    };
+    this.ask = (operation, input) => {
+      this.open++;
+      return call(operation, input, testCase.id).then(take);
+    };
+  }
+}
+
+function judgementOf(error: unknown): Judgement {
+  if (error instanceof Unanswered) return { mismatches: [] };
+  if (error instanceof Undecided) return { mismatches: [], error: { kind: "limit", message: error.message } };
+  return { mismatches: [], error: { kind: "threw", message: `the case's check threw: ${messageOf(error)}` } };
+}
+
+/** An error outranks a mismatch, which outranks a skip. Only when there is none of them is it a pass. */
+function toResult(id: string, judgement: Judgement, calls: Calls, elapsed: number): Result {
+  const mismatches =
+    calls.mismatches.length > 0 ? [...judgement.mismatches, ...calls.mismatches] : judgement.mismatches;
+  const answer = judgement.answer ?? calls.last;
+  const ms = Math.round((judgement.ms ?? calls.ms ?? elapsed) * 100) / 100;
+  const undecided = mismatches.find((mismatch) => mismatch.undecided);
+  const error =
+    calls.error ??
+    judgement.error ??
+    (undecided && { kind: "limit" as const, message: `${undecided.path}: ${undecided.message}` });
+  if (error) return { id, status: "error", reason: error, answer, ms };
+  if (mismatches.length > 0) return { id, status: "fail", answer, mismatches, ms };
+  const declined = judgement.declined ?? calls.declined;
+  if (declined !== undefined) return { id, status: "skip", reason: { kind: "unavailable", message: declined }, ms };
+  if (calls.open > 0)
+    return {
+      id,
+      status: "error",
+      reason: { kind: "threw", message: "the case's check ended without waiting for its answer" },
+      ms,
+    };
+  return { id, status: "pass", answer, ms };
+}
+
+/** Runs one case's check against `call`. Never rejects. */
+export async function judgeWith(
+  testCase: Case,
+  call: Caller,
+  everyAnswer?: SuiteTraits["everyAnswer"],
+): Promise<Result> {
+  const started = performance.now();
+  const calls = new Calls(testCase, call, everyAnswer);
+  let judgement: Judgement;
+  try {
+    const found = await testCase.check(calls.ask);
+    judgement = Array.isArray(found) ? { mismatches: found } : found;
+    if (!Array.isArray(judgement?.mismatches)) throw new TypeError("it must return a list of mismatches");
+  } catch (error) {
+    judgement = judgementOf(error);
+  }
+  return toResult(testCase.id, judgement, calls, performance.now() - started);
+}
+
+export function judgeCase(testCase: Case, adapter: Adapter, everyAnswer?: SuiteTraits["everyAnswer"]): Promise<Result> {
+  if (testCase.stateful && adapter.exclusive)
+    return adapter.exclusive((call) => judgeWith(testCase, call, everyAnswer));
+  return judgeWith(testCase, (operation, input, caseId) => adapter.call(operation, input, caseId), everyAnswer);
+}

@@ -1,0 +1,26 @@
+import { join } from "node:path";
+import { CONCORDAT, corpus, NO_CORPORA, NODE, ratio } from "./measure.mjs";
+
+export default function* (scratch) {
+  const what = "tasknotes run, TAP to a file, against the bare loop";
+  const suite = corpus("tasknotes");
+  if (!suite) return yield { what, skipped: NO_CORPORA };
+  const command = [
+    ...CONCORDAT,
+    "run",
+    suite,
+    "--impl",
+    "examples/tasknotes-model.mjs",
+    "--reporter",
+    `tap=${join(scratch, "out.tap")}`,
+  ];
+  yield {
+    what,
+    atMost: 1.6,
+    ...ratio(
+      { command, exit: 1, shows: "2,753 pass" },
+      { command: [NODE, "bench/baselines/tasknotes-loop.mjs", suite] },
+      15,
+    ),
+  };
+}

@@ -1,0 +1,11 @@
+name: slug
+version: "1.0"
+cases: cases/*.yaml
+profiles:
+  core: {}
+  unicode: { implies: [core] }
+capabilities: [max-length]
+operations:
+  slugify: []
+  truncate: [max-length]
+spec: { files: [spec.md] }

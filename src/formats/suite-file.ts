@@ -1,8 +1,10 @@
-import { basename, join } from "node:path";
+import { basename, join, resolve } from "node:path";
 import { type DataFile, flawedFile, readDataFile } from "../files/data-file.ts";
 import { namesIn } from "../files/find.ts";
 import { isFolder, isScript } from "../files/paths.ts";
 import { fileError } from "../files/read.ts";
+import { unregisteredCodes } from "../match/code-families.ts";
+import type { SpecText } from "../model/audit-traits.ts";
 import type { FileFault } from "../model/errors.ts";
 import { isRecord, type JsonObject } from "../model/json.ts";
 import type { SuiteSettings } from "../model/schemas/suite-file.ts";
@@ -63,4 +65,37 @@ export async function readSuiteFile(path: string): Promise<SuiteFile> {
     traits: without(sound.value, (key) => key in formatSettings),
     faults: error.faults,
   };
+}
+
+/** The format's own paths start from its root, which need not be the suite file's folder. */
+function mergeSpec({ spec = {}, root }: SuiteTraits, written: SpecText): SpecText {
+  const from = written.files ? {} : { root: spec.root ?? root };
+  const uncovered = written.uncovered ?? (root && spec.uncovered ? resolve(root, spec.uncovered) : spec.uncovered);
+  return { ...spec, ...written, ...from, uncovered };
+}
+
+function withEnforcedCodes(traits: SuiteTraits): SuiteTraits {
+  const { codes, everyAnswer } = traits;
+  if (!codes?.enforce) return traits;
+  return {
+    ...traits,
+    everyAnswer: (envelope, testCase) => [
+      ...(everyAnswer?.(envelope, testCase) ?? []),
+      ...unregisteredCodes(envelope, codes),
+    ],
+  };
+}
+
+/** A suite file's settings replace the format's, except that it adds to the spec, the stubs and the free paths. */
+export function mergeTraits(ofFormat: SuiteTraits, suiteFile: SuiteFile | undefined): SuiteTraits {
+  if (!suiteFile) return withEnforcedCodes(ofFormat);
+  const { spec = {}, stubs, mutants } = suiteFile.traits;
+  const merged = { ...ofFormat, ...suiteFile.traits };
+  if (ofFormat.spec) merged.spec = mergeSpec(ofFormat, spec);
+  if (stubs) merged.stubs = { ...ofFormat.stubs, ...stubs };
+  if (mutants) {
+    const free = [...(ofFormat.mutants?.free ?? []), ...(mutants.free ?? [])];
+    merged.mutants = { ...ofFormat.mutants, ...mutants, free };
+  }
+  return withEnforcedCodes(merged);
 }

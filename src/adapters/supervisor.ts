@@ -27,6 +27,8 @@ const MOST_PROBLEMS_OF_A_KIND = 10;
 
 export class StartError extends UsageError {
   readonly reason: ErrorReason;
+  /** What happened, without the advice. */
+  readonly what: string;
 
   constructor(label: string, reason: ErrorReason) {
     const advice =
@@ -40,7 +42,9 @@ export class StartError extends UsageError {
           .map((line) => `  │ ${line}`)
           .join("\n")}`
       : "";
-    super(`${label} did not start: asked for ${CLAIM_OPERATION}, ${reason.message}.${evidence}\n${advice}`);
+    const what = `asked for ${CLAIM_OPERATION}, ${reason.message}.${evidence}`;
+    super(`${label} did not start: ${what}\n${advice}`);
+    this.what = what;
     this.reason = reason;
   }
 }

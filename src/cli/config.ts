@@ -6,8 +6,8 @@ import type { Config, NamedImplementation } from "../model/config.ts";
 import { UsageError } from "../model/errors.ts";
 import { mapValues } from "../model/json.ts";
 
-function findConfigFile(): string | undefined {
-  const names = namesIn(".").filter((name) => /^concordat\.config\.(ya?ml|json|[cm]?[jt]s)$/i.test(name));
+export function findConfigFile(folder = "."): string | undefined {
+  const names = namesIn(folder).filter((name) => /^concordat\.config\.(ya?ml|json|[cm]?[jt]s)$/i.test(name));
   if (names.length > 1)
     throw new UsageError(
       `There are several config files here: ${names.join(", ")}. Keep one, or choose with --config.`,

@@ -1,8 +1,49 @@
 import type { Command } from "commander";
+import { findSuiteFile } from "../formats/suite-file.ts";
 import { UsageError } from "../model/errors.ts";
+import type { Suite } from "../model/suite.ts";
+import { printable } from "../model/text.ts";
+import { painterFor } from "../report/terminal.ts";
+import { type Observation, probe } from "../run/probe.ts";
+import { withSession } from "../run/session.ts";
+import { interruptSignal } from "./interrupt.ts";
+import { addImplementationOptions, addSuiteOptions, resolveOptions, withExample } from "./options.ts";
+
+const NO_SUITE: Suite = { name: "none", root: ".", format: "native", invocation: { suite: "." }, cases: [] };
+/** Shorter than a run's, since a miswired adapter is mostly a silent one. */
+const PROBE_TIMEOUT = "3s";
+
+function describe(observation: Observation): string {
+  const paint = painterFor({});
+  const message = observation.message.split("\n").map(printable).join("\n  ");
+  if ("name" in observation) return `${paint("red", `✗ ${observation.name}:`)} ${message}`;
+  return observation.level === "ok" ? `${paint("green", "✓")} ${message}` : `${paint("yellow", "note:")} ${message}`;
+}
 
 export default function defineProbe(command: Command): void {
-  command.action(() => {
-    throw new UsageError("`probe` is not built yet.");
+  command
+    .description("Check an adapter's wiring, and say what to mend")
+    .argument("[suite]", "a suite to take sample calls from");
+  addSuiteOptions(addImplementationOptions(command)).action(async (path: string | undefined) => {
+    const options = await resolveOptions(path, command);
+    const suite = path !== undefined || options.suite !== "." || findSuiteFile(".") ? options.suite : NO_SUITE;
+    const signal = interruptSignal();
+    const observations = await withSession(
+      suite,
+      { ...options, timeout: options.timeout ?? PROBE_TIMEOUT, record: undefined, signal },
+      (session) => {
+        if (session.implementations.length !== 1)
+          throw new UsageError("`probe` checks one adapter. Name it with --impl.");
+        return probe(session);
+      },
+    );
+    if (signal.aborted) return void (process.exitCode = 130);
+    const has = (level: Observation["level"]): boolean =>
+      observations.some((observation) => observation.level === level);
+    process.exitCode = has("fatal") ? 2 : has("fault") ? 1 : 0;
+    console.log(
+      [...observations.map(describe), ...(process.exitCode === 0 ? ["The wiring is sound."] : [])].join("\n"),
+    );
   });
+  withExample(command, "concordat probe suite/ --impl 'python3 adapter.py'");
 }

@@ -1,4 +1,4 @@
-import { isMap, isSeq, type Node, parseDocument, type YAMLSeq } from "yaml";
+import { isMap, isSeq, type Node, parseDocument, stringify } from "yaml";
 import { writeFileAtomically } from "../files/output.ts";
 import { extensionOf, isFile } from "../files/paths.ts";
 import { fileError, readText } from "../files/read.ts";
@@ -15,37 +15,40 @@ function successors(entry: KnownEntry, known: KnownFailures): KnownEntry | Writt
   return decided.filter((id) => !known.nowPassing.has(id)).map((id) => ({ id, reason: entry.reason }));
 }
 
+/** The text with its entries as a block list, in which each has lines of its own. */
+function asBlockList(file: string, text: string): string {
+  const document = parseDocument<Node, false>(text, { schema: "failsafe" });
+  const { contents, errors } = document;
+  if (errors.length > 0)
+    throw fileError(file, "cannot be updated, as it holds several YAML documents. Join them into one list.");
+  if (isSeq(contents) && !contents.flow) return text;
+  const items = isSeq(contents) ? contents.items : isMap(contents) ? [contents] : [];
+  if (items.length === 0) return text.replace(/^\s*\[\s*\][ \t]*\n?/m, "");
+  document.contents = isSeq(contents) ? Object.assign(contents, { flow: false }) : document.createNode(items);
+  return document.toString({ lineWidth: 0 });
+}
+
+/** Only the lines of changed entries are touched, so every other line stays as its author wrote it. */
 function rewriteYaml(
-  file: string,
   text: string,
   replacements: readonly (KnownEntry | Written[])[],
   added: readonly Written[],
 ): string {
-  const document = parseDocument<Node, false>(text, { schema: "failsafe" });
-  if (document.errors.length > 0)
-    throw fileError(file, "cannot be updated, as it holds several YAML documents. Join them into one list.");
-  const { contents } = document;
-  const list = (isSeq(contents) ? contents : document.createNode(isMap(contents) ? [contents] : [])) as YAMLSeq<Node>;
-  const create = (entry: Written): Node => parseDocument("").createNode(entry);
-  const items: Node[] = [];
-  // A comment above a removed entry may head a whole section, so it moves on to the next entry.
-  let orphaned: string[] = [];
-  const push = (node: Node): void => {
-    if (orphaned.length > 0) node.commentBefore = [...orphaned, node.commentBefore].filter(Boolean).join("\n");
-    orphaned = [];
-    items.push(node);
-  };
-  for (const [index, node] of list.items.entries()) {
+  const { contents } = parseDocument(text, { schema: "failsafe" });
+  const margin = /^( *)-(?=\s)/m.exec(text)?.[1] ?? "";
+  const write = (entries: readonly Written[]): string =>
+    entries.length === 0 ? "" : stringify(entries, { lineWidth: 0 }).replace(/^(?=.)/gm, margin);
+  let updated = "";
+  let copied = 0;
+  for (const [index, node] of (isSeq<Node>(contents) ? contents.items : []).entries()) {
     const replacement = replacements[index];
-    if (Array.isArray(replacement) && node.commentBefore) orphaned.push(node.commentBefore);
-    for (const next of Array.isArray(replacement) ? replacement.map(create) : [node]) push(next);
+    if (!Array.isArray(replacement) || !node.range) continue;
+    const start = text.lastIndexOf("\n", text.lastIndexOf("-", node.range[0] - 1)) + 1;
+    updated += text.slice(copied, start) + write(replacement);
+    copied = text.indexOf("\n", node.range[1] - 1) + 1;
   }
-  for (const entry of added) push(create(entry));
-  if (orphaned.length > 0) list.comment = [...orphaned, list.comment].filter(Boolean).join("\n");
-  list.flow = items.length === 0;
-  list.items = items;
-  document.contents = list;
-  return document.toString({ lineWidth: 0 });
+  const isEmpty = replacements.flat().length + added.length === 0;
+  return updated + text.slice(copied) + (isEmpty ? "[]\n" : write(added));
 }
 
 /** Rewrites the list to what the run saw, keeping reasons and comments. */
@@ -58,6 +61,6 @@ export function updateKnownList(file: string, known: KnownFailures): void {
   const updated =
     extensionOf(file) === "json"
       ? `${JSON.stringify(entries, null, 2)}\n`
-      : rewriteYaml(file, text, replacements, added);
+      : rewriteYaml(asBlockList(file, text.replaceAll("\r\n", "\n").replace(/[^\n]$/, "$&\n")), replacements, added);
   writeFileAtomically(file, text.includes("\r\n") ? updated.replace(/\r?\n/g, "\r\n") : updated);
 }

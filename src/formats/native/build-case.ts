@@ -36,7 +36,7 @@ function prepare(
         message: `{$from: "${found.$from}"} names no earlier step. Earlier steps: ${[...earlier].join(", ") || "none"}`,
       });
     }
-    if (!("$file" in found)) return found;
+    if (!("$file" in found)) return { ...found };
     try {
       return { $literal: context.readBeside(String(found.$file)) };
     } catch (error) {

@@ -58,9 +58,9 @@ export async function runReport(args: string[], options?: SpawnOptions) {
 }
 
 /** A temporary folder that holds `files`, and goes when the test ends. What is not text or bytes is written as JSON. */
-export function folder(files: Record<string, unknown> = {}): string {
+export function folder(files: Record<string, unknown> = {}, whenFinished = onTestFinished): string {
   const root = realpathSync(mkdtempSync(join(tmpdir(), "concordat-test-")));
-  onTestFinished(() => rmSync(root, { recursive: true, force: true }));
+  whenFinished(() => rmSync(root, { recursive: true, force: true }));
   write(root, files);
   return root;
 }

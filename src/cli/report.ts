@@ -1,8 +1,22 @@
 import type { Command } from "commander";
-import { UsageError } from "../model/errors.ts";
+import { readWholeReport } from "../report/read-report.ts";
+import { renderReport } from "../report/render.ts";
+import { mergeReports, type ReportFile } from "../run/merge.ts";
+import { addReporterOption, withDefaultReporter, withExample } from "./options.ts";
 
 export default function defineReport(command: Command): void {
-  command.action(() => {
-    throw new UsageError("`report` is not built yet.");
+  command
+    .description("Merge stored reports, of shards or of several implementations, and render them")
+    .argument("<reports...>", "files written by --reporter json=FILE");
+  addReporterOption(command).action(async (names: string[], { reporter }: { reporter?: string[] }) => {
+    const reporters = withDefaultReporter(reporter);
+    const files: ReportFile[] = [];
+    for (const file of names) files.push({ file, report: await readWholeReport(file) });
+    process.exitCode = await renderReport(mergeReports(files), reporters);
   });
+  withExample(
+    command,
+    "concordat report shard-*.json --reporter json=report.json",
+    "concordat report js.json py.json --reporter html=index.html",
+  );
 }

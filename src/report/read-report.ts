@@ -3,6 +3,7 @@ import { fileError } from "../files/read.ts";
 import { isRecord } from "../model/json.ts";
 import { limits } from "../model/limits.ts";
 import { REPORT_VERSION, type Report } from "../model/report.ts";
+import type { Result } from "../model/result.ts";
 import { validate } from "../model/schemas/common.ts";
 import { reportSchema } from "../model/schemas/report-file.ts";
 
@@ -20,6 +21,11 @@ export async function readReport(file: string): Promise<Report> {
       `has report format ${value.concordat}, which is newer than this Concordat reads (${REPORT_VERSION}). Upgrade Concordat.`,
     );
   }
+  if (value.statement === "claim")
+    throw fileError(
+      file,
+      "is a claim statement. Name the report that it was made from, written by --reporter json=FILE.",
+    );
   const checked = validate(reportSchema, value);
   if (!checked.ok)
     throw fileError(
@@ -28,6 +34,14 @@ export async function readReport(file: string): Promise<Report> {
     );
   // The value as it was read, since the validator's copy would lose keys such as `__proto__`.
   return value as unknown as Report;
+}
+
+/** Whether a result has the kind of reason that its status calls for. The schema leaves this open, for `verify` to name. */
+export function hasFittingReason({ status, reason }: Result): boolean {
+  if (status === "pass") return reason === undefined;
+  if (reason === undefined) return status === "fail";
+  const isSkipReason = ["profile", "capability", "unavailable"].includes(reason.kind);
+  return isSkipReason === (status !== "error");
 }
 
 /** For commands that pair each result with its case. `verify` names such a fault as a mismatch instead. */
@@ -40,13 +54,11 @@ export async function readWholeReport(file: string): Promise<Report> {
         `the results of ${name} are not one for each case, in order. Write the report again, and do not edit it.`,
       );
     }
-    const unexplained = results.find(
-      ({ status, reason }) => (status === "skip" || status === "error") && reason === undefined,
-    );
+    const unexplained = results.find((result) => !hasFittingReason(result));
     if (unexplained)
       throw fileError(
         file,
-        `the result of ${name} for "${unexplained.id}" has no reason. Write the report again, and do not edit it.`,
+        `the result of ${name} for "${unexplained.id}" has no reason that fits its status. Write the report again, and do not edit it.`,
       );
   }
   return report;

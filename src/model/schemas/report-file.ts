@@ -85,7 +85,10 @@ export const reportSchema = z.object({
   }),
   selection: z.object({
     filters: strings,
-    shard: z.object({ index: count, count }).nullable(),
+    shard: z
+      .object({ index: z.int().positive(), count: z.int().positive() })
+      .refine((shard) => shard.index <= shard.count, "the index is above the count")
+      .nullable(),
     rules: strings.optional(),
     profiles: strings.optional(),
     tags: strings.optional(),

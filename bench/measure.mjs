@@ -20,11 +20,11 @@ export function corpus(name) {
 }
 
 /** Runs a command to its end. Another exit code, or output that `shows` does not find, would make the time meaningless. */
-export function timed({ command, exit = 0, shows, cwd = ROOT, stdout = "pipe" }) {
+export function timed({ command, exit = 0, shows, cwd = ROOT, stdout = "pipe", env }) {
   const started = performance.now();
   const ran = spawnSync(command[0], command.slice(1), {
     cwd,
-    env: ENV,
+    env: { ...ENV, ...env },
     encoding: "utf8",
     maxBuffer: 2 ** 30,
     stdio: ["ignore", stdout, "pipe"],
@@ -45,4 +45,10 @@ export function ratio(subject, baseline, rounds = 7) {
   const pairs = Array.from({ length: rounds }, () => [timed(subject).ms, timed(baseline).ms]);
   const [subjectMs, baselineMs] = [0, 1].map((side) => median(pairs.map((pair) => pair[side])));
   return { value: subjectMs / baselineMs, detail: `${Math.round(subjectMs)} ms against ${Math.round(baselineMs)} ms` };
+}
+
+/** Runs Concordat once, and gives the peak resident memory of the runner alone, in MB. */
+export function timedWithMemory({ args, ...rest }) {
+  const ran = timed({ command: [NODE, "--import", "./bench/peak-memory.mjs", CONCORDAT[1], ...args], ...rest });
+  return { ...ran, megabytes: (Number(/peak (\d+) kB/.exec(ran.stderr)[1]) * 1024) / 1e6 };
 }

@@ -16,7 +16,7 @@ import { byText } from "../model/text.ts";
 import { CallCase } from "./call-case.ts";
 import { checkCases, checkClaimRules } from "./check-suite.ts";
 import { DEFAULT_FORMAT, LAYOUTS, loadFormat } from "./registry.ts";
-import { findSuiteFile, readSuiteFile, type SuiteFile } from "./suite-file.ts";
+import { findSuiteFile, mergeTraits, readSuiteFile, type SuiteFile } from "./suite-file.ts";
 
 interface Located {
   path: string;
@@ -114,7 +114,8 @@ export async function loadSuite(name = ".", options: SuiteOptions = {}): Promise
   const context = createContext(located, set, faults);
   const { cases: given, ...loaded } = await runFormat(format, context);
   const cases = given.map((testCase) => toCase(testCase, context));
-  const traits = { ...loaded, ...suiteFile?.traits };
+  const expectsPatterns = given.length > 0 && given.every((testCase) => !("check" in testCase));
+  const traits = mergeTraits({ expectsPatterns, ...loaded }, suiteFile);
   if (suiteFile) faults.push(...(await flawedFile(suiteFile.data, checkClaimRules(traits))).faults);
   const all = faults.concat(checkCases(cases, traits));
   if (all.length > 0)

@@ -54,7 +54,7 @@ export interface CaseFiles {
 
 export interface SuiteDefinition
   extends Pick<ClaimRules, "profiles" | "capabilities" | "claim">,
-    Omit<AuditTraits, "statedCounts">,
+    Omit<AuditTraits, "statedCounts" | "expectsPatterns">,
     Omit<AgreementTraits, "sameAnswer" | "subject"> {
   name?: string;
   version?: string;

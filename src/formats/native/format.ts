@@ -103,6 +103,6 @@ export default defineFormat({
       if (isMapped) warnings.push({ kind: "no-cases", message: `${file} yields no case through \`cases.map\`.` });
       else context.fault({ file, line: 1 }, "holds no case. Add one, or remove the file.");
     }
-    return { cases: readers.flatMap((reader) => reader.cases), warnings };
+    return { cases: readers.flatMap((reader) => reader.cases), warnings, expectsPatterns: true };
   },
 });

@@ -91,6 +91,7 @@ export default defineFormat({
       version: isInRepository ? await specVersion(root) : undefined,
       root,
       cases,
+      expectsPatterns: true,
       spec: specFiles.length > 0 ? { files: specFiles } : undefined,
       statedCounts: async () =>
         isFile(manifest) ? (await import("./manifest.ts")).manifestCounts(manifest, cases) : [],

@@ -1,0 +1,104 @@
+import { codesIn, familyOf } from "../match/code-families.ts";
+import type { CodeRegistry } from "../model/audit-traits.ts";
+import type { CaseInfo } from "../model/case.ts";
+import { withImplied } from "../model/claim.ts";
+import { isRecord, type JsonObject, own } from "../model/json.ts";
+import { unknownName } from "../model/suggest.ts";
+import type { Suite } from "../model/suite.ts";
+import { groupUnder } from "./groups.ts";
+import { type Finding, idsOf, type Outcome } from "./result.ts";
+import { casesThat, inWords } from "./words.ts";
+import { writtenCalls } from "./written-calls.ts";
+
+/** A code, with the cases that expect it and whether the implementation lists it. */
+interface Use {
+  code: string;
+  cases: readonly CaseInfo[];
+  isListed: boolean;
+}
+
+function gate(kind: string, message: string, cases: readonly CaseInfo[] = []): Finding {
+  return { check: "code-families", kind, level: "error", message, cases: idsOf(cases), source: cases[0]?.source };
+}
+
+/** A list of codes, a list of objects that each hold one, or an object with a key for each. */
+function listedCodes({ codes }: JsonObject, registry: CodeRegistry): string[] | undefined {
+  if (isRecord(codes)) return Object.keys(codes);
+  if (!Array.isArray(codes)) return undefined;
+  return codes.flatMap((item) => (typeof item === "string" ? [item] : codesIn(item, registry).map(({ code }) => code)));
+}
+
+function usesOf(cases: readonly CaseInfo[], listed: readonly string[], registry: CodeRegistry): Use[] {
+  const expecting = groupUnder(cases, (testCase) =>
+    writtenCalls(testCase).flatMap(({ expect }) => codesIn(expect, registry).map(({ code }) => code)),
+  );
+  return Array.from(new Set([...expecting.keys(), ...listed]), (code) => ({
+    code,
+    cases: expecting.get(code) ?? [],
+    isListed: listed.includes(code),
+  }));
+}
+
+function describeUse({ code, cases, isListed }: Use): string {
+  const users = [
+    cases.length > 0 && casesThat(cases.length, "expects", "expect"),
+    isListed && "the implementation lists",
+  ];
+  return `${users.filter(Boolean).join(" and ")} the code ${code}`;
+}
+
+/** By its own `requires`, or because each of its profiles needs one. */
+function requiresAny({ gates }: CaseInfo, owners: readonly string[], suite: Suite): boolean {
+  const holdsOwner = (capabilities: readonly string[] = []): boolean =>
+    capabilities.some((name) => owners.includes(name));
+  const needsOwner = (profile: string): boolean =>
+    [...withImplied([profile], suite)].some((name) => holdsOwner(own(suite.profiles, name)?.needs?.capabilities));
+  return holdsOwner(gates.capabilities) || (gates.profile?.length ? gates.profile.every(needsOwner) : false);
+}
+
+function checkUse(use: Use, registry: CodeRegistry, suite: Suite): Finding[] {
+  const family = familyOf(use.code, registry);
+  if (!family) {
+    const message = `${describeUse(use)}, which has no family. Correct it, or register its prefix in \`codes.families\`.`;
+    return [gate("unregistered-code", message, use.cases)];
+  }
+  if (family.retired)
+    return [
+      gate("retired-family", `${describeUse(use)}, of the retired family ${family.prefix}. Replace it.`, use.cases),
+    ];
+  const { owner = [] } = family;
+  // An undeclared owner is a finding of its own, and no case could rightly require it.
+  if (owner.length === 0 || owner.some((name) => suite.capabilities?.includes(name) === false)) return [];
+  const cases = use.cases.filter((testCase) => !requiresAny(testCase, owner, suite));
+  if (cases.length === 0) return [];
+  const message = `${describeUse({ ...use, cases, isListed: false })} without requiring its owner, ${inWords(owner, "or")}. Add it to \`requires\`.`;
+  return [gate("owner-not-required", message, cases)];
+}
+
+function undeclaredOwners({ families }: CodeRegistry, declared: readonly string[]): Finding[] {
+  return Object.entries(families).flatMap(([prefix, { owner = [] }]) =>
+    owner
+      .filter((name) => !declared.includes(name))
+      .map((name) =>
+        gate(
+          "undeclared-owner",
+          `the family ${prefix} has an undeclared owner: ${unknownName("capability", name, declared)}`,
+        ),
+      ),
+  );
+}
+
+/** `claim` is that of the implementation, when there is one. */
+export function checkCodeFamilies(suite: Suite, cases: readonly CaseInfo[], claim: JsonObject | undefined): Outcome {
+  const check = "code-families";
+  const registry = suite.codes;
+  if (!registry) return { findings: [], notRun: [{ check, reason: "the suite registers none under `codes`." }] };
+  const listed = claim && listedCodes(claim, registry);
+  const findings = [
+    ...undeclaredOwners(registry, suite.capabilities ?? []),
+    ...usesOf(cases, listed ?? [], registry).flatMap((use) => checkUse(use, registry, suite)),
+  ];
+  const why = claim ? "its claim has no `codes`" : "there is no --impl";
+  const reason = `the implementation's own codes were not checked, since ${why}.`;
+  return { findings, notRun: listed ? [] : [{ check, reason, partly: true }] };
+}

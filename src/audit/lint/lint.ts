@@ -1,0 +1,36 @@
+import type { CaseInfo } from "../../model/case.ts";
+import type { Suite } from "../../model/suite.ts";
+import { groupUnder } from "../groups.ts";
+import type { Outcome } from "../result.ts";
+import { inWords } from "../words.ts";
+import { writtenOperations } from "../written-calls.ts";
+import { lintCapabilities, lintOperations, lintStatedCounts } from "./declarations.ts";
+import { lintPatterns } from "./patterns.ts";
+import { lintRepeats } from "./repeats.ts";
+
+/** `alsoCalled` has, by case, the operations that its check was seen to call beside those that it spells out. */
+export async function lint(
+  suite: Suite,
+  cases: readonly CaseInfo[],
+  alsoCalled: ReadonlyMap<string, ReadonlySet<string>>,
+): Promise<Outcome> {
+  const { capabilities, operations } = suite;
+  const operationsOf = (testCase: CaseInfo): string[] => [
+    ...writtenOperations(testCase),
+    ...(alsoCalled.get(testCase.id) ?? []),
+  ];
+  const findings = [
+    ...lintRepeats(suite, cases),
+    ...(suite.expectsPatterns ? lintPatterns(cases) : []),
+    ...(capabilities ? lintCapabilities(suite, capabilities, cases) : []),
+    ...(operations ? lintOperations(operations, groupUnder(cases, operationsOf)) : []),
+    ...(await lintStatedCounts(suite)),
+  ];
+  const usesCapabilities = cases.some(({ gates }) => gates.capabilities?.length);
+  const unlisted = [
+    ...(capabilities || !usesCapabilities ? [] : ["`capabilities`"]),
+    ...(operations ? [] : ["`operations`"]),
+  ];
+  const reason = `the suite declares no ${inWords(unlisted, "or")}, so undeclared and unused ones cannot be told.`;
+  return { findings, notRun: unlisted.length > 0 ? [{ check: "lint", reason, partly: true }] : [] };
+}

@@ -1,0 +1,88 @@
+import { createHash } from "node:crypto";
+import type { CaseInfo } from "../../model/case.ts";
+import { withImplied } from "../../model/claim.ts";
+import { canonical, equalityKey, formatPath, isRecord, type Path } from "../../model/json.ts";
+import type { Suite } from "../../model/suite.ts";
+import { groupUnder } from "../groups.ts";
+import type { Finding } from "../result.ts";
+import { casesThat } from "../words.ts";
+import { stepsOf } from "../written-calls.ts";
+import { conflictBetween } from "./conflict.ts";
+import { warning } from "./warning.ts";
+
+const REJECTS = "envelope_error";
+/** Comparing every pair would take too long where thousands of cases make one call. */
+const MOST_COMPARED = 200;
+
+/** A case whose check is all code has no key. `1.0` and `1` differ in an input, since the implementation can tell. */
+function callKey(testCase: CaseInfo): string[] {
+  const { operation, input, expect, detail } = testCase;
+  const steps = stepsOf(testCase);
+  if (!steps && (input === undefined || (expect === undefined && detail === undefined))) return [];
+  const call = steps?.map((step) => [step.operation, step.input]) ?? [operation, input];
+  return [createHash("sha1").update(canonical(call)).digest("base64")];
+}
+
+/** Whether every implementation that runs `one` must run `other` too. */
+function alsoRuns({ gates: one }: CaseInfo, { gates: other }: CaseInfo, suite: Suite): boolean {
+  const satisfies = (profile: string): boolean =>
+    other.profile?.some((name) => withImplied([profile], suite).has(name)) ?? false;
+  const hasProfile = !other.profile?.length || (one.profile?.length ? one.profile.every(satisfies) : false);
+  return hasProfile && (other.capabilities ?? []).every((name) => one.capabilities?.includes(name));
+}
+
+/** Cases for separate profiles or capabilities may repeat each other, and may differ: no one need run both. */
+function shareImplementations(a: CaseInfo, b: CaseInfo, suite: Suite): boolean {
+  return alsoRuns(a, b, suite) || alsoRuns(b, a, suite);
+}
+
+/** What a case demands of its answer, unless code or masks come between the two. */
+function plainDemand({ expect, detail = {} }: CaseInfo): unknown {
+  const { assertion, ...others } = detail;
+  if (Object.values(others).some((value) => value !== undefined)) return undefined;
+  if (assertion === REJECTS) return { ...(isRecord(expect) ? expect : {}), ok: false };
+  return assertion === undefined ? expect : undefined;
+}
+
+function contradiction(a: CaseInfo, b: CaseInfo, suite: Suite): Path | undefined {
+  const reading = { asPatterns: suite.expectsPatterns === true, input: a.input };
+  const [demandA, demandB] = [plainDemand(a), plainDemand(b)];
+  if (demandA !== undefined && demandB !== undefined) return conflictBetween(demandA, demandB, reading);
+  const [stepsA, stepsB] = [stepsOf(a), stepsOf(b)];
+  if (stepsA && stepsB) return undefined;
+  const isJudgedAlike = !reading.asPatterns && equalityKey(a.detail) === equalityKey(b.detail);
+  return isJudgedAlike ? conflictBetween(a.expect, b.expect, reading) : undefined;
+}
+
+function duplicates(firstOf: ReadonlyMap<CaseInfo, CaseInfo>, cases: readonly CaseInfo[]): Finding[] {
+  const repeats = cases.filter((testCase) => firstOf.has(testCase));
+  const [example] = repeats;
+  if (!example) return [];
+  const message = `${casesThat(repeats.length, "repeats", "repeat")} an earlier one: ${example.id} is a duplicate of ${firstOf.get(example)?.id}. Remove the repeats, or change their input.`;
+  return [warning("duplicate", message, repeats)];
+}
+
+export function lintRepeats(suite: Suite, cases: readonly CaseInfo[]): Finding[] {
+  const firstOf = new Map<CaseInfo, CaseInfo>();
+  const contradictions: Finding[] = [];
+  for (const sameCall of groupUnder(cases, callKey).values()) {
+    if (sameCall.length < 2) continue;
+    for (const alike of groupUnder(sameCall, ({ expect, detail }) => [equalityKey([expect, detail])]).values()) {
+      for (const testCase of alike) {
+        const first = alike.find((other) => shareImplementations(other, testCase, suite));
+        if (first && first !== testCase) firstOf.set(testCase, first);
+      }
+    }
+    const distinct = sameCall.filter((testCase) => !firstOf.has(testCase));
+    for (const [index, later] of distinct.entries()) {
+      for (const earlier of distinct.slice(0, Math.min(index, MOST_COMPARED))) {
+        const path = shareImplementations(earlier, later, suite) ? contradiction(earlier, later, suite) : undefined;
+        if (!path) continue;
+        const message = `${earlier.id} and ${later.id} give one input contradictory expectations, at ${formatPath(path)}. No answer can pass both; correct one.`;
+        contradictions.push(warning("contradiction", message, [earlier, later]));
+        break;
+      }
+    }
+  }
+  return [...contradictions, ...duplicates(firstOf, cases)];
+}

@@ -1,0 +1,168 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { answer, type Caller, type Envelope, failure } from "../../model/adapter.ts";
+import { canonical } from "../../model/json.ts";
+import type { Status } from "../../model/result.ts";
+import type { Suite } from "../../model/suite.ts";
+import { byText, plural } from "../../model/text.ts";
+import { judgeWith } from "../../run/judge.ts";
+import type { Finding, Mutants, NotRun, Outcome, Survivor } from "../result.ts";
+import type { Exchange, Watched } from "../watch.ts";
+import { describeShare, inWords } from "../words.ts";
+import { stepsOf, writtenCalls } from "../written-calls.ts";
+import { applyDamage, damagesOf, MOST_MUTANTS } from "./damage.ts";
+import { freePaths, type IsFree } from "./free-paths.ts";
+
+/** An answer to damage, and the calls that got it. */
+interface Target {
+  operation: string;
+  envelope: Envelope;
+  exchanges: Exchange[];
+}
+
+const BUSY_MS = 50;
+
+/**
+ * A step's input may come from an earlier answer, so only the last is damaged. Where a case asks twice and gets one
+ * answer, both are damaged alike: otherwise it would notice only that they differ.
+ */
+function targetsOf({ testCase, exchanges }: Watched): Target[] {
+  const damageable = stepsOf(testCase) ? exchanges.slice(-1) : exchanges;
+  const targets = new Map<string, Target>();
+  for (const exchange of damageable) {
+    const { operation, reply } = exchange;
+    if (reply?.kind !== "answer") continue;
+    const key = damageable.length > 1 ? canonical([operation, reply.envelope]) : "";
+    const target = targets.get(key) ?? { operation, envelope: reply.envelope, exchanges: [] };
+    target.exchanges.push(exchange);
+    targets.set(key, target);
+  }
+  return [...targets.values()];
+}
+
+/** Judges a case again by the answers that it got. Undefined when the check makes a call that it did not make then. */
+async function judgeAgain(
+  { testCase, exchanges }: Watched,
+  suite: Suite,
+  replaced?: Pick<Target, "envelope" | "exchanges">,
+): Promise<Status | undefined> {
+  let next = 0;
+  let hasStrayed = false;
+  const replay: Caller = async (operation, input) => {
+    const exchange = exchanges[next++];
+    const isSameCall =
+      exchange?.operation === operation && (exchange.input === input || canonical(exchange.input) === canonical(input));
+    if (isSameCall && exchange.reply)
+      return replaced?.exchanges.includes(exchange) ? answer(replaced.envelope) : exchange.reply;
+    hasStrayed = true;
+    return failure("not-run", "no answer was kept for this call");
+  };
+  const { status } = await judgeWith(testCase, replay, suite.everyAnswer);
+  return hasStrayed ? undefined : status;
+}
+
+class MutantTally {
+  readonly #suite: Suite;
+  readonly #isFree: IsFree;
+  readonly #survivors = new Map<string, Survivor>();
+  readonly #counts = { total: 0, caught: 0, damaged: 0, free: 0 };
+  /** Passing cases that did not pass again on the very same answers. */
+  unsteady = 0;
+  /** Answers that have more ways to be damaged than were tried. */
+  cutShort = 0;
+
+  constructor(suite: Suite) {
+    this.#suite = suite;
+    this.#isFree = freePaths(suite.mutants?.free);
+  }
+
+  async add(watched: Watched): Promise<void> {
+    // Such a case would seem to catch every mutant.
+    if ((await judgeAgain(watched, this.#suite)) !== "pass") return void this.unsteady++;
+    this.#counts.damaged++;
+    for (const target of targetsOf(watched)) await this.#damage(watched, target);
+  }
+
+  async #damage(watched: Watched, { operation, envelope, exchanges }: Target): Promise<void> {
+    let made = 0;
+    for (const damage of damagesOf(envelope, writtenCalls(watched.testCase).at(-1)?.expect)) {
+      if (this.#isFree(operation, damage.label)) {
+        this.#counts.free++;
+        continue;
+      }
+      if (made++ === MOST_MUTANTS) return void this.cutShort++;
+      const damaged = applyDamage(envelope, damage) as Envelope;
+      const status = await judgeAgain(watched, this.#suite, { envelope: damaged, exchanges });
+      if (status === undefined) continue;
+      this.#counts.total++;
+      if (status !== "pass") this.#counts.caught++;
+      else this.#survive({ operation, path: damage.label, mutation: damage.mutation }, watched.testCase.id);
+    }
+  }
+
+  #survive(kind: Omit<Survivor, "cases">, id: string): void {
+    const key = `${kind.operation}\0${kind.path}\0${kind.mutation}`;
+    const survivor = this.#survivors.get(key) ?? { ...kind, cases: [] };
+    if (survivor.cases.at(-1) !== id) survivor.cases.push(id);
+    this.#survivors.set(key, survivor);
+  }
+
+  result(): Mutants {
+    const survivors = [...this.#survivors.values()].sort(
+      (a, b) => b.cases.length - a.cases.length || byText(a.operation, b.operation) || byText(a.path, b.path),
+    );
+    const { total, caught, damaged, free } = this.#counts;
+    return { total, caught, survivors, damaged, free };
+  }
+}
+
+function belowMinimum(mutants: Mutants, minimum = 0): Finding[] {
+  const share = mutants.total === 0 ? 0 : mutants.caught / mutants.total;
+  if (share >= minimum) return [];
+  const least = `${Number((minimum * 100).toPrecision(12))}%`;
+  const message = `mutants: ${describeShare(mutants)}, below the suite's minimum of ${least}. Expect more in the cases with survivors, or mark a path as free.`;
+  const cases = [...new Set(mutants.survivors.flatMap((survivor) => survivor.cases))];
+  return [{ check: "mutants", kind: "minimum-missed", level: "error", message, cases }];
+}
+
+function leftOut(all: readonly Watched[], { unsteady, cutShort }: MutantTally): NotRun[] {
+  const others = Object.entries({ fail: "failed", error: "gave an error", skip: "skipped" }).flatMap(
+    ([status, words]) => {
+      const count = all.filter((watched) => watched.status === status).length;
+      return count > 0 ? [`${words} ${status === "error" ? "on " : ""}${plural(count, "case")}`] : [];
+    },
+  );
+  const reasons = [
+    others.length > 0 && `only passing answers are damaged, and the implementation ${inWords(others)}.`,
+    unsteady > 0 &&
+      `${plural(unsteady, "case")} did not pass twice on the same answers. Make the check depend on them alone.`,
+    cutShort > 0 && `${plural(cutShort, "answer")} reached the limit of ${plural(MOST_MUTANTS, "mutant")}.`,
+  ];
+  return reasons.flatMap((reason) => (reason ? [{ check: "mutants", reason, partly: true }] : []));
+}
+
+export function withoutMutants(reason: string): Outcome & { mutants: Mutants } {
+  const mutants = { total: 0, caught: 0, survivors: [], damaged: 0, free: 0, notRun: reason };
+  return { mutants, findings: [], notRun: [{ check: "mutants", reason }] };
+}
+
+/** Damages the answers of a finished run. It makes no call. */
+export async function checkMutants(
+  suite: Suite,
+  run: readonly Watched[],
+  signal?: AbortSignal,
+): Promise<Outcome & { mutants: Mutants }> {
+  const tally = new MutantTally(suite);
+  let restedAt = performance.now();
+  for (const watched of run) {
+    if (signal?.aborted) break;
+    if (watched.status === "pass") await tally.add(watched);
+    if (performance.now() - restedAt < BUSY_MS) continue;
+    // Nothing here waits for anything, which would keep Ctrl-C from being heard.
+    await nextTurn();
+    restedAt = performance.now();
+  }
+  const mutants = tally.result();
+  const findings = belowMinimum(mutants, suite.mutants?.minimum);
+  if (run.some(({ status }) => status === "pass")) return { mutants, findings, notRun: leftOut(run, tally) };
+  return { ...withoutMutants("the implementation passed no case. `concordat run` shows why."), findings };
+}

@@ -1,0 +1,93 @@
+import { formatSource } from "../../model/errors.ts";
+import { grouped, plural } from "../../model/text.ts";
+import type { FindingsItem, FindingsPage, FindingsSection } from "../../report/html/findings.ts";
+import { type Audit, hasFailed } from "../result.ts";
+import { percent } from "../words.ts";
+import {
+  blindSpots,
+  CHECK_TITLES,
+  describeCoverage,
+  describeMutants,
+  describeSuite,
+  describeVerdict,
+} from "./summary.ts";
+
+function findingsSection({ findings }: Audit): FindingsSection {
+  const items = findings.map(({ check, level, message, cases, source }): FindingsItem => {
+    const values = source && [{ label: "at", value: formatSource(source) }];
+    return { level, title: `${CHECK_TITLES[check]}: ${message}`, values, cases };
+  });
+  return { title: "Findings", summary: items.length > 0 ? "Worst first." : "There are none.", items };
+}
+
+function notRunSection({ notRun }: Audit): FindingsSection {
+  const items = notRun.map(
+    ({ check, reason, partly }): FindingsItem => ({
+      level: "note",
+      title: `${CHECK_TITLES[check]}${partly ? ", in part" : ""}: ${reason}`,
+    }),
+  );
+  return { title: "Not run", items };
+}
+
+function mutantsSection(audit: Audit): FindingsSection {
+  const items = blindSpots(audit.mutants.survivors).map(
+    ({ sentence, operations, cases }): FindingsItem => ({
+      level: "note",
+      title: sentence,
+      values: [{ label: "in", value: operations.join(", ") }],
+      cases,
+    }),
+  );
+  return { title: CHECK_TITLES.mutants, summary: describeMutants(audit), items };
+}
+
+function stubsSection({ stubs }: Audit): FindingsSection {
+  const items = stubs
+    .toSorted((a, b) => b.passed - a.passed)
+    .map(
+      ({ name, passed, total, cases }): FindingsItem => ({
+        level: "note",
+        title: `${name} passes ${grouped(passed)} of ${plural(total, "case")}`,
+        cases,
+      }),
+    );
+  return { title: CHECK_TITLES.stubs, items };
+}
+
+function coverageSection(audit: Audit): FindingsSection {
+  const rows = audit.coverage.rules.map(({ id, cases, reason = "" }) => [id, cases.length, reason]);
+  return {
+    title: CHECK_TITLES.coverage,
+    summary: describeCoverage(audit),
+    table: { columns: ["Rule", "Cases", "Why it has none"], rows },
+  };
+}
+
+export function toFindingsPage(audit: Audit, strict: boolean): FindingsPage {
+  const { coverage, stubs, mutants, findings, notRun } = audit;
+  const passedByStubs = new Set(stubs.flatMap(({ cases }) => cases)).size;
+  const sections = [
+    findingsSection(audit),
+    notRun.length > 0 && notRunSection(audit),
+    !mutants.notRun && mutantsSection(audit),
+    stubs.length > 0 && stubsSection(audit),
+    !coverage.notRun && coverageSection(audit),
+  ];
+  return {
+    title: `Audit of ${audit.suite.name}`,
+    subtitle: describeSuite(audit),
+    ok: !hasFailed(audit, strict),
+    verdict: describeVerdict(audit, strict),
+    figures: [
+      { label: "Findings", value: grouped(findings.length) },
+      {
+        label: "Rules covered",
+        value: coverage.notRun ? "not run" : `${grouped(coverage.covered)} of ${grouped(coverage.defined)}`,
+      },
+      { label: "Cases that a stub passes", value: stubs.length > 0 ? grouped(passedByStubs) : "not run" },
+      { label: "Mutants caught", value: mutants.total > 0 ? percent(mutants.caught, mutants.total) : "not run" },
+    ],
+    sections: sections.filter((section) => section !== false),
+  };
+}

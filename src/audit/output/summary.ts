@@ -1,0 +1,63 @@
+import { grouped, plural } from "../../model/text.ts";
+import { groupUnder } from "../groups.ts";
+import { type Audit, type Check, hasFailed, type Survivor } from "../result.ts";
+import { describeDamage, describeShare, describeSurvivor, firstFew } from "../words.ts";
+
+// Sentences that the terminal and the page share.
+
+export const CHECK_TITLES: Readonly<Record<Check, string>> = {
+  coverage: "Coverage",
+  stubs: "Stubs",
+  mutants: "Mutants",
+  "code-families": "Code families",
+  lint: "Lint",
+};
+
+/** One damage that cases miss, in whichever operations. */
+export interface BlindSpot {
+  sentence: string;
+  /** `recurrence.complete (760), recurrence.recalculate (240)` */
+  operations: string[];
+  cases: string[];
+}
+
+export function describeSuite({ suite }: Audit): string {
+  return `${[suite.name, suite.version].filter(Boolean).join(" ")} (${suite.format}), ${plural(suite.total, "case")}`;
+}
+
+export function describeCoverage({ coverage }: Audit): string {
+  const listed = coverage.rules.filter(({ reason }) => reason !== undefined).map(({ id }) => id);
+  const excused = listed.length > 0 ? `; listed as uncovered: ${firstFew(listed, 5)}` : "";
+  return `${grouped(coverage.covered)} of ${plural(coverage.defined, "rule")} covered${excused}`;
+}
+
+export function describeMutants({ mutants }: Audit): string {
+  const free = mutants.free > 0 ? `; ${grouped(mutants.free)} more on free paths` : "";
+  return `${describeShare(mutants)}, in the answers of ${plural(mutants.damaged, "case")}${free}`;
+}
+
+export function describeVerdict(audit: Audit, strict: boolean): string {
+  const errors = audit.findings.filter(({ level }) => level === "error").length;
+  const warnings = audit.findings.length - errors;
+  const counts =
+    audit.findings.length > 0 ? `${plural(errors, "error")}, ${plural(warnings, "warning")}` : "no findings";
+  if (!hasFailed(audit, strict)) return `Audit passed: ${counts}${warnings > 0 ? " (--strict fails on warnings)" : ""}`;
+  return `Audit failed${errors === 0 ? " under --strict" : ""}: ${counts}`;
+}
+
+/** The widest first, and of equally wide ones a missing key, which is the graver damage. */
+export function blindSpots(survivors: readonly Survivor[]): BlindSpot[] {
+  const isDrop = (survivor: Survivor): number => Number(survivor.mutation === "drop-key");
+  const groups = groupUnder(
+    survivors.toSorted((a, b) => isDrop(b) - isDrop(a)),
+    (survivor) => [describeDamage(survivor)],
+  );
+  const spots = Array.from(groups, ([damage, alike]) => {
+    const cases = [...new Set(alike.flatMap((survivor) => survivor.cases))];
+    const operations = alike.map((one) =>
+      alike.length > 1 ? `${one.operation} (${grouped(one.cases.length)})` : one.operation,
+    );
+    return { sentence: describeSurvivor(cases.length, damage), operations, cases };
+  });
+  return spots.sort((a, b) => b.cases.length - a.cases.length);
+}

@@ -1,0 +1,138 @@
+import { formatSource } from "../../model/errors.ts";
+import { mapValues } from "../../model/json.ts";
+import { clip, grouped, plural, printable } from "../../model/text.ts";
+import { type Paint, wrapList } from "../../report/terminal.ts";
+import { groupUnder } from "../groups.ts";
+import { type Audit, type Check, type Finding, hasFailed } from "../result.ts";
+import { firstFew } from "../words.ts";
+import {
+  blindSpots,
+  CHECK_TITLES,
+  describeCoverage,
+  describeMutants,
+  describeSuite,
+  describeVerdict,
+} from "./summary.ts";
+
+export interface TerminalOptions {
+  paint: Paint;
+  strict: boolean;
+  /** Leave nothing out. */
+  verbose: boolean;
+}
+
+/** How much is shown of each list. Together these keep the largest audit to two screens. */
+const BRIEF = { findings: 10, ofOneKind: 4, blindSpots: 10, ruleLines: 4, names: 3, messageLength: 320 };
+
+interface View {
+  paint: Paint;
+  most: Readonly<Record<keyof typeof BRIEF, number>>;
+}
+
+/** The bar keeps a user's text from starting a line, where CI could take it for a command. */
+const DETAIL = "  │ ";
+
+function more(what: string, { paint }: View): string {
+  return paint("dim", `  … and ${what} (--verbose shows all)`);
+}
+
+/** Every kind gets a place before any gets a second, so that a hundred of one cannot hide the only one of another. */
+function mostTelling(findings: readonly Finding[], { most }: View): Set<Finding> {
+  const ranked = [...groupUnder(findings, ({ check, kind }) => [`${check} ${kind}`]).values()].flatMap((alike) =>
+    alike.map((finding, rank) => ({ finding, rank })),
+  );
+  const fits = ({ rank }: { rank: number }): boolean => rank < most.ofOneKind || findings.length <= most.findings;
+  const chosen = ranked.filter(fits).sort((a, b) => a.rank - b.rank);
+  return new Set(chosen.slice(0, most.findings).map(({ finding }) => finding));
+}
+
+function findingLines({ findings }: Audit, view: View): string[] {
+  const { paint, most } = view;
+  const shown = mostTelling(findings, view);
+  const lines = findings
+    .filter((finding) => shown.has(finding))
+    .flatMap(({ level, check, message, cases, source }) => {
+      const head = `${paint(level === "error" ? "red" : "yellow", level)} ${check}: ${printable(clip(message, most.messageLength))}`;
+      const where = [source && formatSource(source), firstFew(cases, most.names)].filter(Boolean).join("  ");
+      return where ? [head, paint("dim", DETAIL + where)] : [head];
+    });
+  const hidden = groupUnder(findings, (finding) => (shown.has(finding) ? [] : [finding.kind]));
+  const kinds = Array.from(hidden, ([kind, alike]) => `${grouped(alike.length)} more ${kind}`);
+  return kinds.length > 0 ? [...lines, more(kinds.join(", "), view)] : lines;
+}
+
+function mutantLines(audit: Audit, view: View): string[] {
+  const spots = blindSpots(audit.mutants.survivors);
+  const shown = spots.slice(0, view.most.blindSpots);
+  const lines = shown.flatMap(({ sentence, operations, cases }) => {
+    const line = `  ${printable(sentence)}${view.paint("dim", `, in ${firstFew(operations, view.most.names)}`)}`;
+    return view.most === BRIEF ? [line] : [line, view.paint("dim", DETAIL + cases.join(", "))];
+  });
+  if (shown.length < spots.length) lines.push(more(plural(spots.length - shown.length, "smaller blind spot"), view));
+  return [describeMutants(audit), ...lines];
+}
+
+function stubLines({ stubs, suite }: Audit, { paint, most }: View): string[] {
+  const width = Math.max(...stubs.map(({ name }) => name.length));
+  const lines = stubs
+    .toSorted((a, b) => b.passed - a.passed)
+    .map(({ name, passed, cases }) => {
+      const ids = passed > 0 ? paint("dim", `: ${firstFew(cases, most.names)}`) : "";
+      return `${DETAIL}${printable(name.padEnd(width))} passes ${grouped(passed)}${ids}`;
+    });
+  return stubs.length > 0 ? [`each was run on ${plural(suite.total, "case")}`, ...lines] : [];
+}
+
+/** When the rules do not all fit, those with the fewest cases come first. */
+function coverageLines(audit: Audit, view: View): string[] {
+  const wrapped = (rules: Audit["coverage"]["rules"]): string[] =>
+    wrapList(
+      rules.map(({ id, cases }) => `${printable(id)} (${grouped(cases.length)})`),
+      DETAIL,
+    );
+  const { rules } = audit.coverage;
+  const inSpecOrder = wrapped(rules);
+  const head = `${printable(describeCoverage(audit))}. Cases per rule:`;
+  if (inSpecOrder.length <= view.most.ruleLines) return [head, ...inSpecOrder];
+  const fewestFirst = wrapped(rules.toSorted((a, b) => a.cases.length - b.cases.length));
+  return [head, ...fewestFirst.slice(0, view.most.ruleLines), more("rules with as many cases or more", view)];
+}
+
+function findingCount({ findings }: Audit, check: Check): string[] {
+  const count = findings.filter((finding) => finding.check === check).length;
+  return [count === 0 ? "no findings" : plural(count, "finding")];
+}
+
+/** Each check in turn: what it saw, or that it could not run, and then whatever part of it could not. */
+function checkLines(audit: Audit, view: View): string[] {
+  const bodies: Record<Check, string[]> = {
+    mutants: mutantLines(audit, view),
+    stubs: stubLines(audit, view),
+    coverage: coverageLines(audit, view),
+    "code-families": findingCount(audit, "code-families"),
+    lint: findingCount(audit, "lint"),
+  };
+  return (Object.keys(bodies) as Check[]).flatMap((check) => {
+    const title = view.paint("bold", `${CHECK_TITLES[check]}:`);
+    const gaps = audit.notRun.filter((gap) => gap.check === check);
+    const whole = gaps.find(({ partly }) => !partly);
+    if (whole) return [`${title} ${view.paint("yellow", "not run")}: ${printable(whole.reason)}`];
+    const [head, ...rest] = bodies[check];
+    return [`${title} ${head}`, ...rest, ...gaps.map(({ reason }) => view.paint("dim", `  partly not run: ${reason}`))];
+  });
+}
+
+/** The findings, worst first, then each check's figures, then the verdict. */
+export function renderTerminal(audit: Audit, { paint, strict, verbose }: TerminalOptions): string {
+  const view: View = { paint, most: verbose ? (mapValues(BRIEF, () => Infinity) as typeof BRIEF) : BRIEF };
+  const blocks = [
+    [paint("bold", `Audit of ${describeSuite(audit)}`)],
+    findingLines(audit, view),
+    checkLines(audit, view),
+    [paint(hasFailed(audit, strict) ? "red" : "green", describeVerdict(audit, strict))],
+  ];
+  return `${blocks
+    .filter((block) => block.length > 0)
+    .map((block) => block.join("\n"))
+    .join("\n\n")}\n`;
+}

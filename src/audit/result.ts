@@ -1,0 +1,88 @@
+import type { Source } from "../model/errors.ts";
+
+export type Check = "coverage" | "stubs" | "mutants" | "code-families" | "lint";
+
+export interface Finding {
+  check: Check;
+  /** Which of the check's faults this is, such as `unknown-rule`. */
+  kind: string;
+  /** An error is a broken gate. */
+  level: "error" | "warning";
+  message: string;
+  cases: string[];
+  source?: Source;
+}
+
+/** A check, or a part of one, that could not run. It is no finding, and it is never passed over in silence. */
+export interface NotRun {
+  check: Check;
+  reason: string;
+  /** The rest of the check did run. */
+  partly?: true;
+}
+
+export interface RuleCoverage {
+  id: string;
+  /** Those that cite it or, for a section, one of its subsections. */
+  cases: string[];
+  /** Why it has no case, as the list of uncovered rules gives it. */
+  reason?: string;
+}
+
+export interface Coverage {
+  defined: number;
+  covered: number;
+  uncovered: string[];
+  rules: RuleCoverage[];
+  notRun?: string;
+}
+
+export interface StubScore {
+  name: string;
+  passed: number;
+  total: number;
+  cases: string[];
+}
+
+export type Mutation = "drop-key" | "flip-boolean" | "change-number" | "change-string" | "drop-item" | "swap-items";
+
+export interface Survivor {
+  operation: string;
+  /** `[*]` stands for any item of a list. */
+  path: string;
+  mutation: Mutation;
+  cases: string[];
+}
+
+export interface Mutants {
+  total: number;
+  caught: number;
+  survivors: Survivor[];
+  /** How many passing cases had their answers damaged. */
+  damaged: number;
+  /** Mutants that were not made, since the suite marks their path as free. */
+  free: number;
+  notRun?: string;
+}
+
+/** What each check hands back, beside its own figures. */
+export interface Outcome {
+  findings: Finding[];
+  notRun: NotRun[];
+}
+
+/** What `--json` prints. */
+export interface Audit extends Outcome {
+  suite: { name: string; version?: string; format: string; total: number };
+  coverage: Coverage;
+  stubs: StubScore[];
+  mutants: Mutants;
+}
+
+export function idsOf(cases: Iterable<{ id: string }>): string[] {
+  return Array.from(cases, ({ id }) => id);
+}
+
+export function hasFailed({ findings }: Outcome, strict: boolean): boolean {
+  return findings.some(({ level }) => strict || level === "error");
+}

@@ -1,0 +1,125 @@
+import { serve } from "../adapters/serve-module.ts";
+import { decodeLine } from "../adapters/wire.ts";
+import { type Adapter, answer, type Caller, failure, type Reply } from "../model/adapter.ts";
+import type { Stub } from "../model/audit-traits.ts";
+import type { Case } from "../model/case.ts";
+import { mapValues, withPlainNumbers } from "../model/json.ts";
+import type { Suite } from "../model/suite.ts";
+import { plural } from "../model/text.ts";
+import { groupUnder } from "./groups.ts";
+import { type Finding, idsOf, type StubScore } from "./result.ts";
+import { type Watched, watchRun } from "./watch.ts";
+import { inWords } from "./words.ts";
+import { writtenOperations } from "./written-calls.ts";
+
+const BUILT_IN: Readonly<Record<string, Caller>> = {
+  reject: async () => answer({ ok: false, error: "invalid" }),
+  accept: async () => answer({ ok: true, result: {} }),
+  null: async () => answer({ ok: true, result: null }),
+  echo: async (_operation, input) => answer({ ok: true, result: input }),
+};
+
+/** What the stubs showed of a suite. */
+export interface StubRuns {
+  passedBy: Map<string, Set<string>>;
+  /** Cases that some stub passed without rejecting anything. The others that a stub passes ask for a rejection. */
+  positive: Set<string>;
+  /** By case, the operations that it called and does not spell out. */
+  alsoCalled: Map<string, Set<string>>;
+  /** By stub, the cause of its first error, for those that never gave a usable answer. */
+  unusable: Map<string, string>;
+}
+
+/** A suite's stub gets a copy of the input, and its answer is held to what any module may return. */
+function callerOf(stub: Stub): Caller {
+  return async (operation, input) => {
+    const line = decodeLine(await serve(0, () => stub(operation, withPlainNumbers(input))));
+    if (line.kind === "reply") return line.reply;
+    return line.kind === "malformed" ? { kind: "error", reason: line.reason } : failure("protocol", "not an envelope");
+  };
+}
+
+/** Runs the whole suite against `call`, which claims everything whatever an empty claim means to this suite. */
+export function watchStub(
+  suite: Suite,
+  call: Caller,
+  take: (watched: Watched) => void,
+  signal?: AbortSignal,
+): ReturnType<typeof watchRun> {
+  const adapter: Adapter = { call, claim: async () => ({}), close: async () => ({ problems: [], warnings: [] }) };
+  return watchRun({ ...suite, emptyClaim: "all" }, { adapter, claim: {} }, take, signal);
+}
+
+function isAcceptance(reply: Reply | undefined): boolean {
+  return reply?.kind === "answer" && reply.envelope.ok;
+}
+
+function noteOperations({ alsoCalled }: StubRuns, { testCase, exchanges }: Watched): void {
+  const written = writtenOperations(testCase);
+  for (const { operation } of exchanges) {
+    if (written.includes(operation)) continue;
+    alsoCalled.set(testCase.id, (alsoCalled.get(testCase.id) ?? new Set<string>()).add(operation));
+  }
+}
+
+export async function runStubs(suite: Suite, signal?: AbortSignal): Promise<StubRuns> {
+  const runs: StubRuns = { passedBy: new Map(), positive: new Set(), alsoCalled: new Map(), unusable: new Map() };
+  for (const [name, call] of Object.entries({ ...BUILT_IN, ...mapValues(suite.stubs ?? {}, callerOf) })) {
+    const passed = new Set<string>();
+    let firstError: string | undefined;
+    let hasAnswered = false;
+    const take = (watched: Watched): void => {
+      const { testCase, status, exchanges } = watched;
+      noteOperations(runs, watched);
+      for (const { reply } of exchanges) {
+        if (reply?.kind === "error") firstError ??= reply.reason.message;
+        else hasAnswered = true;
+      }
+      if (status !== "pass") return;
+      passed.add(testCase.id);
+      if (exchanges.some(({ reply }) => isAcceptance(reply))) runs.positive.add(testCase.id);
+    };
+    await watchStub(suite, call, take, signal);
+    runs.passedBy.set(name, passed);
+    if (!hasAnswered && firstError !== undefined) runs.unusable.set(name, firstError);
+  }
+  return runs;
+}
+
+export function scoreStubs(cases: readonly Case[], { passedBy }: StubRuns): StubScore[] {
+  return Array.from(passedBy, ([name, passed]) => {
+    const ids = idsOf(cases.filter(({ id }) => passed.has(id)));
+    return { name, passed: ids.length, total: cases.length, cases: ids };
+  });
+}
+
+function stubsPass(names: readonly string[]): string {
+  return names.length === 1 ? `the stub ${names[0]} passes` : `the stubs ${inWords(names)} pass`;
+}
+
+export function stubFindings(cases: readonly Case[], { passedBy, positive, unusable }: StubRuns): Finding[] {
+  const passing = (part: readonly Case[]): string[] =>
+    [...passedBy].filter(([, passed]) => part.every(({ id }) => passed.has(id))).map(([name]) => name);
+  const findings = Array.from(unusable, ([name, cause]): Finding => {
+    const message = `the stub ${name} never gave a usable answer, so it tests nothing (${cause}). Make it return an envelope.`;
+    return { check: "stubs", kind: "broken-stub", level: "warning", message, cases: [] };
+  });
+  const passingAll = passing(cases);
+  if (passingAll.length > 0) {
+    const message = `${stubsPass(passingAll)} the whole suite. Add a case that only a real implementation can pass.`;
+    findings.push({ check: "stubs", kind: "stub-passes-suite", level: "error", message, cases: idsOf(cases) });
+  }
+  const parts = {
+    profile: groupUnder(cases, ({ gates }) => gates.profile ?? []),
+    operation: groupUnder(cases, writtenOperations),
+  };
+  for (const [what, groups] of Object.entries(parts)) {
+    for (const [name, part] of groups) {
+      const stubs = passing(part).filter((stub) => !passingAll.includes(stub));
+      if (stubs.length === 0 || !part.some(({ id }) => positive.has(id))) continue;
+      const message = `${stubsPass(stubs)} the whole ${what} ${name} (${plural(part.length, "case")}). Add a case that needs a real answer.`;
+      findings.push({ check: "stubs", kind: `stub-passes-${what}`, level: "warning", message, cases: idsOf(part) });
+    }
+  }
+  return findings;
+}

@@ -1,4 +1,5 @@
-import { UsageError } from "../../model/errors.ts";
+import { stringify } from "../../model/json.ts";
+import { pagePieces } from "./shell.ts";
 
 export interface FindingsItem {
   level: "error" | "warning" | "note";
@@ -27,6 +28,7 @@ export interface FindingsPage {
 }
 
 /** One self-contained HTML page. */
-export function renderFindingsPage(_page: FindingsPage): string {
-  throw new UsageError("The findings page is not built yet.");
+export function renderFindingsPage(page: FindingsPage): string {
+  const summary = [page.subtitle, page.verdict, ...page.figures.map(({ label, value }) => `${label}: ${value}`)];
+  return [...pagePieces({ title: page.title, summary, data: [["findings", stringify(page)]] })].join("");
 }

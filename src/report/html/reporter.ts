@@ -1,6 +1,20 @@
-import { UsageError } from "../../model/errors.ts";
 import type { Output, Reporter } from "../../model/reporter.ts";
+import { collectReport } from "../collect.ts";
+import { describeSummary } from "../describe.ts";
+import { embeddedReport } from "./embed-report.ts";
+import { pagePieces } from "./shell.ts";
 
-export default function html(_output: Output): Reporter {
-  throw new UsageError("The html reporter is not built yet.");
+export default function html(output: Output): Reporter {
+  return collectReport((report) => {
+    const { suite, runs, complete } = report;
+    const pieces = pagePieces({
+      title: `${[suite.name, suite.version].filter(Boolean).join(" ")}: conformance report`,
+      summary: [
+        ...(complete ? [] : ["The run was interrupted."]),
+        ...runs.map(({ name, summary }) => `${name}: ${describeSummary(summary)}`),
+      ],
+      data: embeddedReport(report),
+    });
+    for (const piece of pieces) output.write(piece);
+  });
 }

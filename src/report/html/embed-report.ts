@@ -1,0 +1,99 @@
+import type { CaseInfo } from "../../model/case.ts";
+import { isRecord, stringify } from "../../model/json.ts";
+import type { Report, RunRecord } from "../../model/report.ts";
+import type { Result } from "../../model/result.ts";
+import {
+  blockName,
+  CASES_PER_BLOCK,
+  type IndexedRun,
+  type Labels,
+  type Outcome,
+  type ReportIndex,
+  STATUSES,
+} from "./data.ts";
+
+/** Gives each distinct text a number, in order of first appearance. */
+class Pool {
+  readonly #places = new Map<string, number>();
+
+  placeOf(text: string): number {
+    if (!this.#places.has(text)) this.#places.set(text, this.#places.size);
+    return this.#places.get(text) as number;
+  }
+
+  texts(): string[] {
+    return [...this.#places.keys()];
+  }
+}
+
+function stepsOf({ detail }: CaseInfo): Record<string, unknown>[] {
+  return Array.isArray(detail?.steps) ? detail.steps.filter(isRecord) : [];
+}
+
+function labelsOf(testCase: CaseInfo): Labels {
+  const { gates, tags = [] } = testCase;
+  const operations = [testCase, ...stepsOf(testCase)].map(({ operation }) => operation);
+  return {
+    profile: gates.profile ?? [],
+    capability: gates.capabilities ?? [],
+    rule: gates.rules ?? [],
+    operation: [...new Set(operations.filter((operation) => typeof operation === "string"))],
+    tag: tags,
+  };
+}
+
+/** An input as someone would type it into a search box: strings without JSON's quotes and escapes. */
+function plainText(value: unknown): string {
+  if (Array.isArray(value)) return `[${value.map(plainText).join(", ")}]`;
+  if (!isRecord(value)) return String(value);
+  const fields = Object.entries(value).filter(([, item]) => item !== undefined);
+  return `{${fields.map(([key, item]) => `${key}: ${plainText(item)}`).join(", ")}}`;
+}
+
+function textOf(testCase: CaseInfo): string {
+  const inputs = [testCase, ...stepsOf(testCase)].flatMap(({ input }) =>
+    input === undefined ? [] : isRecord(input) ? plainText(input).slice(1, -1) : plainText(input),
+  );
+  return [...inputs, testCase.note].filter(Boolean).join(" · ");
+}
+
+function indexRun({ results, ...totals }: RunRecord): IndexedRun {
+  return {
+    ...totals,
+    statuses: results.map(({ status }) => STATUSES.indexOf(status)).join(""),
+    known: results.flatMap(({ status, known }, place) => (known !== undefined && status !== "pass" ? place : [])),
+  };
+}
+
+function indexOf({ cases, runs, ...head }: Report): ReportIndex {
+  const pool = new Pool();
+  const labels = cases.map((testCase) => pool.placeOf(JSON.stringify(labelsOf(testCase))));
+  return {
+    ...head,
+    runs: runs.map(indexRun),
+    labels: pool.texts().map((text) => JSON.parse(text)),
+    cases: { id: cases.map(({ id }) => id), text: cases.map(textOf), labels },
+  };
+}
+
+function outcomeText({ status, answer, mismatches, reason, known, stale }: Result): string {
+  return stringify({ status, answer, mismatches, reason, known, stale } satisfies Outcome);
+}
+
+/** `CaseDetails` as JSON. Implementations mostly agree, so sharing outcomes keeps the page small. */
+function detailsLine({ source, note, input, expect, detail }: CaseInfo, results: readonly Result[]): string {
+  const pool = new Pool();
+  const outcomeOf = results.map((result) => pool.placeOf(outcomeText(result)));
+  const fields = stringify({ source, note, input, expect, detail, outcomeOf }).slice(1, -1);
+  return `{${fields},"outcomes":[${pool.texts().join(",")}]}`;
+}
+
+export function* embeddedReport(report: Report): Generator<[name: string, json: string]> {
+  yield ["report", stringify(indexOf(report))];
+  const resultsAt = (place: number): Result[] => report.runs.map(({ results }) => results[place] as Result);
+  for (let first = 0; first < report.cases.length; first += CASES_PER_BLOCK) {
+    const block = report.cases.slice(first, first + CASES_PER_BLOCK);
+    const lines = block.map((testCase, offset) => detailsLine(testCase, resultsAt(first + offset)));
+    yield [blockName(first / CASES_PER_BLOCK), lines.join("\n")];
+  }
+}

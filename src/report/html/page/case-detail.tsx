@@ -1,0 +1,144 @@
+import type { JSX } from "preact";
+import { useMemo } from "preact/hooks";
+import type { Mismatch } from "../../../model/case.ts";
+import { formatSource } from "../../../model/errors.ts";
+import { isRecord, type JsonObject } from "../../../model/json.ts";
+import { printable, printableLines } from "../../../model/text.ts";
+import { rerunCommand } from "../../describe.ts";
+import { FACETS, type IndexedRun, type Labels, type Outcome, type ReportIndex } from "../data.ts";
+import { Command, useFirst } from "./controls.tsx";
+import { Difference } from "./difference.tsx";
+import { readDetails } from "./embedded.ts";
+import { Pill } from "./marks.tsx";
+import { Labelled, Text, Value } from "./value.tsx";
+import { linkToCases } from "./view.ts";
+
+const FIRST_MISMATCHES = 5;
+const URGENCY = { fail: 0, error: 0, pass: 1, skip: 2 };
+
+/** One call, with whatever else decides its verdict. */
+function Call({ call: { input, expect, ...others } }: { call: JsonObject }): JSX.Element {
+  const parts = Object.entries({ input, expectation: expect, ...others }).filter(([, value]) => value !== undefined);
+  return (
+    <div class="panes">
+      {parts.map(([label, value]) => (
+        <Labelled key={label} label={label} value={value} />
+      ))}
+    </div>
+  );
+}
+
+function Step({ step: { name, operation, ...call }, number }: { step: JsonObject; number: number }): JSX.Element {
+  return (
+    <>
+      <h3>
+        Step {number}
+        {name !== undefined && `: ${printable(String(name))}`}{" "}
+        {operation !== undefined && <code class="quiet">{printable(String(operation))}</code>}
+      </h3>
+      <Call call={call} />
+    </>
+  );
+}
+
+function MismatchView({ mismatch: { path, message, expected, actual } }: { mismatch: Mismatch }): JSX.Element {
+  const hasExpectation = expected !== undefined || message === undefined;
+  return (
+    <div class="mismatch">
+      <p class="message">
+        {path !== "<root>" && (
+          <>
+            At <code>{printable(path)}</code>
+            {message && ": "}
+          </>
+        )}
+        {message && printableLines(message)}
+      </p>
+      {hasExpectation && (
+        <Difference before={{ label: "expected", value: expected }} after={{ label: "actual", value: actual }} />
+      )}
+      {!hasExpectation && actual !== undefined && <Labelled label="actual" value={actual} />}
+    </div>
+  );
+}
+
+function Answer({ run, outcome, rerun }: { run: IndexedRun; outcome: Outcome; rerun: string }): JSX.Element {
+  const { status, answer, reason, known, stale } = outcome;
+  const [mismatches, more] = useFirst(outcome.mismatches ?? [], FIRST_MISMATCHES);
+  const isAnswerShown = mismatches.some(({ path, actual }) => path !== "ok" && actual !== undefined);
+  return (
+    <section class={`answer ${status}`} aria-label={`Answer of ${printable(run.name)}`}>
+      <h3 class="spread">
+        {printable(run.name)} <Pill tone={status} word={status} />
+      </h3>
+      {stale && <p class="notice">Listed as a known failure, but it passes.</p>}
+      {known !== undefined && !stale && <p class="notice">Known failure{known && `: ${printable(known)}`}</p>}
+      {reason && (
+        <p class="message">
+          {(status === "error" || reason.kind === "unavailable") && <b>{printable(reason.kind)}: </b>}
+          {printableLines(reason.message)}
+          {status === "fail" && " (a failure under --no-skip)"}
+        </p>
+      )}
+      {reason && "stderr" in reason && reason.stderr && (
+        <div>
+          <h4 class="label">stderr</h4>
+          <Text text={reason.stderr} />
+        </div>
+      )}
+      {mismatches.map((mismatch, nth) => (
+        <MismatchView key={nth} mismatch={mismatch} />
+      ))}
+      {more}
+      {answer !== undefined && (
+        <details open={!isAnswerShown}>
+          <summary class="label">Whole answer</summary>
+          <Value value={answer} />
+        </details>
+      )}
+      <Command text={rerun} />
+    </section>
+  );
+}
+
+interface CaseDetailProps {
+  index: ReportIndex;
+  place: number;
+  /** The implementation that the reader came for. It goes first, and then those that do not pass. */
+  focus: string | undefined;
+}
+
+export function CaseDetail({ index, place, focus }: CaseDetailProps): JSX.Element {
+  const { source, note, input, expect, detail, outcomes, outcomeOf } = useMemo(() => readDetails(place), [place]);
+  const id = index.cases.id[place] as string;
+  const labels = index.labels[index.cases.labels[place] as number] as Labels;
+  const { steps, ...judging } = detail ?? {};
+  const hasSteps = Array.isArray(steps) && steps.every(isRecord);
+  const rank = (run: IndexedRun, { status }: Outcome): number => (run.name === focus ? -1 : URGENCY[status]);
+  const answers = index.runs
+    .map((run, column) => ({ run, outcome: outcomes[outcomeOf[column] as number] as Outcome }))
+    .sort((a, b) => rank(a.run, a.outcome) - rank(b.run, b.outcome));
+  return (
+    <article>
+      <header>
+        <h2>{printable(id)}</h2>
+        <p class="facts">
+          {FACETS.flatMap((facet) =>
+            labels[facet].map((name) => (
+              <span key={`${facet} ${name}`}>
+                {facet} <a href={linkToCases({ [facet]: name })}>{printable(name)}</a>
+              </span>
+            )),
+          )}
+          <code>{printable(formatSource(source))}</code>
+        </p>
+        {note && <p class="message">{printableLines(note)}</p>}
+      </header>
+      <Call call={{ input, expect, ...(hasSteps ? judging : detail) }} />
+      {hasSteps && steps.map((step, nth) => <Step key={nth} step={step} number={nth + 1} />)}
+      {answers.map(({ run, outcome }) => (
+        <Answer key={run.name} run={run} outcome={outcome} rerun={rerunCommand(index, run, id)} />
+      ))}
+    </article>
+  );
+}

@@ -1,0 +1,82 @@
+import type { JSX } from "preact";
+import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import { grouped, plural, printable } from "../../../model/text.ts";
+import type { ReportIndex } from "../data.ts";
+import { CaseDetail } from "./case-detail.tsx";
+import { CaseList } from "./case-list.tsx";
+import { useShortcuts } from "./controls.tsx";
+import { Filters } from "./filters.tsx";
+import { compareCases, findCases } from "./query.ts";
+import { linkTo, linkToCases, type View } from "./view.ts";
+
+interface CasesProps {
+  index: ReportIndex;
+  view: View;
+  adjust(change: View): void;
+}
+
+/** An address cannot hold half of a surrogate pair, so such an id arrives with a replacement character. */
+function placeOf(ids: readonly string[], wanted: string): number | undefined {
+  const exact = ids.indexOf(wanted);
+  const place = exact >= 0 ? exact : ids.findIndex((id) => id.replace(/\p{Surrogate}/gu, "\ufffd") === wanted);
+  return place >= 0 ? place : undefined;
+}
+
+/** The list beside one case. A narrow window shows the case once it is chosen, and the list until then. */
+export function Cases({ index, view, adjust }: CasesProps): JSX.Element {
+  const list = useRef<HTMLDivElement>(null);
+  const pane = useRef<HTMLElement>(null);
+  const scope = linkTo({ ...view, show: undefined, case: undefined });
+  const found = useMemo(() => findCases(index, view), [scope]);
+  const comparisons = useMemo(() => compareCases(index, found), [found]);
+  const places = comparisons.find(({ key }) => key === view.show)?.places ?? found;
+  const place = view.case === undefined ? places[0] : placeOf(index.cases.id, view.case);
+  const row = place === undefined ? -1 : places.indexOf(place);
+
+  const moveTo = (wanted: number): void => {
+    const next = places[Math.max(0, Math.min(wanted, places.length - 1))];
+    if (next !== undefined) adjust({ case: index.cases.id[next] });
+  };
+  const backToList = (): void => {
+    if (!list.current?.offsetParent) adjust({ case: undefined });
+    requestAnimationFrame(() => list.current?.focus());
+  };
+  const open = (): void => {
+    moveTo(row);
+    requestAnimationFrame(() => pane.current?.focus());
+  };
+  useShortcuts({ j: () => moveTo(row + 1), k: () => moveTo(row - 1), Escape: backToList });
+  useLayoutEffect(() => pane.current?.scrollTo(0, 0), [place]);
+
+  return (
+    <main class={view.case === undefined ? "cases" : "cases has-chosen"}>
+      <Filters {...{ index, view, adjust, comparisons }} total={found.length} onEnter={() => list.current?.focus()} />
+      <section class="card listing" aria-label="Matching cases">
+        <CaseList {...{ index, view, places, row, moveTo, open }} scroller={list} />
+        <p class="list-foot spread">
+          <span role="status">
+            {grouped(places.length)} of {plural(index.cases.id.length, "case")}
+          </span>
+          <span class="keys">
+            <kbd>/</kbd> search <kbd>j</kbd> next <kbd>k</kbd> previous
+          </span>
+        </p>
+      </section>
+      <section class="card detail" aria-label="Case" ref={pane} tabIndex={-1}>
+        <div class="stepper">
+          <a href={linkToCases({ ...view, case: undefined })}>← Back to the list</a>
+          <button type="button" disabled={row <= 0} onClick={() => moveTo(row - 1)}>
+            Previous
+          </button>
+          <button type="button" disabled={row >= places.length - 1} onClick={() => moveTo(row + 1)}>
+            Next
+          </button>
+        </div>
+        {place !== undefined && <CaseDetail key={place} index={index} place={place} focus={view.impl} />}
+        {place === undefined && view.case !== undefined && (
+          <p class="empty">This report has no case “{printable(view.case)}”.</p>
+        )}
+      </section>
+    </main>
+  );
+}

@@ -1,0 +1,84 @@
+import type { JSX } from "preact";
+import { grouped, printable } from "../../../model/text.ts";
+import { FACETS, type ReportIndex, STATUSES } from "../data.ts";
+import { SearchBox } from "./controls.tsx";
+import type { Compared } from "./query.ts";
+import { linkToCases, type View } from "./view.ts";
+
+interface ChoiceProps {
+  label: string;
+  options: readonly string[];
+  value: string | undefined;
+  onChoose(value: string | undefined): void;
+}
+
+function Choice({ label, options, value, onChoose }: ChoiceProps): JSX.Element {
+  // A link made for an older report may name what this one lacks, and the reader must see why nothing matches.
+  const offered = value === undefined || options.includes(value) ? options : [...options, value];
+  return (
+    <select
+      aria-label={label}
+      value={value ?? ""}
+      onChange={(event) => onChoose(event.currentTarget.value || undefined)}
+    >
+      <option value="">Any {label.toLowerCase()}</option>
+      {offered.map((option) => (
+        <option key={option} value={option}>
+          {printable(option)}
+        </option>
+      ))}
+    </select>
+  );
+}
+
+interface FiltersProps {
+  index: ReportIndex;
+  view: View;
+  adjust(change: View): void;
+  comparisons: readonly Compared[];
+  /** How many cases there are without a comparison. */
+  total: number;
+  onEnter(): void;
+}
+
+export function Filters({ index, view, adjust, comparisons, total, onEnter }: FiltersProps): JSX.Element {
+  const refine = (change: View): void => adjust({ ...change, case: undefined });
+  const refined = (change: View): string => linkToCases({ ...view, ...change, case: undefined });
+  const isCompared = comparisons.some(({ key }) => key === view.show);
+  return (
+    <search class="filters">
+      <div class="fields-row">
+        <SearchBox
+          label="Search ids, inputs and rules"
+          value={view.q}
+          onSearch={(q) => refine({ q })}
+          onEnter={onEnter}
+        />
+        <Choice label="Status" options={STATUSES} value={view.status} onChoose={(status) => refine({ status })} />
+        {index.runs.length > 1 && view.status !== undefined && (
+          <Choice
+            label="Implementation"
+            options={index.runs.map(({ name }) => name)}
+            value={view.impl}
+            onChoose={(impl) => refine({ impl })}
+          />
+        )}
+      </div>
+      <div class="chips">
+        <a class="chip" href={refined({ show: undefined })} aria-current={!isCompared}>
+          All <b>{grouped(total)}</b>
+        </a>
+        {comparisons.map(({ key, label, meaning, places }) => (
+          <a key={key} class="chip" href={refined({ show: key })} title={meaning} aria-current={key === view.show}>
+            {label} <b>{grouped(places.length)}</b>
+          </a>
+        ))}
+        {FACETS.filter((facet) => view[facet] !== undefined).map((facet) => (
+          <a key={facet} class="chip removable" href={refined({ [facet]: undefined })} title="Remove this filter">
+            {facet} <b>{printable(view[facet] ?? "")}</b> <span aria-hidden="true">×</span>
+          </a>
+        ))}
+      </div>
+    </search>
+  );
+}

@@ -1,0 +1,13 @@
+import { render } from "preact";
+import type { ReportIndex } from "../data.ts";
+import type { FindingsPage } from "../findings.ts";
+import { readEmbedded } from "./embedded.ts";
+import { Findings } from "./findings-page.tsx";
+import { ReportPage } from "./report-page.tsx";
+
+const findings = readEmbedded<FindingsPage>("findings");
+
+render(
+  findings ? <Findings page={findings} /> : <ReportPage index={readEmbedded("report") as ReportIndex} />,
+  document.getElementById("app") as HTMLElement,
+);

@@ -1,0 +1,119 @@
+import type { JSX } from "preact";
+import { useMemo } from "preact/hooks";
+import { claimant } from "../../../model/claim.ts";
+import type { Status, Summary } from "../../../model/result.ts";
+import { grouped, plural, printable } from "../../../model/text.ts";
+import { problemsOf } from "../../describe.ts";
+import { type IndexedRun, type ReportIndex, STATUSES } from "../data.ts";
+import { useFirst } from "./controls.tsx";
+import { Bar, CountLinks, Pill, VERDICTS, VerdictPill } from "./marks.tsx";
+import { Matrix } from "./matrix.tsx";
+import { compareCases, findCases } from "./query.ts";
+import { linkToCases } from "./view.ts";
+
+const STATUS_MEANINGS: Record<Status, string> = {
+  pass: "it answered, and the answer met the expectation",
+  fail: "it answered, and the answer did not",
+  error: "it gave no usable answer: it threw, crashed or timed out",
+  skip: "it was not asked, or it declined",
+};
+
+/** Rounded down, and with skips in the denominator, so that 100% means every case. */
+function passRate({ pass, total }: Summary): string {
+  return total === 0 ? "–" : `${Math.floor((pass * 1000) / total) / 10}%`;
+}
+
+function Standing({ run, index }: { run: IndexedRun; index: ReportIndex }): JSX.Element {
+  const { fail, error, skip, known, total } = run.summary;
+  if (!index.complete) return <Pill tone="error" word="interrupted" />;
+  if (fail + error > known) return <Pill tone="fail" word="failing" />;
+  if (problemsOf(run, index.selection).length > 0) return <Pill tone="fail" word="has problems" />;
+  if (known > 0) return <Pill tone="error" word="known failures" />;
+  if (skip === total) return <Pill tone="skip" word="nothing ran" />;
+  return <Pill tone="pass" word={skip > 0 ? "no failures" : "all pass"} />;
+}
+
+function RunCard({ run, index }: { run: IndexedRun; index: ReportIndex }): JSX.Element {
+  const { name, claim, summary, warnings } = run;
+  const [notices, more] = useFirst(
+    [
+      ...problemsOf(run, index.selection).map((message) => ({ word: "Problem", message })),
+      ...warnings.map(({ message }) => ({ word: "Warning", message })),
+    ],
+    3,
+  );
+  return (
+    <section class="card run" aria-label={printable(name)}>
+      <div class="spread">
+        <h2>{printable(name)}</h2>
+        <Standing run={run} index={index} />
+      </div>
+      <p class="quiet">{printable(claimant(claim))}</p>
+      <p class="rate">
+        <b>{passRate(summary)}</b>{" "}
+        <span class="quiet">
+          of {plural(summary.total, "case")} pass
+          {summary.known > 0 && `; ${plural(summary.known, "known failure")}`}
+        </span>
+      </p>
+      <Bar counts={summary} />
+      <CountLinks counts={summary} scope={{ impl: name }} scopeName={name} withZeros />
+      {notices.map(({ word, message }) => (
+        <p key={message} class="notice">
+          <b>{word}:</b> {printable(message)}
+        </p>
+      ))}
+      {more}
+    </section>
+  );
+}
+
+function Legend({ hasClaims }: { hasClaims: boolean }): JSX.Element {
+  return (
+    <section class="legend" aria-label="How to read this page">
+      <ul>
+        {STATUSES.map((status) => (
+          <li key={status}>
+            <Pill tone={status} word={status} /> {STATUS_MEANINGS[status]}
+          </li>
+        ))}
+      </ul>
+      {hasClaims && (
+        <ul>
+          {Object.entries(VERDICTS).map(([verdict, { meaning }]) => (
+            <li key={verdict}>
+              <VerdictPill verdict={verdict as keyof typeof VERDICTS} /> {meaning}
+            </li>
+          ))}
+        </ul>
+      )}
+    </section>
+  );
+}
+
+export function Overview({ index }: { index: ReportIndex }): JSX.Element {
+  const comparisons = useMemo(() => compareCases(index, findCases(index, {})), [index]);
+  return (
+    <>
+      <main class="overview">
+        <div class="runs">
+          {index.runs.map((run) => (
+            <RunCard key={run.name} run={run} index={index} />
+          ))}
+        </div>
+        <nav class="chips" aria-label="Cases to look at">
+          {comparisons.map(({ key, label, meaning, places }) => (
+            <a key={key} class="chip" href={linkToCases({ show: key })} title={meaning}>
+              {label} <b>{grouped(places.length)}</b>
+            </a>
+          ))}
+        </nav>
+        <Matrix index={index} />
+        <Legend hasClaims={index.runs.some(({ verdicts }) => verdicts.length > 0)} />
+      </main>
+      <footer>
+        Made by Concordat from the suite <code>{printable(index.suite.digest)}</code>
+      </footer>
+    </>
+  );
+}

@@ -1,0 +1,123 @@
+import { withImplied } from "../../../model/claim.ts";
+import type { Status } from "../../../model/result.ts";
+import { FACETS, type Facet, type IndexedRun, type Labels, type ReportIndex, STATUSES } from "../data.ts";
+import type { View } from "./view.ts";
+
+const ZERO = "0".charCodeAt(0);
+
+export function statusAt(run: IndexedRun, place: number): Status {
+  return STATUSES[run.statuses.charCodeAt(place) - ZERO] as Status;
+}
+
+/** How the implementations fared on one case. An error counts as failing, and a skip as neither. */
+interface Spread {
+  passing: number;
+  failing: number;
+  isUniform: boolean;
+}
+
+export interface Comparison {
+  key: string;
+  label: string;
+  meaning: string;
+  holds(spread: Spread): boolean;
+  needsSeveral?: true;
+}
+
+const COMPARISONS: readonly Comparison[] = [
+  {
+    key: "failing",
+    label: "Any failure",
+    meaning: "At least one implementation fails or errs",
+    holds: ({ failing }) => failing > 0,
+  },
+  {
+    key: "differ",
+    label: "Results differ",
+    meaning: "The implementations do not all have the same status",
+    holds: ({ isUniform }) => !isUniform,
+    needsSeveral: true,
+  },
+  {
+    key: "one-fails",
+    label: "Only one fails",
+    meaning: "Exactly one fails or errs, and another passes",
+    holds: ({ passing, failing }) => failing === 1 && passing > 0,
+    needsSeveral: true,
+  },
+  {
+    key: "none-pass",
+    label: "Nobody passes",
+    meaning: "Every implementation fails, errs or skips",
+    holds: ({ passing }) => passing === 0,
+  },
+];
+
+function spreadAt(runs: readonly IndexedRun[], place: number): Spread {
+  const spread = { passing: 0, failing: 0, isUniform: true };
+  let first: Status | undefined;
+  for (const run of runs) {
+    const status = statusAt(run, place);
+    first ??= status;
+    if (status === "pass") spread.passing++;
+    else if (status !== "skip") spread.failing++;
+    if (status !== first) spread.isUniform = false;
+  }
+  return spread;
+}
+
+/** A profile includes those it implies, as it does in a claim's verdict. */
+export function namesIncluded(index: ReportIndex, facet: Facet, name: string): string[] {
+  return facet === "profile" ? [...withImplied([name], index.requirements)] : [name];
+}
+
+/** A pattern for each word of a search, or for each phrase in double quotes. */
+export function searchTerms(search = ""): RegExp[] {
+  return [...search.matchAll(/(?<=^|\s)"([^"]+)"(?=\s|$)|\S+/g)].map(
+    ([word, phrase]) => new RegExp((phrase ?? word).replace(/[$()*+.?[\\\]^{|}]/g, "\\$&"), "i"),
+  );
+}
+
+function keepLabelled(index: ReportIndex, places: number[], facet: Facet, name: string): number[] {
+  const names = namesIncluded(index, facet, name);
+  const fits = index.labels.map((labels) => labels[facet].some((one) => names.includes(one)));
+  return places.filter((place) => fits[index.cases.labels[place] as number]);
+}
+
+function keepFound({ cases, labels }: ReportIndex, places: number[], term: RegExp): number[] {
+  const isNamed = (some: Labels): boolean => FACETS.some((facet) => some[facet].some((name) => term.test(name)));
+  const named = labels.map(isNamed);
+  return places.filter(
+    (place) =>
+      named[cases.labels[place] as number] ||
+      term.test(cases.id[place] as string) ||
+      term.test(cases.text[place] as string),
+  );
+}
+
+/** The places of the cases that fit everything in a view but its comparison. */
+export function findCases(index: ReportIndex, view: View): number[] {
+  let places = index.cases.id.map((_, place) => place);
+  for (const facet of FACETS) if (view[facet] !== undefined) places = keepLabelled(index, places, facet, view[facet]);
+  if (view.status !== undefined) {
+    const runs = index.runs.filter(({ name }) => view.impl === undefined || name === view.impl);
+    places = places.filter((place) => runs.some((run) => statusAt(run, place) === view.status));
+  }
+  for (const term of searchTerms(view.q)) places = keepFound(index, places, term);
+  return places;
+}
+
+export interface Compared extends Comparison {
+  places: number[];
+}
+
+/** Each comparison that the report allows, with those of `places` for which it holds. */
+export function compareCases({ runs }: ReportIndex, places: readonly number[]): Compared[] {
+  const offered = COMPARISONS.filter(({ needsSeveral }) => runs.length > 1 || !needsSeveral);
+  const compared = offered.map((comparison): Compared => ({ ...comparison, places: [] }));
+  for (const place of places) {
+    const spread = spreadAt(runs, place);
+    for (const one of compared) if (one.holds(spread)) one.places.push(place);
+  }
+  return compared;
+}

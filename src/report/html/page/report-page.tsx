@@ -1,0 +1,70 @@
+import type { JSX } from "preact";
+import { useLayoutEffect } from "preact/hooks";
+import { isWholeSuite, type Selection } from "../../../model/report.ts";
+import { clip, grouped, plural, printable } from "../../../model/text.ts";
+import type { ReportIndex } from "../data.ts";
+import { Cases } from "./cases.tsx";
+import { Pill } from "./marks.tsx";
+import { Overview } from "./overview.tsx";
+import { linkTo, linkToCases, useView } from "./view.ts";
+
+function describeSelection({ filters, rules = [], profiles = [], tags = [], shard }: Selection): string {
+  return [
+    ...filters.map((filter) => `filter ${filter}`),
+    ...rules.map((rule) => `rule ${rule}`),
+    ...profiles.map((profile) => `profile ${profile}`),
+    ...tags.map((tag) => `tag ${tag}`),
+    ...(shard ? [`shard ${shard.index}/${shard.count}`] : []),
+  ].join(", ");
+}
+
+/** On every view, so that no link leads to a part of a run that looks like the whole. */
+function Caveats({ index: { complete, selection, suite, cases } }: { index: ReportIndex }): JSX.Element {
+  return (
+    <>
+      {!complete && (
+        <p class="caveat">
+          <Pill tone="error" word="interrupted" /> The run was stopped early. Cases that it never reached count as
+          errors.
+        </p>
+      )}
+      {(!isWholeSuite(selection) || cases.id.length < suite.total) && (
+        <p class="caveat">
+          <Pill tone="error" word="partial" /> Only {grouped(cases.id.length)} of {plural(suite.total, "case")} were
+          selected. <span class="quiet">{clip(printable(describeSelection(selection)), 300)}</span>
+        </p>
+      )}
+    </>
+  );
+}
+
+export function ReportPage({ index }: { index: ReportIndex }): JSX.Element {
+  const [view, adjust] = useView();
+  const isCases = view.view === "cases";
+  const { suite, runs, cases } = index;
+  useLayoutEffect(() => void (isCases && scrollTo(0, 0)), [isCases]);
+  return (
+    <div class={isCases ? "page fills-window" : "page"}>
+      <header class="masthead">
+        <div>
+          <h1>
+            {printable(suite.name)} {suite.version && <span class="quiet">{printable(suite.version)}</span>}
+          </h1>
+          <p class="quiet">
+            Conformance of {plural(runs.length, "implementation")} on {plural(cases.id.length, "case")}
+          </p>
+        </div>
+        <nav aria-label="Views">
+          <a href={linkTo({ view: "matrix" })} aria-current={isCases ? undefined : "page"}>
+            Matrix
+          </a>
+          <a href={linkToCases({})} aria-current={isCases ? "page" : undefined}>
+            Cases
+          </a>
+        </nav>
+      </header>
+      <Caveats index={index} />
+      {isCases ? <Cases index={index} view={view} adjust={adjust} /> : <Overview index={index} />}
+    </div>
+  );
+}

@@ -1,0 +1,59 @@
+import type { RefObject } from "preact";
+import { useLayoutEffect, useState } from "preact/hooks";
+
+export const ROW_HEIGHT = 48;
+const SPARE_ROWS = 8;
+/** Browsers cut off an element not far above this, so a longer list moves more than a pixel for each one scrolled. */
+const TALLEST = 8_000_000;
+
+export interface RowWindow {
+  /** The rows to draw, and how far down the first of them is. */
+  first: number;
+  end: number;
+  offset: number;
+  /** Of the whole list. */
+  height: number;
+  pageRows: number;
+}
+
+/** Which rows of a long list are in sight. Scrolls to `current` when that, or the list, changes. */
+export function useRowWindow(
+  scroller: RefObject<HTMLElement | null>,
+  rows: readonly unknown[],
+  current: number,
+): RowWindow {
+  const [{ top, visible }, setSight] = useState({ top: 0, visible: innerHeight });
+  const fullHeight = rows.length * ROW_HEIGHT;
+  const height = Math.min(fullHeight, TALLEST);
+  const speed = fullHeight > height ? (fullHeight - visible) / (height - visible) : 1;
+  const measure = (): void => {
+    const { scrollTop, clientHeight } = scroller.current as HTMLElement;
+    if (clientHeight > 0) setSight({ top: scrollTop, visible: clientHeight });
+  };
+
+  useLayoutEffect(() => {
+    const observer = new ResizeObserver(measure);
+    observer.observe(scroller.current as HTMLElement);
+    scroller.current?.addEventListener("scroll", measure, { passive: true });
+    return () => observer.disconnect();
+  }, []);
+
+  useLayoutEffect(() => {
+    const element = scroller.current as HTMLElement;
+    const rowTop = Math.max(current, 0) * ROW_HEIGHT;
+    const least = (rowTop + ROW_HEIGHT - element.clientHeight) / speed;
+    element.scrollTop = Math.min(Math.max(element.scrollTop, least), rowTop / speed);
+    measure();
+  }, [rows, current]);
+
+  const position = top * speed;
+  const first = Math.max(0, Math.floor(position / ROW_HEIGHT) - SPARE_ROWS);
+  const pageRows = Math.floor(visible / ROW_HEIGHT);
+  return {
+    first,
+    end: first + pageRows + 2 * SPARE_ROWS,
+    offset: top + first * ROW_HEIGHT - position,
+    height,
+    pageRows,
+  };
+}

@@ -1,0 +1,103 @@
+import type { ComponentChildren, JSX } from "preact";
+import { useState } from "preact/hooks";
+import { formatPath, isRecord, type Path } from "../../../model/json.ts";
+import { clip, grouped, printable, printableLines } from "../../../model/text.ts";
+import { layOutJson } from "./json-layout.ts";
+
+const FIRST_CHARACTERS = 10_000;
+const MOST_FIELDS = 12;
+
+/** Line ends, tabs, spaces at a line's end, and every character that has no look of its own. */
+const INVISIBLE =
+  /(\n|\t|(?<! ) +(?=\r?\n)|(?! )[\p{Cc}\p{Cs}\p{Z}\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff\ufffe\uffff])/u;
+const BLANK_CLASSES: Record<string, string> = { "\n": "line-end", "\t": "tab", " ": "spaces" };
+
+function reveal(character: string): JSX.Element {
+  const blank = BLANK_CLASSES[character.charAt(0)];
+  if (blank) return <span class={blank}>{character}</span>;
+  const code = `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  return <span class="escape">{character === "\r" ? "\\r" : code}</span>;
+}
+
+/** Text in which nothing is hidden. Marks for blanks come from the styles, so they are not copied with it. */
+export function Revealed({ text }: { text: string }): JSX.Element {
+  const [isWhole, setWhole] = useState(false);
+  // An element for each blank of a very long text would freeze the page.
+  if (isWhole) return <>{printableLines(text)}</>;
+  const pieces = clip(text, FIRST_CHARACTERS).split(INVISIBLE);
+  return (
+    <>
+      {pieces.map((piece, nth) => (nth % 2 === 0 ? piece : reveal(piece)))}
+      {text.length > FIRST_CHARACTERS && (
+        <button type="button" onClick={() => setWhole(true)}>
+          Show all {grouped(text.length)} characters
+        </button>
+      )}
+    </>
+  );
+}
+
+export function Text({ text }: { text: string }): JSX.Element {
+  return (
+    <pre class="text">
+      <Revealed text={text} />
+    </pre>
+  );
+}
+
+/** JSON would bury it in escapes. */
+function isProse(value: unknown): value is string {
+  return typeof value === "string" && /[\n"\\]/.test(value);
+}
+
+function holdsProse(value: unknown): boolean {
+  return isProse(value) || (isRecord(value) && Object.values(value).some(holdsProse));
+}
+
+/** Takes objects apart as far as it must to reach their prose. */
+function fieldsOf(value: unknown, path: Path): { path: Path; value: unknown }[] {
+  if (!isRecord(value) || !holdsProse(value)) return [{ path, value }];
+  return Object.entries(value).flatMap(([key, item]) => fieldsOf(item, [...path, key]));
+}
+
+function Json({ value }: { value: unknown }): JSX.Element {
+  return (
+    <pre class="json">
+      <Revealed text={layOutJson(value)} />
+    </pre>
+  );
+}
+
+export function Value({ value }: { value: unknown }): JSX.Element {
+  if (value === undefined) return <pre class="quiet">(absent)</pre>;
+  if (typeof value === "string" && value.trim() !== "") return <Text text={value} />;
+  const fields = fieldsOf(value, []);
+  if (!isRecord(value) || !holdsProse(value) || fields.length > MOST_FIELDS) return <Json value={value} />;
+  return (
+    <dl class="fields">
+      {fields.map((field) => (
+        <div key={formatPath(field.path)} class={isProse(field.value) ? "" : "inline"}>
+          <dt>{printable(formatPath(field.path))}</dt>
+          <dd>{isProse(field.value) ? <Text text={field.value} /> : <Json value={field.value} />}</dd>
+        </div>
+      ))}
+    </dl>
+  );
+}
+
+export function Pane({ label, children }: { label: string; children: ComponentChildren }): JSX.Element {
+  return (
+    <figure>
+      <figcaption class="label">{printable(label)}</figcaption>
+      {children}
+    </figure>
+  );
+}
+
+export function Labelled({ label, value }: { label: string; value: unknown }): JSX.Element {
+  return (
+    <Pane label={label}>
+      <Value value={value} />
+    </Pane>
+  );
+}

@@ -7,9 +7,20 @@ export type Texts = Readonly<Record<string, string>>;
 /** How ordinary files become a call, and how a call's input is taken apart to be varied. */
 export interface Subject {
   unit: "file" | "folder";
-  toCall(texts: Texts): Call;
+  /** Which files of a folder belong to its input, by their relative path. The default is all of them. */
+  takes?(path: string): boolean;
+  /** `like` is the call that varied texts came from. Whatever it holds beside its texts should carry over. */
+  toCall(texts: Texts, like?: Call): Call;
   /** Undefined for a call that is not made from text. */
   toTexts(call: Call): Texts | undefined;
+}
+
+/** What a suite file says under `agree`. */
+export interface AgreementSettings {
+  /** Paths in an envelope, such as `result.items[*].id`, that may differ. */
+  ignore?: string | readonly string[];
+  /** Two rejections are the same answer only when they are worded alike. */
+  errorText?: boolean;
 }
 
 /** What `agree` needs of a suite. */
@@ -17,4 +28,5 @@ export interface AgreementTraits {
   /** Whether two envelopes are the same answer. The default is equality, error text aside. */
   sameAnswer?(a: Envelope, b: Envelope, call: Call, testCase?: CaseInfo): boolean;
   subject?: Subject;
+  agree?: AgreementSettings;
 }

@@ -1,0 +1,90 @@
+import { byText, grouped, plural, preview } from "../model/text.ts";
+import {
+  type Agreement,
+  type Breakage,
+  type Counts,
+  type Disagreement,
+  type Group,
+  standingAlone,
+  total,
+} from "./outcome.ts";
+
+// Sentences that the terminal, the page and the drafts share. Each escapes them for its own medium.
+
+const ORIGINS_SHOWN = 3;
+
+/** One value for one call, and a list for several. */
+export function oneOrAll<T>(values: readonly T[]): T | readonly T[] | undefined {
+  return values.length > 1 ? values : values[0];
+}
+
+export function inputOf({ calls }: Disagreement): unknown {
+  return calls.length > 1 ? calls : calls[0]?.input;
+}
+
+/** The input as a person would have typed it. */
+export function readableInput(disagreement: Disagreement): unknown {
+  const texts = Object.values(disagreement.texts ?? {});
+  return texts.length === 1 ? texts[0] : (disagreement.texts ?? inputOf(disagreement));
+}
+
+/** A breakage has no `ok`, so nothing can take it for a rejection. */
+export function answerOf({ answers, error }: Group): unknown {
+  return error ? { [error.kind]: error.message } : oneOrAll(answers);
+}
+
+export function describeAnswer(group: Group): string {
+  return group.error ? `${group.error.kind}: ${group.error.message}` : preview(answerOf(group), 400);
+}
+
+export function describeOrigins({ origins, count }: Pick<Breakage, "origins" | "count">): string {
+  return `${origins.slice(0, ORIGINS_SHOWN).join(", ")}${origins.length > ORIGINS_SHOWN && count > ORIGINS_SHOWN ? ", …" : ""}`;
+}
+
+export function describeOrigin(disagreement: Disagreement): string {
+  const { source, count, shrinking } = disagreement;
+  if (source === "suite") return describeOrigins(disagreement);
+  const from = `${plural(count, "input")} ${source === "explore" ? "made from" : "from"} ${describeOrigins(disagreement)}`;
+  if (!shrinking) return `${from}; not shrunk, since it hangs`;
+  const sizes = `${grouped(shrinking.from)} to ${plural(shrinking.to, "character")} in ${plural(shrinking.calls, "call")}`;
+  return `${from}; shrunk from ${sizes}${shrinking.finished ? "" : ", which is the whole budget"}`;
+}
+
+export function describeSides(disagreement: Disagreement): string {
+  const alone = standingAlone(disagreement);
+  if (alone !== undefined) return `${alone} stands alone`;
+  return disagreement.groups.map(({ implementations }) => implementations.join(", ")).join(" against ");
+}
+
+export function describeCauses({ causes }: Counts): string {
+  return Object.entries(causes)
+    .sort(([a], [b]) => byText(a, b))
+    .map(([cause, count]) => `${cause} x${count}`)
+    .join(", ");
+}
+
+export function describeBreakage(breakage: Breakage): string {
+  const { implementation, reason, count, source } = breakage;
+  return `${implementation}: ${reason.kind} on ${plural(count, "input")} (${source}: ${describeOrigins(breakage)})`;
+}
+
+/** How often each implementation stands alone, the most often first. */
+export function loners({ disagreements }: Agreement): [name: string, count: number][] {
+  const counts = new Map<string, number>();
+  for (const name of disagreements.flatMap((one) => standingAlone(one) ?? []))
+    counts.set(name, (counts.get(name) ?? 0) + 1);
+  return [...counts].sort(([, a], [, b]) => b - a);
+}
+
+export function describeVerdict(agreement: Agreement): string {
+  const { complete, disagreements, problems } = agreement;
+  const known = disagreements.filter((one) => one.known !== undefined).length;
+  const notCompared = total(agreement, "notCompared");
+  const found = disagreements.length > 0 ? plural(disagreements.length, "disagreement") : "No disagreement";
+  return [
+    complete ? "" : "Interrupted. ",
+    `${found}${known > 0 ? ` (${grouped(known)} known)` : ""} in ${plural(total(agreement, "compared"), "compared input")}`,
+    notCompared > 0 ? `; ${grouped(notCompared)} not compared` : "",
+    problems.length > 0 ? `; ${plural(problems.length, "problem")}` : "",
+  ].join("");
+}

@@ -1,0 +1,103 @@
+import { existsSync, mkdirSync } from "node:fs";
+import { join } from "node:path";
+import { writeFileAtomically } from "../files/output.ts";
+import { systemCause } from "../files/read.ts";
+import { hasSubstitution } from "../formats/native/substitute.ts";
+import type { Call, Envelope } from "../model/adapter.ts";
+import { UsageError } from "../model/errors.ts";
+import { equalityKey } from "../model/json.ts";
+import type { Suite } from "../model/suite.ts";
+import { printable, printableJson } from "../model/text.ts";
+import { describeAnswer, describeOrigin } from "./describe.ts";
+import type { Agreement, Disagreement, Group } from "./outcome.ts";
+import type { Sameness } from "./same-answer.ts";
+import { fingerprint } from "./specimen.ts";
+
+/** JSON is YAML, and keeps every character and every number as it was sent. */
+function literal(value: unknown): string {
+  return printableJson(hasSubstitution(value) ? { $literal: value } : value);
+}
+
+/** A pattern that this answer meets, and that the other sides' answers do not. */
+function expectationFor(envelope: Envelope, sameness: Sameness, suite: Suite): string {
+  const essence = sameness.essence(envelope);
+  const isWhole = equalityKey(essence) === equalityKey(envelope);
+  const fields = [`ok: ${envelope.ok}`];
+  for (const [key, value] of Object.entries(essence)) {
+    if (key === "ok" || value === null || (key === "error" && !suite.agree?.errorText)) continue;
+    // A plain pattern allows further keys, which is right only where ignored paths were taken out.
+    const pattern = isWhole && typeof value === "object" ? `{ $exact: ${literal(value)} }` : literal(value);
+    fields.push(`${/^\w+$/.test(key) ? key : printableJson(key)}: ${pattern}`);
+  }
+  return `{ ${fields.join(", ")} }`;
+}
+
+function choiceLines({ implementations, answers, error }: Group, sameness: Sameness, suite: Suite): string[] {
+  const names = implementations.join(", ");
+  if (answers[0] === undefined)
+    return [`# ${names}: ${printable(error ? `${error.kind}: ${error.message}` : "no answer")}`];
+  return [`# ${names}:`, `# expect: ${expectationFor(answers[0] as Envelope, sameness, suite)}`];
+}
+
+function callLines({ operation, input }: Call): string[] {
+  return [`operation: ${printableJson(operation)}`, `input: ${literal(input)}`];
+}
+
+function listItem([first, ...rest]: readonly string[]): string[] {
+  return [`- ${first}`, ...rest.map((line) => `  ${line}`)];
+}
+
+function draftText(id: string, disagreement: Disagreement, sameness: Sameness, suite: Suite): string {
+  const { calls, before, gates, groups } = disagreement;
+  const undecided = [...callLines(calls[0] as Call), ...groups.flatMap((group) => choiceLines(group, sameness, suite))];
+  const steps = before?.map((step) => [...callLines(step), `expect: { ok: ${step.ok} }`]);
+  const answers = groups.map((group) => `${group.implementations.join(", ")}: ${describeAnswer(group)}`);
+  const gateLines = Object.entries({ profile: gates.profile, requires: gates.capabilities })
+    .filter(([, names]) => names?.length)
+    .map(([key, names]) => `${key}: ${printableJson(names)}`);
+  return [
+    "# To make this a case, uncomment the right `expect` or write your own, and delete the `draft` line.",
+    ...listItem([
+      `id: ${id}`,
+      "draft: true",
+      `note: ${printableJson([`${disagreement.id}, ${describeOrigin(disagreement)}`, ...answers].join("; "))}`,
+      ...gateLines,
+      ...(steps ? ["steps:", ...[...steps, undecided].flatMap(listItem).map((line) => `  ${line}`)] : undecided),
+    ]),
+    "",
+  ].join("\n");
+}
+
+/** Made before anything runs, so that a long exploration is not lost to a folder that cannot be. */
+export function prepareDraftFolder(folder: string): void {
+  try {
+    mkdirSync(folder, { recursive: true });
+  } catch (error) {
+    throw new UsageError(`Cannot save drafts in ${folder}: ${systemCause(error)}. Name another folder.`);
+  }
+}
+
+/** A file is named for its input. One that is there already, or whose case has moved into the suite, is the author's. */
+export function saveDrafts(
+  folder: string,
+  disagreements: readonly Disagreement[],
+  sameness: Sameness,
+  suite: Suite,
+): Agreement["saved"] {
+  const caseIds = new Set(suite.cases.map(({ id }) => id));
+  const saved = { folder, written: 0, kept: 0 };
+  const names = new Set<string>();
+  for (const disagreement of disagreements.filter(({ known }) => known === undefined)) {
+    const { before, calls } = disagreement;
+    const name = fingerprint(before ? [...before, calls[0]] : calls[0]);
+    if (names.has(name)) continue;
+    names.add(name);
+    const [id, file] = [`agree/${name}`, join(folder, `${name}.yaml`)];
+    if (existsSync(file) || caseIds.has(id)) saved.kept++;
+    else {
+      writeFileAtomically(file, draftText(id, disagreement, sameness, suite));
+      saved.written++;
+    }
+  }
+  return saved;
+}

@@ -1,0 +1,64 @@
+import { stringify } from "../model/json.ts";
+import type { Broke, Comparison } from "./compare.ts";
+import type { Breakage, Cause, Counts, Disagreement, InputSource, Suspect } from "./outcome.ts";
+
+const MOST_ORIGINS = 20;
+
+/** Counts one more input toward a finding that stands for several. */
+export function countToward(finding: { count: number; origins: string[] }, origin: string): void {
+  finding.count++;
+  if (finding.origins.length < MOST_ORIGINS && !finding.origins.includes(origin)) finding.origins.push(origin);
+}
+
+/** What became of the inputs of one source. Every input is counted exactly once. */
+export class Ledger {
+  readonly source: InputSource;
+  readonly counts: Counts = { compared: 0, disagreed: 0, partly: 0, notCompared: 0, causes: {} };
+  readonly disagreements: Disagreement[] = [];
+  readonly suspects: Suspect[] = [];
+  readonly breakages: Breakage[] = [];
+  readonly #size: number;
+  readonly #onProgress: (describe: () => string) => void;
+
+  constructor(source: InputSource, size: number, onProgress: (describe: () => string) => void) {
+    this.source = source;
+    this.#size = size;
+    this.#onProgress = onProgress;
+  }
+
+  count(comparison: Comparison, origin: string): void {
+    for (const side of comparison.sides) if (side.kind === "broke") this.#noteBreakage(side, origin);
+    if (comparison.kind === "not-compared") return this.countNotCompared(comparison.cause);
+    this.counts.compared++;
+    if (comparison.partly) this.counts.partly++;
+    if (comparison.kind === "split") this.counts.disagreed++;
+    this.showProgress();
+  }
+
+  countNotCompared(cause: Cause, inputs = 1): void {
+    this.counts.notCompared += inputs;
+    this.counts.causes[cause] = (this.counts.causes[cause] ?? 0) + inputs;
+    this.showProgress();
+  }
+
+  /** Counts the inputs that were never put to anyone. */
+  countRestAs(cause: Cause): void {
+    const rest = this.#size - this.counts.compared - this.counts.notCompared;
+    if (rest > 0) this.countNotCompared(cause, rest);
+  }
+
+  showProgress(doing = ""): void {
+    const { compared, notCompared, disagreed } = this.counts;
+    this.#onProgress(() => `${this.source} ${compared + notCompared}/${this.#size}, ${disagreed} disagree${doing}`);
+  }
+
+  #noteBreakage({ name, reason, call }: Broke, origin: string): void {
+    let breakage = this.breakages.find((seen) => seen.implementation === name && seen.reason.kind === reason.kind);
+    if (!breakage) {
+      breakage = { implementation: name, source: this.source, count: 0, origins: [], call, reason };
+      this.breakages.push(breakage);
+    } else if (call && stringify(call).length < stringify(breakage.call).length)
+      Object.assign(breakage, { call, reason });
+    countToward(breakage, origin);
+  }
+}

@@ -1,0 +1,109 @@
+import type { Call, ErrorKind, ErrorReason, Problem } from "../model/adapter.ts";
+import type { Texts } from "../model/agreement-traits.ts";
+import type { Gates } from "../model/case.ts";
+import type { SkipReason } from "../model/result.ts";
+
+export type InputSource = "suite" | "corpus" | "explore";
+
+/** Why an input was not compared. */
+export type Cause = ErrorKind | SkipReason["kind"] | "no-call" | "unreadable";
+
+export interface Group {
+  implementations: string[];
+  /** Its first member's envelope for each call of the finding. Undefined where it gave none. */
+  answers: unknown[];
+  /** In place of answers, for those that crashed, threw or hung. */
+  error?: ErrorReason;
+  /** For a case of the suite: every member passes it. */
+  passes?: boolean;
+}
+
+export interface Shrinking {
+  /** In characters, before and after. */
+  from: number;
+  to: number;
+  calls: number;
+  /** False when the budget ran out, so that a smaller input may exist. */
+  finished: boolean;
+}
+
+export interface Disagreement {
+  id: string;
+  source: InputSource;
+  /** The calls on which the groups differ. */
+  calls: Call[];
+  /** The earlier calls of a case whose calls share state, each with whether it was accepted. */
+  before?: (Call & { ok: boolean })[];
+  texts?: Texts;
+  gates: Gates;
+  /** The largest first. */
+  groups: Group[];
+  /** How many inputs were folded into this one. */
+  count: number;
+  /** The first few of the files that they were read from, or of the cases that they were made from. */
+  origins: string[];
+  shrinking?: Shrinking;
+  /** The reason that the list of known disagreements gives. */
+  known?: string;
+}
+
+/** A case that all who answered fail in the same way. */
+export interface Suspect {
+  id: string;
+  /** Its file and line. */
+  place: string;
+  implementations: string[];
+  mismatch: string;
+}
+
+/** The inputs of one source on which one implementation broke in one way. */
+export interface Breakage {
+  implementation: string;
+  source: InputSource;
+  count: number;
+  origins: string[];
+  /** The smallest of them, and what happened on it. */
+  call?: Call;
+  reason: ErrorReason;
+}
+
+export interface Counts {
+  compared: number;
+  /** Of the compared: those on which the implementations split. */
+  disagreed: number;
+  /** Of the compared: those that some implementation did not answer, or not in full. */
+  partly: number;
+  notCompared: number;
+  causes: Partial<Record<Cause, number>>;
+}
+
+export interface Agreement {
+  suite: string;
+  implementations: string[];
+  sources: Partial<Record<InputSource, Counts>>;
+  seed?: number;
+  shrinkBudget: number;
+  disagreements: Disagreement[];
+  suspects: Suspect[];
+  breakages: Breakage[];
+  problems: Problem[];
+  warnings: Problem[];
+  saved?: { folder: string; written: number; kept: number };
+  /** False after an interrupt. */
+  complete: boolean;
+}
+
+export function total({ sources }: Pick<Agreement, "sources">, count: "compared" | "notCompared"): number {
+  return Object.values(sources).reduce((sum, counts) => sum + counts[count], 0);
+}
+
+export function agreementExitCode({ complete, disagreements, problems }: Agreement): 0 | 1 | 130 {
+  if (!complete) return 130;
+  return problems.length > 0 || disagreements.some(({ known }) => known === undefined) ? 1 : 0;
+}
+
+/** Whoever differs from all the others while those agree. Of two implementations, neither does. */
+export function standingAlone({ groups }: Pick<Disagreement, "groups">): string | undefined {
+  const [most = [], rest = []] = groups.map((group) => group.implementations);
+  return groups.length === 2 && most.length > 1 && rest.length === 1 ? rest[0] : undefined;
+}

@@ -1,0 +1,82 @@
+import type { Call, Problem } from "../model/adapter.ts";
+import type { Gates } from "../model/case.ts";
+import { type Claimed, gate, resolveClaim } from "../model/claim.ts";
+import type { Suite } from "../model/suite.ts";
+import { plural } from "../model/text.ts";
+import type { Started } from "../run/session.ts";
+import { type Side, sideOfReply } from "./compare.ts";
+import type { Sameness } from "./same-answer.ts";
+
+/** An implementation is asked no more once its timeouts add up to this. They are counted, so that no clock decides. */
+const PATIENCE_MS = 60_000;
+const FEWEST_TIMEOUTS = 3;
+
+interface Member {
+  name: string;
+  started: Started;
+  claimed: Claimed;
+  timeouts: number;
+  isRetired: boolean;
+}
+
+/** Puts inputs that belong to no case to all the implementations. */
+export class Panel {
+  readonly sameness: Sameness;
+  readonly problems: Problem[] = [];
+  readonly #members: Member[];
+  readonly #mostTimeouts: number;
+
+  constructor(all: readonly Started[], suite: Suite, sameness: Sameness, timeoutMs: number) {
+    this.sameness = sameness;
+    this.#mostTimeouts = Math.max(FEWEST_TIMEOUTS, Math.ceil(PATIENCE_MS / timeoutMs));
+    this.#members = all.map((started) => ({
+      name: started.implementation.name,
+      started,
+      claimed: resolveClaim(started.claim, suite),
+      timeouts: 0,
+      isRetired: false,
+    }));
+  }
+
+  get timeouts(): number {
+    return this.#members.reduce((sum, member) => sum + member.timeouts, 0);
+  }
+
+  /** Fewer than two implementations are left to ask. */
+  get isSpent(): boolean {
+    return this.#members.filter((member) => !member.isRetired).length < 2;
+  }
+
+  /** The implementations whose claims let these gates through. */
+  claimants(gates: Gates): string[] {
+    return this.#members.filter(({ claimed }) => !gate(gates, claimed)).map(({ name }) => name);
+  }
+
+  /** Never rejects. */
+  hear(call: Call, gates: Gates): Promise<Side[]> {
+    return Promise.all(this.#members.map((member) => this.#askOne(member, call, gates)));
+  }
+
+  async #askOne(member: Member, call: Call, gates: Gates): Promise<Side> {
+    const { name, claimed, started } = member;
+    const cause = member.isRetired ? "not-run" : gate(gates, claimed)?.kind;
+    if (cause) return { name, kind: "silent", cause };
+    const side = sideOfReply(name, call, await started.adapter.call(call.operation, call.input));
+    if (side.kind === "broke" && side.reason.kind === "timeout" && ++member.timeouts === this.#mostTimeouts)
+      await this.#retire(member);
+    // The supervisor has given up on it and says why, or the run was interrupted.
+    if (side.kind === "silent" && side.cause === "not-run" && started.implementation.target.kind !== "replay")
+      member.isRetired = true;
+    return side;
+  }
+
+  /** Closing it also ends the calls that still wait behind the one that hung. */
+  async #retire(member: Member): Promise<void> {
+    member.isRetired = true;
+    this.problems.push({
+      kind: "gave-up",
+      message: `${member.name}: it hung on ${plural(member.timeouts, "input")}, so it was not given the rest. Mend that, or lower --timeout, which allows more of them.`,
+    });
+    await member.started.close();
+  }
+}

@@ -1,0 +1,81 @@
+import type { Call, Envelope } from "../model/adapter.ts";
+import type { CaseInfo } from "../model/case.ts";
+import { listOf } from "../model/config.ts";
+import { UsageError } from "../model/errors.ts";
+import { equalityKey, isRecord, type JsonObject, own } from "../model/json.ts";
+import type { SuiteTraits } from "../model/suite.ts";
+
+/** `a.b[0]`, `a.b.0`, `a["b.c"]`, with `*` for any one key or index. */
+const PATH_KEY = /\.?([^.[\]]+)|\[(\d+|\*)\]|\["([^"]*)"\]/gy;
+
+function parsePath(path: string): string[] {
+  const parts = [...path.matchAll(PATH_KEY)];
+  if (path === "" || parts.map(([text]) => text).join("") !== path)
+    throw new UsageError(`Cannot ignore "${path}": write a path such as result.id or result.items[*].id.`);
+  return parts.map(([, key, index, quoted]) => key ?? index ?? quoted ?? "");
+}
+
+/** An item of a list becomes null, so that the others keep their places. */
+function without(value: unknown, [wanted, ...rest]: readonly string[], onFound: () => void): unknown {
+  const visit = (item: unknown, key: string): unknown => {
+    if (wanted !== "*" && wanted !== key) return item;
+    if (rest.length > 0) return without(item, rest, onFound);
+    onFound();
+    return undefined;
+  };
+  if (Array.isArray(value)) return value.map((item, index) => visit(item, String(index)) ?? null);
+  if (!isRecord(value)) return value;
+  const entries = Object.entries(value).map(([key, item]) => [key, visit(item, key)] as const);
+  return Object.fromEntries(entries.filter(([, item]) => item !== undefined));
+}
+
+/** Some languages write every field of an envelope, with null for what they leave out. */
+function withoutNulls(envelope: JsonObject): JsonObject {
+  return Object.fromEntries(Object.entries(envelope).filter(([, value]) => value !== null));
+}
+
+/** A rule or a position counts where both sides give it. Wording does not. */
+function sameDetails(a: unknown, b: unknown): boolean {
+  if (!isRecord(a) || !isRecord(b)) return true;
+  return Object.entries(a).every(([key, mine]) => {
+    const theirs = own(b, key);
+    return key === "message" || mine == null || theirs == null || equalityKey(mine) === equalityKey(theirs);
+  });
+}
+
+function sameByDefault(a: Envelope, b: Envelope): boolean {
+  const { error: errorA, error_details: detailsA, ...restA } = a;
+  const { error: errorB, error_details: detailsB, ...restB } = b;
+  return (
+    equalityKey(withoutNulls(restA)) === equalityKey(withoutNulls(restB)) &&
+    sameDetails(errorA, errorB) &&
+    sameDetails(detailsA, detailsB)
+  );
+}
+
+/** What counts as the same answer: the format's word or the default, once the ignored paths are taken out. */
+export class Sameness {
+  /** The ignored paths that no answer has held so far. */
+  readonly unusedPaths: Set<string>;
+  readonly #suite: SuiteTraits;
+  readonly #ignored: readonly { path: string; keys: string[] }[];
+
+  constructor(suite: SuiteTraits, alsoIgnored: readonly string[] = []) {
+    this.#suite = suite;
+    this.unusedPaths = new Set([...listOf(suite.agree?.ignore), ...alsoIgnored]);
+    this.#ignored = [...this.unusedPaths].map((path) => ({ path, keys: parsePath(path) }));
+  }
+
+  /** The part of an envelope that is compared. */
+  essence(envelope: Envelope): Envelope {
+    let left: unknown = envelope;
+    for (const { path, keys } of this.#ignored) left = without(left, keys, () => this.unusedPaths.delete(path));
+    return left as Envelope;
+  }
+
+  same(first: Envelope, second: Envelope, call: Call, testCase?: CaseInfo): boolean {
+    const [a, b] = [this.essence(first), this.essence(second)];
+    if (this.#suite.agree?.errorText && equalityKey(a.error ?? null) !== equalityKey(b.error ?? null)) return false;
+    return this.#suite.sameAnswer ? this.#suite.sameAnswer(a, b, call, testCase) : sameByDefault(a, b);
+  }
+}

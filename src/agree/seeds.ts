@@ -1,0 +1,93 @@
+import type { Call } from "../model/adapter.ts";
+import type { Subject } from "../model/agreement-traits.ts";
+import type { Case, Gates } from "../model/case.ts";
+import { isRecord, own } from "../model/json.ts";
+import type { Comparison } from "./compare.ts";
+import { kindOf } from "./mutate-json.ts";
+import { type Frame, fingerprint, frameOfTexts, type Specimen } from "./specimen.ts";
+
+/** With fewer inputs than this, a text that they all share may be chance. */
+const FEWEST_TO_FIX = 20;
+
+/** An input of the suite, from which new ones are made. */
+export interface Seed extends Specimen {
+  /** The seeds that it may borrow from, itself included: those of its operation that the same implementations claim. */
+  kin: readonly Seed[];
+  /** Top-level keys under which the suite has values of several kinds. */
+  mixed: ReadonlySet<string>;
+}
+
+interface SuiteCall {
+  call: Call;
+  gates: Gates;
+  origin: string;
+}
+
+function groupedBy<T>(items: readonly T[], keyOf: (item: T) => string): T[][] {
+  const groups = new Map<string, T[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
+  }
+  return [...groups.values()];
+}
+
+/** Learns from an operation's inputs which keys it needs, and which are settings, such as a dialect's address. */
+function learnFrame(calls: readonly Call[]): { frame: Frame; mixed: Set<string> } {
+  const inputs = calls.map(({ input }) => input).filter(isRecord);
+  const keys = [...new Set(inputs.flatMap(Object.keys))];
+  const valuesAt = (key: string): unknown[] =>
+    inputs.map((input) => own(input, key)).filter((value) => value !== undefined);
+  const isSetting = (values: unknown[]): boolean =>
+    values.length >= FEWEST_TO_FIX && values.every((value) => typeof value === "string" && value === values[0]);
+  const operation = calls[0]?.operation ?? "";
+  return {
+    frame: {
+      toCall: (input) => ({ operation, input }),
+      unit: "json",
+      required: new Set(keys.filter((key) => valuesAt(key).length === inputs.length)),
+      fixed: new Set(keys.filter((key) => isSetting(valuesAt(key)))),
+    },
+    mixed: new Set(keys.filter((key) => new Set(valuesAt(key).map(kindOf)).size > 1)),
+  };
+}
+
+/** Collects the calls on which the suite compared implementations. */
+export class SeedBank {
+  /** The fingerprints of those calls. */
+  readonly seen = new Set<string>();
+  readonly #calls: SuiteCall[] = [];
+
+  add(testCase: Case, comparison: Comparison): void {
+    if (comparison.kind === "not-compared") return;
+    const exchanges = [...(comparison.sides.find((side) => side.kind === "answered")?.exchanges.values() ?? [])];
+    // A later step means nothing without the state that the earlier ones left.
+    for (const { call } of testCase.stateful ? exchanges.slice(0, 1) : exchanges) {
+      const print = fingerprint(call);
+      if (!this.seen.has(print)) this.#calls.push({ call, gates: testCase.gates, origin: testCase.id });
+      this.seen.add(print);
+    }
+  }
+
+  /** Where the format knows the texts in its calls, only those are varied. Otherwise the whole input is, as JSON. */
+  seeds(subject: Subject | undefined, claimants: (gates: Gates) => string[]): Seed[] {
+    const ofTexts = this.#calls.flatMap(({ call, gates, origin }): Seed[] => {
+      const texts = subject?.toTexts(call);
+      if (!subject || !texts) return [];
+      return [{ value: texts, frame: frameOfTexts(subject, texts, call), gates, origin, kin: [], mixed: new Set() }];
+    });
+    const families =
+      ofTexts.length > 0
+        ? [ofTexts]
+        : groupedBy(this.#calls, ({ call }) => call.operation).map((calls) => {
+            const learnt = learnFrame(calls.map(({ call }) => call));
+            return calls.map(
+              ({ call, gates, origin }): Seed => ({ value: call.input, gates, origin, kin: [], ...learnt }),
+            );
+          });
+    for (const family of families)
+      for (const kin of groupedBy(family, ({ gates }) => claimants(gates).join(" ")))
+        for (const seed of kin) seed.kin = kin;
+    return families.flat();
+  }
+}

@@ -1,0 +1,60 @@
+import { createHash } from "node:crypto";
+import type { Call } from "../model/adapter.ts";
+import type { Subject, Texts } from "../model/agreement-traits.ts";
+import type { Gates } from "../model/case.ts";
+import { canonical, isRecord, stringify } from "../model/json.ts";
+import { parseJson } from "../model/parse-json.ts";
+
+/** What stays as it is while an input is varied or shrunk, so that it remains an input of its operation. */
+export interface Frame {
+  toCall(value: unknown): Call;
+  /** `file` and `folder` values are `Texts`; a `json` value is the call's input itself. */
+  unit: Subject["unit"] | "json";
+  /** Top-level keys that are never dropped. */
+  required: ReadonlySet<string>;
+  /** Top-level keys whose values never change. */
+  fixed: ReadonlySet<string>;
+}
+
+/** An input that belongs to no case. */
+export interface Specimen {
+  value: unknown;
+  frame: Frame;
+  gates: Gates;
+  /** The file that it was read from, or the case that it was made from. */
+  origin: string;
+}
+
+export function frameOfTexts(subject: Subject, texts: Texts, like?: Call): Frame {
+  return {
+    toCall: (value) => subject.toCall(value as Texts, like),
+    unit: subject.unit,
+    required: new Set(subject.unit === "file" ? Object.keys(texts) : []),
+    fixed: new Set(),
+  };
+}
+
+export function callOf({ frame, value }: Specimen): Call {
+  return frame.toCall(value);
+}
+
+/** The characters of a specimen's texts, or of its JSON. */
+export function sizeOf({ frame, value }: Pick<Specimen, "frame" | "value">): number {
+  if (frame.unit === "json" || !isRecord(value)) return stringify(value).length;
+  return Object.values(value).join("").length;
+}
+
+/** Depends on nothing but what is sent. Ids in users' lists of known disagreements are made of it, so it must not change. */
+export function fingerprint(sent: unknown): string {
+  return createHash("sha256").update(canonical(sent)).digest("hex").slice(0, 12);
+}
+
+/** The object or list that a text spells, if it is JSON. */
+export function documentIn(text: string): object | undefined {
+  if (!/^\s*[[{]/.test(text)) return undefined;
+  try {
+    return parseJson(text) as object;
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,157 @@
+import type { Adapter, Call, Caller, Reply } from "../model/adapter.ts";
+import type { Case } from "../model/case.ts";
+import { formatSource } from "../model/errors.ts";
+import type { Result } from "../model/result.ts";
+import { describeResult } from "../report/describe.ts";
+import { inOrder } from "../run/in-order.ts";
+import type { Plan } from "../run/plan.ts";
+import {
+  type Answered,
+  brokenSide,
+  type Comparison,
+  compare,
+  describeSplit,
+  type Exchange,
+  type Side,
+  type Split,
+} from "./compare.ts";
+import type { Ledger } from "./ledger.ts";
+import type { Disagreement } from "./outcome.ts";
+import type { Sameness } from "./same-answer.ts";
+
+interface Noted {
+  call: Call;
+  reply?: Reply;
+}
+
+/** An adapter that notes each case's calls, in the order in which they were made. */
+export class WatchedAdapter implements Adapter {
+  readonly claim: Adapter["claim"];
+  readonly call: Caller;
+  readonly exclusive: Adapter["exclusive"];
+  readonly close: Adapter["close"];
+  readonly #noted = new Map<string, Noted[]>();
+
+  constructor(adapter: Adapter) {
+    const exclusive = adapter.exclusive?.bind(adapter);
+    this.claim = () => adapter.claim();
+    this.call = this.#watch((...call) => adapter.call(...call));
+    this.exclusive = exclusive && ((work) => exclusive((call) => work(this.#watch(call))));
+    this.close = () => adapter.close();
+  }
+
+  /** Hands over a case's calls, and forgets them. */
+  take(caseId: string): Noted[] {
+    const noted = this.#noted.get(caseId) ?? [];
+    this.#noted.delete(caseId);
+    return noted;
+  }
+
+  #watch(send: Caller): Caller {
+    return async (operation, input, caseId) => {
+      const noted: Noted = { call: { operation, input } };
+      if (caseId !== undefined) this.#noted.set(caseId, [...(this.#noted.get(caseId) ?? []), noted]);
+      noted.reply = await send(operation, input, caseId);
+      return noted.reply;
+    };
+  }
+}
+
+/** Calls are paired by operation and turn, not by input, which may hold part of an earlier answer. */
+function exchangesOf(noted: readonly Noted[]): Map<string, Exchange> {
+  const exchanges = new Map<string, Exchange>();
+  const turns = new Map<string, number>();
+  for (const { call, reply } of noted) {
+    const turn = (turns.get(call.operation) ?? 0) + 1;
+    turns.set(call.operation, turn);
+    if (reply?.kind === "answer") exchanges.set(`${turn} ${call.operation}`, { call, envelope: reply.envelope });
+  }
+  return exchanges;
+}
+
+function sideOfCase(name: string, result: Result, noted: readonly Noted[]): Side {
+  if (result.status === "error") return brokenSide(name, result.reason, noted.at(-1)?.call);
+  const exchanges = exchangesOf(noted);
+  if (exchanges.size > 0) return { name, kind: "answered", exchanges };
+  return { name, kind: "silent", cause: result.status === "skip" ? result.reason.kind : "no-call" };
+}
+
+interface Judged {
+  testCase: Case;
+  results: Map<string, Result>;
+  sides: Side[];
+}
+
+/** Steps lead up to the last of them, so whoever declined one has not agreed by answering those before it. */
+function compareCase({ testCase, results, sides }: Judged, sameness: Sameness): Comparison {
+  const comparison = compare(sides, sameness, testCase);
+  if (comparison.kind !== "agreed" || !testCase.stateful) return comparison;
+  const finishing = sides.map(
+    (side): Side =>
+      side.kind === "answered" && results.get(side.name)?.status === "skip"
+        ? { name: side.name, kind: "silent", cause: "unavailable" }
+        : side,
+  );
+  return compare(finishing, sameness, testCase);
+}
+
+function callsBefore(key: string | undefined, sides: readonly Answered[]): Disagreement["before"] {
+  const exchanges = [...(sides.find((side) => side.exchanges.has(key ?? ""))?.exchanges ?? [])];
+  const earlier = exchanges.slice(
+    0,
+    exchanges.findIndex(([other]) => other === key),
+  );
+  return earlier.length > 0 ? earlier.map(([, { call, envelope }]) => ({ ...call, ok: envelope.ok })) : undefined;
+}
+
+function disagreementOf({ testCase, results }: Judged, split: Split, sameness: Sameness): Disagreement {
+  const { keys, calls, groups } = describeSplit(split, sameness, testCase);
+  for (const group of groups)
+    group.passes = group.implementations.every((name) => results.get(name)?.status === "pass");
+  return {
+    id: testCase.id,
+    source: "suite",
+    calls,
+    before: testCase.stateful ? callsBefore(keys[0], split.camps.flat()) : undefined,
+    gates: testCase.gates,
+    groups,
+    count: 1,
+    origins: [formatSource(testCase.source)],
+  };
+}
+
+function noteIfSuspect({ testCase, results }: Judged, answered: readonly Answered[], ledger: Ledger): void {
+  const implementations = answered.map(({ name }) => name);
+  const theirs = implementations.map((name) => results.get(name) as Result);
+  if (theirs.some(({ status }) => status !== "fail")) return;
+  const mismatch = describeResult(theirs[0] as Result);
+  ledger.suspects.push({ id: testCase.id, place: formatSource(testCase.source), implementations, mismatch });
+}
+
+/** Runs the plan, whose adapters must be watched, and compares what each case's calls were answered with. */
+export async function compareOnSuite(
+  plan: Plan,
+  sameness: Sameness,
+  ledger: Ledger,
+  onCompared: (testCase: Case, comparison: Comparison) => void,
+): Promise<void> {
+  const judge = async (index: number): Promise<Judged> => {
+    const testCase = plan.cases[index] as Case;
+    const judged: Judged = { testCase, results: new Map(), sides: [] };
+    const results = await Promise.all(plan.runs.map(({ resultOf }) => resultOf(testCase)));
+    for (const [place, { started }] of plan.runs.entries()) {
+      const { name } = started.implementation;
+      const result = results[place] as Result;
+      judged.results.set(name, result);
+      judged.sides.push(sideOfCase(name, result, (started.adapter as WatchedAdapter).take(testCase.id)));
+    }
+    return judged;
+  };
+  await inOrder(plan.indexes, judge, (judged) => {
+    const comparison = compareCase(judged, sameness);
+    ledger.count(comparison, judged.testCase.id);
+    if (comparison.kind === "split") ledger.disagreements.push(disagreementOf(judged, comparison, sameness));
+    if (comparison.kind === "agreed") noteIfSuspect(judged, comparison.answered, ledger);
+    onCompared(judged.testCase, comparison);
+  });
+}

@@ -1,0 +1,42 @@
+import type { JsonObject } from "../model/json.ts";
+import { answerOf, inputOf } from "./describe.ts";
+import { type Agreement, type Disagreement, standingAlone, total } from "./outcome.ts";
+
+function disagreementJson(disagreement: Disagreement): JsonObject {
+  const { id, source, calls, before, texts, groups, count, origins, shrinking, known } = disagreement;
+  return {
+    id,
+    source,
+    operation: calls.length === 1 ? calls[0]?.operation : undefined,
+    input: inputOf(disagreement),
+    before,
+    texts,
+    groups: groups.map((group) => ({
+      implementations: group.implementations,
+      answer: answerOf(group),
+      passes: group.passes,
+    })),
+    alone: standingAlone(disagreement),
+    count,
+    origins,
+    shrinking,
+    known,
+  };
+}
+
+/** It holds no time and no log, so the same seed gives the same bytes. */
+export function toJson(agreement: Agreement): JsonObject {
+  const { disagreements, breakages, ...rest } = agreement;
+  return {
+    compared: total(agreement, "compared"),
+    notCompared: total(agreement, "notCompared"),
+    disagreements: disagreements.map(disagreementJson),
+    errors: breakages.map(({ call, reason, ...where }) => ({
+      kind: reason.kind,
+      message: reason.message,
+      ...where,
+      ...call,
+    })),
+    ...rest,
+  };
+}

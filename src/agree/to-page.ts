@@ -1,0 +1,88 @@
+import { grouped } from "../model/text.ts";
+import type { FindingsItem, FindingsPage, FindingsSection } from "../report/html/findings.ts";
+import {
+  answerOf,
+  describeBreakage,
+  describeCauses,
+  describeOrigin,
+  describeSides,
+  describeVerdict,
+  loners,
+  readableInput,
+} from "./describe.ts";
+import { type Agreement, agreementExitCode, type Breakage, type Disagreement, type Suspect, total } from "./outcome.ts";
+
+const TITLES = { suite: "On the suite", corpus: "On the corpus", explore: "On explored inputs" };
+
+function disagreementItem(disagreement: Disagreement): FindingsItem {
+  const { id, groups, known } = disagreement;
+  return {
+    level: known === undefined ? "error" : "note",
+    title: `${id}: ${describeSides(disagreement)}`,
+    values: [
+      { label: "Input", value: readableInput(disagreement) },
+      { label: "Origin", value: describeOrigin(disagreement) },
+      ...(known === undefined ? [] : [{ label: "Known", value: known }]),
+    ],
+    compare: groups.map((group) => ({
+      label: `${group.implementations.join(", ")}${group.passes ? " (as expected)" : ""}`,
+      value: answerOf(group),
+    })),
+  };
+}
+
+function suspectItem({ id, place, mismatch }: Suspect): FindingsItem {
+  return { level: "warning", title: `${id} (${place})`, values: [{ label: "Mismatch", value: mismatch }] };
+}
+
+function breakageItem(breakage: Breakage): FindingsItem {
+  const values = { Input: breakage.call?.input, Message: breakage.reason.message, Log: breakage.reason.stderr };
+  return {
+    level: "warning",
+    title: describeBreakage(breakage),
+    values: Object.entries(values).flatMap(([label, value]) => (value === undefined ? [] : [{ label, value }])),
+  };
+}
+
+function countsSection({ sources }: Agreement): FindingsSection {
+  const rows = Object.entries(sources).map(([source, counts]) => {
+    const { compared, disagreed, notCompared } = counts;
+    return [source, compared, compared - disagreed, disagreed, notCompared, describeCauses(counts)];
+  });
+  return {
+    title: "Inputs",
+    table: { columns: ["Source", "Compared", "Agree", "Disagree", "Not compared", "Why not"], rows },
+  };
+}
+
+export function toPage(agreement: Agreement): FindingsPage {
+  const { suite, implementations, seed, disagreements, suspects, breakages, problems, warnings } = agreement;
+  const lists: FindingsSection[] = [
+    {
+      title: "Problems and warnings",
+      items: [
+        ...problems.map(({ message }): FindingsItem => ({ level: "error", title: message })),
+        ...warnings.map(({ message }): FindingsItem => ({ level: "warning", title: message })),
+      ],
+    },
+    ...Object.entries(TITLES).map(([source, title]) => ({
+      title,
+      items: disagreements.filter((one) => one.source === source).map(disagreementItem),
+    })),
+    { title: "Suspect fixtures", summary: "All agree against the expectation.", items: suspects.map(suspectItem) },
+    { title: "Crashes and other errors", items: breakages.map(breakageItem) },
+  ];
+  return {
+    title: `Agreement on ${suite}`,
+    subtitle: `${implementations.join(", ")}${seed === undefined ? "" : `; seed ${seed}`}`,
+    ok: agreementExitCode(agreement) === 0,
+    verdict: describeVerdict(agreement),
+    figures: [
+      { label: "Compared", value: grouped(total(agreement, "compared")) },
+      { label: "Not compared", value: grouped(total(agreement, "notCompared")) },
+      { label: "Disagreements", value: grouped(disagreements.length) },
+      ...loners(agreement).map(([name, count]) => ({ label: `${name} alone`, value: grouped(count) })),
+    ],
+    sections: [countsSection(agreement), ...lists.filter(({ items }) => items?.length)],
+  };
+}

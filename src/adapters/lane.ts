@@ -221,7 +221,7 @@ export class Lane {
 
   /** A process that has served others may have died of what one of them left behind, such as a timer. */
   #isCertain(jobs: readonly Job[], reason: ErrorReason): boolean {
-    if (reason.kind === "timeout" && this.#owner.transport.inOrder) return true;
+    if (reason.kind === "timeout" && this.#served < (this.#owner.transport.promptReplies ?? 0)) return true;
     return jobs.length === 1 && (jobs[0]?.stateful === true || reason.kind === "timeout" || this.#served === 0);
   }
 

@@ -28,13 +28,18 @@ export class LineSplitter {
 
   push(chunk: Buffer): void {
     let start = 0;
-    for (let end = chunk.indexOf(LF); end >= 0 && !this.#overflowed; end = chunk.indexOf(LF, start)) {
-      if (this.#length === 0 && end - start <= this.#maxBytes) this.#events.line(chunk.toString("utf8", start, end));
-      else {
+    const last = chunk.lastIndexOf(LF);
+    while (start <= last && !this.#overflowed) {
+      // Decoding all the whole lines at once is much quicker than one by one.
+      if (this.#length === 0 && last - start <= this.#maxBytes) {
+        for (const line of chunk.toString("utf8", start, last).split("\n")) this.#events.line(line);
+        start = last + 1;
+      } else {
+        const end = chunk.indexOf(LF, start);
         this.#hold(chunk.subarray(start, end));
         this.end();
+        start = end + 1;
       }
-      start = end + 1;
     }
     this.#hold(chunk.subarray(start));
   }

@@ -6,21 +6,26 @@ import { stringify } from "../model/json.ts";
 /** A greeting's envelope carries this key when the claim is the module's `metadata`. */
 export const FROM_METADATA = "from_metadata";
 
-function refuseNonFinite(_key: string, value: unknown): unknown {
+/** After this many calls a module host sends the replies to quick ones together, as a write costs more than such a call. */
+export const PROMPT_REPLIES = 256;
+
+/** JSON.stringify writes NaN as null, which would pass where null is expected. */
+function refuseNonFinite(value: unknown): void {
   if (typeof value === "number" && !Number.isFinite(value)) throw new TypeError(`it holds ${value}`);
-  return typeof value === "bigint" ? null : value;
+  if (typeof value !== "object" || value === null || "toJSON" in value) return;
+  for (const part of Object.values(value)) if (typeof part !== "string") refuseNonFinite(part);
 }
 
 function encodeEnvelope(envelope: object): string {
   let text: string;
   try {
     text = JSON.stringify(envelope);
-  } catch {
-    JSON.stringify(envelope, refuseNonFinite);
-    return stringify(envelope);
+  } catch (error) {
+    if (!/BigInt/.test(messageOf(error))) throw error;
+    text = stringify(envelope);
   }
-  // JSON.stringify writes NaN as null, which would pass where null is expected.
-  return text.includes("null") ? JSON.stringify(envelope, refuseNonFinite) : text;
+  if (text.includes("null")) refuseNonFinite(envelope);
+  return text;
 }
 
 /** An `ok` that is not a boolean makes the reply a protocol error, whose message shows the rest. */
@@ -28,7 +33,7 @@ function unusable(id: number, returned: string): string {
   return JSON.stringify({ id, ok: null, returned });
 }
 
-export function encodeReturned(id: number, returned: unknown): string {
+function encodeReturned(id: number, returned: unknown): string {
   try {
     if (
       typeof returned !== "object" ||
@@ -48,7 +53,7 @@ export function encodeReturned(id: number, returned: unknown): string {
   }
 }
 
-export function encodeThrown(id: number, error: unknown): string {
+function encodeThrown(id: number, error: unknown): string {
   return JSON.stringify({
     id,
     threw: error instanceof Error ? `${error.name}: ${messageOf(error)}` : messageOf(error),

@@ -31,8 +31,8 @@ export interface Transport {
   depth: number;
   /** A connection outlives its calls, so each new one is greeted, and its start is not charged to a case. */
   longLived: boolean;
-  /** Calls are answered one by one and in order, so the oldest unanswered call is the one at work. */
-  inOrder?: boolean;
+  /** A connection sends this many first replies at once and in order, so until then its oldest open call is the one at work. */
+  promptReplies?: number;
   connect(events: ConnectionEvents): Connection;
 }
 

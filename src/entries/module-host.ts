@@ -1,12 +1,14 @@
 // The child process of the module transport. Arguments: the module's path, and an export's name or "".
 import { writeFileSync } from "node:fs";
 import { Socket } from "node:net";
-import { claimOf, serve } from "../adapters/serve-module.ts";
+import { claimOf, PROMPT_REPLIES, serve } from "../adapters/serve-module.ts";
 import { importModule, importUserModule } from "../files/import-module.ts";
 import type { AdapterModule, Conventions, ModuleBridge } from "../model/conventions.ts";
 import { messageOf } from "../model/errors.ts";
 
 const [REQUESTS, REPLIES] = [3, 4];
+const LONGEST_HOLD_MS = 3;
+const LONGEST_BATCH = 8 * 1024;
 
 interface Request {
   id: number;
@@ -19,6 +21,8 @@ interface Request {
 const [file = "", exportName] = process.argv.splice(2);
 // A module may replace these, and the run must not depend on what it does.
 const { parse } = JSON;
+const { now } = Date;
+const later = setImmediate;
 const exit = process.exit.bind(process);
 
 function giveUp(error: unknown): never {
@@ -44,6 +48,23 @@ async function adapt(exported: unknown, bridge: Request["bridge"]): Promise<Adap
   return giveUp("The module exports no `execute`. Write `export function execute(operation, input) { … }`.");
 }
 
+let unsent = "";
+let sentAt = 0;
+let served = 0;
+
+function flush(): void {
+  if (unsent) writeFileSync(REPLIES, unsent);
+  unsent = "";
+  sentAt = now();
+}
+
+/** The write blocks until all is out, so a later hang or crash loses no reply but those held for a moment. */
+function reply(line: string): void {
+  if (!unsent && served > PROMPT_REPLIES) later(flush);
+  unsent += `${line}\n`;
+  if (served++ <= PROMPT_REPLIES || now() - sentAt > LONGEST_HOLD_MS || unsent.length > LONGEST_BATCH) flush();
+}
+
 async function serveRequests(): Promise<void> {
   const requests = new Socket({ fd: REQUESTS, readable: true, writable: false }).setEncoding("utf8");
   const exported = await load();
@@ -56,12 +77,12 @@ async function serveRequests(): Promise<void> {
     for (const line of lines) {
       const request: Request = parse(line);
       if (request.greet) module = await adapt(exported, request.bridge);
-      const reply = serve(request.id, () =>
+      const answer = serve(request.id, () =>
         request.greet ? claimOf(module) : module.execute(request.operation, request.input),
       );
-      // Written at once and in full, so that the oldest unanswered call is always the one at work.
-      writeFileSync(REPLIES, `${typeof reply === "string" ? reply : await reply}\n`);
+      reply(typeof answer === "string" ? answer : await answer);
     }
+    flush();
   }
   exit(0);
 }

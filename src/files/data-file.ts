@@ -1,6 +1,6 @@
 import { FileError, type Source } from "../model/errors.ts";
+import type { Flaw } from "../model/fields.ts";
 import type { Path } from "../model/json.ts";
-import type { Flaw } from "../model/schemas/common.ts";
 import { importUserModule } from "./import-module.ts";
 import { parseJsonFile, readJsonLines } from "./json-file.ts";
 import { displayPath, extensionOf, isScript } from "./paths.ts";

@@ -41,20 +41,21 @@ export class CallCase implements Case {
   }
 }
 
-const NO_GATES: Gates = {};
-let lastGates = { key: "", gates: NO_GATES };
+const NONE: readonly string[] = [];
+let last = { profile: NONE, capabilities: NONE, rules: NONE, gates: {} as Gates };
+
+function sameNames(a: readonly string[], b: readonly string[]): boolean {
+  return a.length === b.length && a.every((name, index) => name === b[index]);
+}
 
 /** Leaves out what is empty, so that equal gates hash alike. Neighbouring cases mostly share theirs, and then share the object. */
-export function gatesOf(
-  profile: readonly string[] = [],
-  capabilities: readonly string[] = [],
-  rules: readonly string[] = [],
-): Gates {
-  if (profile.length + capabilities.length + rules.length === 0) return NO_GATES;
-  const key = JSON.stringify([profile, capabilities, rules]);
-  if (key !== lastGates.key) {
+export function gatesOf(profile = NONE, capabilities = NONE, rules = NONE): Gates {
+  if (
+    !(sameNames(profile, last.profile) && sameNames(capabilities, last.capabilities) && sameNames(rules, last.rules))
+  ) {
     const entries = Object.entries({ profile, capabilities, rules }).filter(([, names]) => names.length > 0);
-    lastGates = { key, gates: Object.fromEntries(entries.map(([kind, names]) => [kind, [...new Set(names)]])) };
+    const gates = Object.fromEntries(entries.map(([kind, names]) => [kind, [...new Set(names)]]));
+    last = { profile: [...profile], capabilities: [...capabilities], rules: [...rules], gates };
   }
-  return lastGates.gates;
+  return last.gates;
 }

@@ -1,7 +1,7 @@
 import { checkPattern } from "../match/check-pattern.ts";
 import type { Case } from "../model/case.ts";
 import { type FileFault, formatSource } from "../model/errors.ts";
-import type { Flaw } from "../model/schemas/common.ts";
+import type { Flaw } from "../model/fields.ts";
 import { unknownName } from "../model/suggest.ts";
 import type { SuiteTraits } from "../model/suite.ts";
 

@@ -1,8 +1,8 @@
 import { messageOf } from "../model/errors.ts";
 import { isNumber } from "../model/exact-number.ts";
-import { formatPath, isRecord, type Path } from "../model/json.ts";
+import type { Flaw } from "../model/fields.ts";
+import { formatPath, isRecord, type JsonObject, type Path } from "../model/json.ts";
 import { limits } from "../model/limits.ts";
-import type { Flaw } from "../model/schemas/common.ts";
 import { unknownName } from "../model/suggest.ts";
 import { type Directive, isDirective, TYPES } from "./directives.ts";
 import { compileRegex } from "./guarded-regex.ts";
@@ -15,7 +15,8 @@ function notJson(value: unknown): string | undefined {
   if (typeof value === "function" || typeof value === "symbol") return `is a ${typeof value}, which JSON cannot hold`;
   if (typeof value === "number" && !Number.isFinite(value)) return `is ${value}, which JSON cannot hold`;
   const prototype = isRecord(value) ? Object.getPrototypeOf(value) : null;
-  if (prototype === null || Object.getPrototypeOf(prototype) === null) return undefined;
+  if (prototype === Object.prototype || prototype === null || Object.getPrototypeOf(prototype) === null)
+    return undefined;
   return `is a ${prototype.constructor?.name}, which JSON cannot hold${value instanceof RegExp ? '; write {$regex: "…"}' : ""}`;
 }
 
@@ -59,58 +60,75 @@ function operandFlaw(directive: Directive, operand: unknown, isPending: IsPendin
   }
 }
 
-function check(root: unknown, at: Path, kind: "pattern" | "input", isPending: IsPending): Flaw[] {
-  const flaws: Flaw[] = [];
-  const path = [...at];
-  const flag = (message: string): void =>
-    void flaws.push({ path: [...path], message: `${formatPath(path.slice(0, 12))} ${message}` });
-  const visitChild = (key: string | number, value: unknown, directives: boolean): void => {
-    path.push(key);
-    visit(value, directives);
-    path.pop();
-  };
-  const visitDirective = (directive: Directive, operand: unknown): void => {
-    if (isPending(operand)) return;
-    path.push(directive);
-    const flaw = operandFlaw(directive, operand, isPending);
-    if (flaw) flag(flaw);
-    else if (directive === "$contains" && isRecord(operand))
-      for (const key in operand) visitChild(key, operand[key], true);
-    else visit(operand, directive !== "$exact");
-    path.pop();
-  };
-  const visit = (value: unknown, directives: boolean): void => {
-    if (typeof value === "string" || flaws.length > 20) return;
-    const flaw =
-      path.length > limits.nesting ? `is nested deeper than the limit of ${limits.nesting} levels` : notJson(value);
-    if (flaw) flag(flaw);
+const MOST_FLAWS = 20;
+
+class Checker {
+  readonly flaws: Flaw[] = [];
+  readonly #path: (string | number)[];
+  readonly #kind: "pattern" | "input";
+  readonly #isPending: IsPending;
+
+  constructor(at: Path, kind: "pattern" | "input", isPending: IsPending) {
+    this.#path = at.slice();
+    this.#kind = kind;
+    this.#isPending = isPending;
+  }
+
+  visit(value: unknown, readsDirectives: boolean): this {
+    const isTooDeep = this.#path.length > limits.nesting;
+    const flaw = isTooDeep ? `is nested deeper than the limit of ${limits.nesting} levels` : notJson(value);
+    if (flaw) this.#flag(flaw);
     else if (Array.isArray(value))
-      for (let index = 0; index < value.length; index++) visitChild(index, value[index], directives);
-    else if (isRecord(value)) {
-      const keys = Object.keys(value);
-      const directive = directives ? keys.find(isDirective) : undefined;
-      const inside = directives && !isPending(value);
-      for (const key of keys) {
-        if (directive && isDirective(key)) visitDirective(key, value[key]);
-        else if (directive)
-          flag(
-            `mixes ${directive} with the key "${key}", which would be ignored; to match a key named ${directive}, use $exact`,
-          );
-        // As in JSON.stringify, an input's undefined key is a key left out.
-        else if (kind === "pattern" || value[key] !== undefined) visitChild(key, value[key], inside);
-      }
+      for (let index = 0; index < value.length; index++) this.#child(index, value[index], readsDirectives);
+    else if (isRecord(value)) this.#object(value, readsDirectives && !this.#isPending(value));
+    return this;
+  }
+
+  #flag(message: string): void {
+    this.flaws.push({ path: [...this.#path], message: `${formatPath(this.#path.slice(0, 12))} ${message}` });
+  }
+
+  #child(key: string | number, value: unknown, readsDirectives: boolean): void {
+    if (typeof value === "string" || typeof value === "boolean" || this.flaws.length > MOST_FLAWS) return;
+    this.#path.push(key);
+    this.visit(value, readsDirectives);
+    this.#path.pop();
+  }
+
+  #object(value: JsonObject, readsDirectives: boolean): void {
+    let directive: string | undefined;
+    if (readsDirectives) for (const key in value) if (isDirective(key)) directive = key;
+    for (const key in value) {
+      if (directive && isDirective(key)) this.#directive(key, value[key]);
+      else if (directive)
+        this.#flag(
+          `mixes ${directive} with the key "${key}", which would be ignored; to match a key named ${directive}, use $exact`,
+        );
+      // As in JSON.stringify, an input's undefined key is a key left out.
+      else if (this.#kind === "pattern" || value[key] !== undefined) this.#child(key, value[key], readsDirectives);
     }
-  };
-  visit(root, kind === "pattern");
-  return flaws;
+  }
+
+  #directive(directive: Directive, operand: unknown): void {
+    if (this.#isPending(operand)) return;
+    this.#path.push(directive);
+    const flaw = operandFlaw(directive, operand, this.#isPending);
+    if (flaw) this.#flag(flaw);
+    else if (directive === "$contains" && isRecord(operand))
+      for (const key in operand) this.#child(key, operand[key], true);
+    else this.visit(operand, directive !== "$exact");
+    this.#path.pop();
+  }
 }
 
+const NOTHING_PENDING: IsPending = () => false;
+
 /** Everything that makes a pattern unusable. */
-export function checkPattern(pattern: unknown, at: Path, isPending: IsPending = () => false): Flaw[] {
-  return check(pattern, at, "pattern", isPending);
+export function checkPattern(pattern: unknown, at: Path, isPending: IsPending = NOTHING_PENDING): Flaw[] {
+  return new Checker(at, "pattern", isPending).visit(pattern, true).flaws;
 }
 
 /** Everything in a value made by code that would not survive being sent as JSON. */
 export function checkSendable(value: unknown, at: Path): Flaw[] {
-  return check(value, at, "input", () => false);
+  return new Checker(at, "input", NOTHING_PENDING).visit(value, false).flaws;
 }

@@ -26,7 +26,8 @@ function safeLengthFor(source: string): number {
 
 /** Throws `SyntaxError` for a bad pattern. */
 export function compileRegex(source: string, flags = ""): Compiled {
-  const key = `${flags}/${source}`;
+  // No valid pattern begins with a repeat, so the two kinds of key cannot meet.
+  const key = flags ? `*${flags}/${source}` : source;
   let entry = compiled.get(key);
   if (!entry) {
     entry = { regex: new RegExp(source, flags), safeLength: safeLengthFor(source) };

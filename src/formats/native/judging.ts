@@ -4,9 +4,10 @@ import { maskPattern, maskStrings } from "../../match/masks.ts";
 import { match } from "../../match/match.ts";
 import type { Envelope } from "../../model/adapter.ts";
 import type { Mismatch } from "../../model/case.ts";
+import type { CallFields } from "../../model/case-fields.ts";
 import { messageOf } from "../../model/errors.ts";
-import { isRecord, own, withPlainNumbers } from "../../model/json.ts";
-import type { StepFields } from "../../model/schemas/case-file.ts";
+import type { Flaw } from "../../model/fields.ts";
+import { isRecord, own, type Path, withPlainNumbers } from "../../model/json.ts";
 import type { SuiteSettings } from "../../model/schemas/suite-file.ts";
 import { unknownName } from "../../model/suggest.ts";
 import type { Assertion, Mask, Projection } from "../../model/suite-definition.ts";
@@ -18,8 +19,6 @@ export type CallJudge = (
   envelope: Envelope,
   call: { input: unknown; expect: unknown },
 ) => Mismatch[] | Promise<Mismatch[]>;
-
-type Judging = Pick<StepFields, "assertion" | "masks" | "project">;
 
 const equals: CallJudge = (envelope, { input, expect }) => match(envelope, expect, input);
 
@@ -66,10 +65,13 @@ function masked(judge: CallJudge, masks: readonly Mask[]): CallJudge {
 
 /** Puts together the assertion, masks and projection that a call names. */
 export function judgeFor(
-  { assertion = EQUALS, masks, project }: Judging,
+  { assertion = EQUALS, masks, project }: CallFields,
   settings: SuiteSettings,
-  flag: (field: string, message: string) => void,
+  at: Path,
+  flaws: Flaw[],
 ): CallJudge {
+  if (assertion === EQUALS && !masks && !project && !settings.assertions) return equals;
+  const flag = (field: string, message: string): void => void flaws.push({ path: [...at, field], message });
   const find = <T>(field: string, what: string, name: string, table: Readonly<Record<string, T>>): T[] => {
     const found = own(table, name);
     if (found === undefined) flag(field, unknownName(what, name, Object.keys(table)));
@@ -92,13 +94,10 @@ export function judgeFor(
   return projection ? projected(judge, project, projection) : judge;
 }
 
-/** What is wrong with a call's `expect` as a whole, given its assertion. */
-export function expectationFlaw({
-  assertion = EQUALS,
-  expect,
-}: Pick<StepFields, "assertion" | "expect">): string | undefined {
+/** What is wrong with a call's `expect` as a whole, given its assertion: "missing", or a message. */
+export function expectationFlaw({ assertion = EQUALS, expect }: CallFields): string | undefined {
   if (assertion !== EQUALS && assertion !== REJECTS) return undefined;
-  if (expect === undefined) return assertion === EQUALS ? 'the field "expect" is missing' : undefined;
+  if (expect === undefined) return assertion === EQUALS ? "missing" : undefined;
   if (!isRecord(expect)) return "expect must be a pattern for the whole envelope, such as {ok: true, result: …}";
   return assertion === REJECTS && expect.ok === true ? `${REJECTS} cannot pass with expect.ok true` : undefined;
 }

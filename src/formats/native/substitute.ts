@@ -54,7 +54,11 @@ function asLiteral(value: unknown, position: Position): unknown {
 }
 
 /** Fills in `$literal` and `$from`. `$file` has become `$literal` by now. */
-export function substitute(template: unknown, position: Position, lookUp: (path: string) => unknown): unknown {
+export function substitute(
+  template: unknown,
+  position: Position,
+  lookUp: (path: string) => unknown = () => null,
+): unknown {
   const fill = (found: Substitution, at: Position): unknown =>
     asLiteral("$literal" in found ? found.$literal : lookUp(String((found as { $from: unknown }).$from)), at);
   return mapSubstitutions(template, fill, position);

@@ -1,48 +1,58 @@
 import { basename, dirname, join, resolve } from "node:path";
-import * as z from "zod";
 import { type DataFile, readJsonFile, sourceAt } from "../../files/data-file.ts";
 import { namesIn } from "../../files/find.ts";
 import { isFile } from "../../files/paths.ts";
 import { checkPattern } from "../../match/check-pattern.ts";
 import type { Case } from "../../model/case.ts";
 import type { Source } from "../../model/errors.ts";
+import { type FieldTable, type Flaw, readFields } from "../../model/fields.ts";
 import { defineFormat, type LoadContext } from "../../model/format.ts";
-import { isRecord, mapValues, own } from "../../model/json.ts";
-import { type Flaw, fields, validate } from "../../model/schemas/common.ts";
+import { isRecord, own } from "../../model/json.ts";
 import { unknownName } from "../../model/suggest.ts";
 import { CallCase, gatesOf } from "../call-case.ts";
 import { ASSERTIONS } from "./assertions.ts";
 import { CONTRACT } from "./contract.ts";
 import { fixtureNames, fixturesFolder } from "./layout.ts";
 
-const fixtureSchema = fields({
-  id: z.string().min(1),
-  section: z.string(),
-  profile: z.string(),
-  operation: z.string(),
-  assertion: z.string(),
-  requires: z.array(z.string()).optional(),
-  input: z.custom(isRecord, "expected an object"),
-  expect: z.unknown().optional(),
-});
+const FIXTURE_FIELDS: FieldTable = {
+  id: { kind: "name", required: true },
+  section: { kind: "name", required: true },
+  profile: { kind: "name", required: true },
+  operation: { kind: "name", required: true },
+  assertion: { kind: "name", required: true },
+  input: { kind: "object", required: true },
+  requires: { kind: "names" },
+  expect: { kind: "any" },
+};
+
+type Fixture = Record<"id" | "section" | "profile" | "operation" | "assertion", string> & {
+  input: unknown;
+  requires?: string[];
+  expect?: unknown;
+};
 
 const DIRECTIVE_ORDER = ["$regex", "$oneOf", "$contains", "$ref"];
 
 /** In this format the first directive of an object is the whole pattern, and its other keys are ignored. */
-function withLoneDirectives(pattern: unknown): unknown {
-  if (Array.isArray(pattern)) return pattern.map(withLoneDirectives);
-  if (!isRecord(pattern)) return pattern;
+function dropIgnoredKeys(pattern: unknown): void {
+  if (Array.isArray(pattern)) pattern.forEach(dropIgnoredKeys);
+  if (!isRecord(pattern)) return;
   const directive = DIRECTIVE_ORDER.find((name) => name in pattern);
-  return directive ? { [directive]: withLoneDirectives(pattern[directive]) } : mapValues(pattern, withLoneDirectives);
+  for (const key in pattern) {
+    if (directive && key !== directive) delete pattern[key];
+    else if (typeof pattern[key] === "object") dropIgnoredKeys(pattern[key]);
+  }
 }
 
 function buildFixture(written: unknown, source: Source): { testCase?: Case; flaws: Flaw[] } {
-  const checked = validate(fixtureSchema, written);
-  if (!checked.ok) return { flaws: checked.flaws };
-  const { id, section, profile, operation, assertion, requires, input } = checked.value;
-  const expect = withLoneDirectives(checked.value.expect ?? undefined);
+  const flaws: Flaw[] = [];
+  const fixture = readFields<Fixture>(written, FIXTURE_FIELDS, [], flaws);
+  if (!fixture) return { flaws };
+  const { id, section, profile, operation, assertion, requires, input } = fixture;
+  const expect = fixture.expect ?? undefined;
   const known = own(ASSERTIONS, assertion);
-  const flaws = expect === undefined ? [] : checkPattern(expect, ["expect"]);
+  dropIgnoredKeys(expect);
+  if (expect !== undefined) flaws.push(...checkPattern(expect, ["expect"]));
   if (!known)
     flaws.push({ path: ["assertion"], message: unknownName("assertion", assertion, Object.keys(ASSERTIONS)) });
   if (known?.needsExpect && !isRecord(expect))

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { ExactNumber } from "../exact-number.ts";
+import type { Flaw } from "../fields.ts";
 import { formatPath, type Path } from "../json.ts";
 import { unknownName } from "../suggest.ts";
 
@@ -37,10 +38,7 @@ export function fields<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<S
   });
 }
 
-export interface Flaw {
-  path: Path;
-  message: string;
-}
+export type { Flaw };
 
 export type Validated<T> = { ok: true; value: T } | { ok: false; flaws: Flaw[] };
 

@@ -1,0 +1,80 @@
+import { isNumber } from "./exact-number.ts";
+import { formatPath, isRecord, type JsonObject, own, type Path } from "./json.ts";
+import { nearest, unknownName } from "./suggest.ts";
+
+// Cases are checked here and not by the schema library, whose loading alone would take longer than a small run.
+
+export interface Flaw {
+  path: Path;
+  message: string;
+}
+
+export interface Field {
+  /** `name` is text that is not empty; `names` is a list of them, or one alone. */
+  kind: "name" | "names" | "text" | "object" | "list" | "any";
+  required?: true;
+  about?: string;
+}
+
+export type FieldTable = Readonly<Record<string, Field>>;
+
+/** Text, also where YAML took it for a number: `id: 1.10` is "1.10". */
+function asText(value: unknown): string | undefined {
+  if (typeof value === "string") return value;
+  return isNumber(value) ? (typeof value === "object" ? value.written : String(value)) : undefined;
+}
+
+function asNames(value: unknown): string[] | undefined {
+  const names = Array.isArray(value) ? value.map(asText) : [asText(value)];
+  return names.every(Boolean) ? (names as string[]) : undefined;
+}
+
+/** Each reader gives undefined for a value of the wrong kind. */
+const KINDS: Record<Field["kind"], { read(value: unknown): unknown; wanted: string }> = {
+  name: { read: (value) => asText(value) || undefined, wanted: "text that is not empty" },
+  names: { read: asNames, wanted: "a name or a list of names" },
+  text: { read: asText, wanted: "text" },
+  object: { read: (value) => (isRecord(value) ? value : undefined), wanted: "an object" },
+  list: {
+    read: (value) => (Array.isArray(value) && value.length > 0 ? value : undefined),
+    wanted: "a list that is not empty",
+  },
+  any: { read: (value) => value, wanted: "" },
+};
+
+function flag(flaws: Flaw[], at: Path, key: string, message: string): void {
+  flaws.push({ path: [...at, key], message: at.length > 0 ? `${formatPath(at)}: ${message}` : message });
+}
+
+/** Says that a field is missing, unless it was written wrongly or misspelt, which has been said already. */
+export function flagMissing(written: JsonObject, key: string, at: Path, flaws: Flaw[]): void {
+  const isMisspelt = flaws.some(({ path }) => path.length === at.length + 1 && nearest(String(path.at(-1)), [key]));
+  if (written[key] !== undefined || isMisspelt) return;
+  flag(flaws, at, key, `the field "${key}" is missing`);
+}
+
+/** The sound fields of `written`, or undefined when a required one is not among them. What is wrong goes to `flaws`. */
+export function readFields<Fields>(written: unknown, table: FieldTable, at: Path, flaws: Flaw[]): Fields | undefined {
+  if (!isRecord(written)) {
+    flaws.push({
+      path: at,
+      message: `expected an object with fields such as ${Object.keys(table).slice(0, 4).join(", ")}`,
+    });
+    return undefined;
+  }
+  const fields: JsonObject = {};
+  for (const key in written) {
+    if (written[key] === undefined) continue;
+    const kind = own(table, key)?.kind;
+    if (kind === undefined) flag(flaws, at, key, unknownName("field", key, Object.keys(table)));
+    else fields[key] = KINDS[kind].read(written[key]);
+    if (kind !== undefined && fields[key] === undefined) flag(flaws, at, key, `"${key}" must be ${KINDS[kind].wanted}`);
+  }
+  let isWhole = true;
+  for (const key in table) {
+    if (!table[key]?.required || fields[key] !== undefined) continue;
+    isWhole = false;
+    flagMissing(written, key, at, flaws);
+  }
+  return isWhole ? (fields as Fields) : undefined;
+}

@@ -1,4 +1,6 @@
 import { availableParallelism } from "node:os";
+import { resolve } from "node:path";
+import { isFile, isFolder } from "../files/paths.ts";
 import { type ErrorReason, failure, type Reply } from "../model/adapter.ts";
 import type { CommandConvention, Finished, Launch } from "../model/conventions.ts";
 import { messageOf } from "../model/errors.ts";
@@ -37,20 +39,36 @@ async function runToEnd(child: Child, stdin: Launch["stdin"], maxBytes: number):
   return { code: exit.code, stdout: Buffer.concat(chunks), stderr: child.tail };
 }
 
+/** The command as it must be written in any other folder. A bare word is a path only as an argument that names a file. */
+function anchored(command: readonly string[], cwd = "."): string[] {
+  return command.map((word, index) => {
+    const path = resolve(cwd, word);
+    const isPath = /[\\/]|^\.\.?$/.test(word) ? isFile(path) || isFolder(path) : index > 0 && isFile(path);
+    return isPath ? path : word;
+  });
+}
+
 /** One process for each call, started as the convention says. */
 export function execTransport(
   command: readonly string[],
   convention: CommandConvention,
   options: TransportOptions,
+  claimIsOptional = false,
 ): Transport {
   const env = environmentWith(options.env);
+  let hasStarted = false;
   const connect = (events: ConnectionEvents): Connection => {
     let child: Child | undefined;
     let working: Promise<void> | undefined;
     let killed = false;
     const launch = async (how: Launch): Promise<Finished> => {
       if (killed) throw new LaunchFailure({ kind: "not-run", message: "the call was abandoned" });
-      child = new Child([...(how.command ?? command), ...(how.args ?? [])], { env, cwd: how.cwd ?? options.cwd });
+      const words = how.cwd === undefined ? command : anchored(command, options.cwd);
+      child = new Child([...words, ...(how.args ?? [])], {
+        env: how.env ? { ...env, ...how.env } : env,
+        cwd: how.cwd ?? options.cwd,
+      });
+      hasStarted ||= child.process.pid !== undefined;
       return runToEnd(child, how.stdin, options.maxAnswerBytes);
     };
     const failed = (error: unknown): Reply =>
@@ -73,5 +91,6 @@ export function execTransport(
       },
     };
   };
-  return { lanes: options.jobs ?? availableParallelism(), depth: 1, longLived: false, connect };
+  const forgivesGreeting = (): boolean => claimIsOptional && hasStarted;
+  return { lanes: options.jobs ?? availableParallelism(), depth: 1, longLived: false, forgivesGreeting, connect };
 }

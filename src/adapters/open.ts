@@ -89,6 +89,7 @@ async function transportFor(
         target.command,
         (target.kind === "command" && conventions.command) || envelopeConvention,
         settings,
+        target.kind === "command" && conventions.claimIsOptional,
       );
     }
   }

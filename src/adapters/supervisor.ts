@@ -147,7 +147,8 @@ export class Supervisor implements Adapter {
     if (this.#abandoned) return undefined;
     const greeted = this.#transport.longLived ? this.#lanes : this.#lanes.slice(0, 1);
     const [reply] = await Promise.all(greeted.map((lane) => lane.greet()));
-    if (reply?.kind === "error" && reply.reason.kind !== "threw" && !this.#options.signal?.aborted) {
+    const isForgiven = this.#options.signal?.aborted || this.#transport.forgivesGreeting?.();
+    if (reply?.kind === "error" && reply.reason.kind !== "threw" && !isForgiven) {
       this.#abandon("the adapter did not start");
       throw new StartError(this.#options.label, reply.reason);
     }

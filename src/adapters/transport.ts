@@ -33,6 +33,8 @@ export interface Transport {
   longLived: boolean;
   /** A connection sends this many first replies at once and in order, so until then its oldest open call is the one at work. */
   promptReplies?: number;
+  /** Whether to go on, unidentified, after a greeting that failed. */
+  forgivesGreeting?(): boolean;
   connect(events: ConnectionEvents): Connection;
 }
 

@@ -4,9 +4,10 @@ export interface Launch {
   /** Added after the words of the user's command. */
   args?: readonly string[];
   stdin?: string | Uint8Array;
+  /** Run here. The words of the user's command that are paths keep their meaning. */
   cwd?: string;
-  /** Run these words in place of the user's command. */
-  command?: readonly string[];
+  /** Added to the environment, for this process alone. */
+  env?: Readonly<Record<string, string>>;
 }
 
 export interface Finished {
@@ -40,6 +41,8 @@ export interface ModuleTarget {
 /** How a format meets implementations that were written for it and not for Concordat. */
 export interface Conventions {
   command?: CommandConvention;
+  /** A plain command that hangs or dies when asked for its claim is unidentified, and the run goes on. */
+  claimIsOptional?: boolean;
   /** A file whose default export is a `ModuleBridge`, and the JSON options to hand it. */
   bridge?: { file: string; options?: unknown };
   /** For formats whose implementations are trusted modules that run in this process. Commands and addresses are refused. */

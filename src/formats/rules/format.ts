@@ -1,7 +1,81 @@
-import { UsageError } from "../../model/errors.ts";
-import { defineFormat } from "../../model/format.ts";
+import { basename, dirname, join, relative, sep } from "node:path";
+import { namesIn } from "../../files/find.ts";
+import { builtFile, displayPath, isFile } from "../../files/paths.ts";
+import { readText } from "../../files/read.ts";
+import type { Problem } from "../../model/adapter.ts";
+import type { SpecText } from "../../model/audit-traits.ts";
+import type { Case } from "../../model/case.ts";
+import { messageOf } from "../../model/errors.ts";
+import { defineFormat, type LoadContext } from "../../model/format.ts";
+import type { JsonObject } from "../../model/json.ts";
+import { AGREEMENT } from "./agreement.ts";
+import { DATA_HOST, FULL, readFixture } from "./fixture.ts";
+import { buildHosts, type Host } from "./hosts.ts";
+import { fixtureIds, fixturesFolder } from "./layout.ts";
+import { shimConvention } from "./shim.ts";
+import { STUBS } from "./stubs.ts";
+
+/** These mention rules, retired ones too, and define none. */
+const ABOUT_THE_SPEC = /^(changelog|contributing|readme|uncovered)\.md$/i;
+
+/** Built here too, so that a broken host is a fault of the suite and not of the implementation. */
+async function checkHosts({ suiteFile, path, fault }: LoadContext): Promise<Record<string, Host | undefined>> {
+  const building = Object.entries(buildHosts(suiteFile?.settings.hosts as JsonObject | undefined));
+  const settle = async ([name, host]: [string, Promise<Host>]): Promise<[string, Host | undefined]> => {
+    try {
+      return [name, await host];
+    } catch (error) {
+      fault({ file: displayPath(suiteFile?.path ?? path) }, `hosts.${name} cannot be built: ${messageOf(error)}`);
+      return [name, undefined];
+    }
+  };
+  return Object.fromEntries(await Promise.all(building.map(settle)));
+}
+
+function findSpecText(specFolder: string, fixtures: string, root: string): SpecText | undefined {
+  const fromRoot = (path: string): string => relative(root, path).split(sep).join("/");
+  const pages = namesIn(specFolder).filter((name) => /\.md$/i.test(name));
+  const defining = pages.filter((name) => !ABOUT_THE_SPEC.test(name));
+  const files = defining.length > 0 ? defining : pages.filter((name) => /^readme/i.test(name));
+  if (files.length === 0) return undefined;
+  const uncovered = [fixtures, specFolder].map((folder) => join(folder, "UNCOVERED.md")).find(isFile);
+  return { files: files.map((name) => fromRoot(join(specFolder, name))), uncovered: uncovered && fromRoot(uncovered) };
+}
 
 export default defineFormat({
   name: "rules",
-  load: () => Promise.reject(new UsageError("The format rules is not built yet.")),
+  async load(context) {
+    const { suiteFile } = context;
+    const fixtures = fixturesFolder(context.path);
+    const specFolder = basename(fixtures) === "fixtures" ? dirname(fixtures) : fixtures;
+    const root = suiteFile ? dirname(suiteFile.path) : specFolder;
+    const hosts = await checkHosts(context);
+    const cases: Case[] = [];
+    const warnings: Problem[] = [];
+    for (const id of fixtureIds(fixtures)) {
+      const fixture = await context.attempt(() => readFixture(fixtures, id, Object.keys(hosts)));
+      if (!fixture) continue;
+      cases.push(fixture.testCase);
+      warnings.push(...fixture.warnings.map((message) => ({ kind: "ignored-field", message })));
+    }
+    const versionFile = join(specFolder, "VERSION");
+    return {
+      ...AGREEMENT,
+      name: basename(basename(specFolder) === "spec" ? dirname(specFolder) : specFolder),
+      version: (isFile(versionFile) && readText(versionFile).trim()) || undefined,
+      root,
+      cases,
+      warnings,
+      profiles: { [FULL]: {}, [DATA_HOST]: {} },
+      spec: findSpecText(specFolder, fixtures, root),
+      stubs: STUBS,
+      conventions: {
+        command: shimConvention(hosts),
+        bridge: {
+          file: builtFile("rules-bridge.js"),
+          options: { hostsFile: suiteFile?.settings.hosts ? suiteFile.path : undefined },
+        },
+      },
+    };
+  },
 });

@@ -1,0 +1,70 @@
+import type { Ask, Mismatch } from "../../model/case.ts";
+import { canonical, formatPath } from "../../model/json.ts";
+import { preview } from "../../model/text.ts";
+import { askHook, type Finding, UnusableAnswer } from "./answers.ts";
+import type { Phase, RulesInput } from "./calls.ts";
+import type { ExpectedFinding } from "./expectations.ts";
+
+export type FindingsByKey = Record<string, readonly (Finding | ExpectedFinding)[]>;
+
+/** The key of findings that belong to no file. */
+const ARTIFACT = "artifact";
+
+export function findingsByKey(found: Partial<Record<Phase, readonly Finding[]>>): FindingsByKey {
+  const groups = new Map<string, Finding[]>();
+  const add = (key: string, finding: Finding): void => void groups.set(key, [...(groups.get(key) ?? []), finding]);
+  for (const finding of found.pre ?? []) add(finding.file ?? ARTIFACT, finding);
+  for (const finding of found.post ?? []) add(ARTIFACT, finding);
+  return Object.fromEntries(groups);
+}
+
+function isSameFinding(a: Finding | ExpectedFinding, b: Finding | ExpectedFinding): boolean {
+  const samePlace = !a.at || !b.at || (a.at.line === b.at.line && a.at.column === b.at.column);
+  return a.rule === b.rule && a.severity === b.severity && a.subject === b.subject && samePlace;
+}
+
+/** Each finding of `these` that has no like under the same key of `others`. */
+function unmatched(these: FindingsByKey, others: FindingsByKey): { path: string; finding: unknown }[] {
+  const othersByKey = new Map(Object.entries(others));
+  return Object.entries(these).flatMap(([key, findings]) =>
+    findings
+      .filter((finding) => !othersByKey.get(key)?.some((other) => isSameFinding(finding, other)))
+      .map((finding) => ({ path: formatPath(["findings", key]), finding })),
+  );
+}
+
+export function findingMismatches(actual: FindingsByKey, expected: FindingsByKey): Mismatch[] {
+  return [
+    ...unmatched(expected, actual).map(({ path, finding }) => ({ path, expected: finding })),
+    ...unmatched(actual, expected).map(({ path, finding }) => ({
+      path,
+      actual: finding,
+      message: "has an extra finding",
+    })),
+  ];
+}
+
+async function askTwice(ask: Ask, input: RulesInput): Promise<Finding[] | undefined> {
+  const first = (await askHook(ask, "rules", input))?.findings;
+  const second = first && (await askHook(ask, "rules", input))?.findings;
+  if (!first || !second) return first;
+  const inAnyOrder = (findings: Finding[]): string => findings.map(canonical).sort().join();
+  if (inAnyOrder(first) === inAnyOrder(second)) return first;
+  throw new UnusableAnswer(
+    `rules is not pure: asked twice for the phase ${input.phase}, it gave ${preview(first)} and then ${preview(second)}`,
+  );
+}
+
+/** Where one phase is declined, what the other found is still held to the keys that are surely its own. */
+export async function checkFindings(
+  ask: Ask,
+  input: Omit<RulesInput, "phase">,
+  expected: FindingsByKey,
+): Promise<{ found: FindingsByKey; mismatches: Mismatch[] }> {
+  const pre = await askTwice(ask, { ...input, phase: "pre" });
+  const post = await askTwice(ask, { ...input, phase: "post" });
+  const found = findingsByKey({ pre, post });
+  const answered = (findings: FindingsByKey): FindingsByKey =>
+    Object.fromEntries(Object.entries(findings).filter(([key]) => (key === ARTIFACT ? post : pre)));
+  return { found, mismatches: findingMismatches(answered(found), answered(expected)) };
+}

@@ -1,0 +1,150 @@
+import { readdirSync } from "node:fs";
+import { join, sep } from "node:path";
+import type * as z from "zod";
+import { type DataFile, flawedFile, readJsonFile } from "../../files/data-file.ts";
+import { isFile, isFolder } from "../../files/paths.ts";
+import { fileError, readText } from "../../files/read.ts";
+import type { Texts } from "../../model/agreement-traits.ts";
+import type { Ask, Case, Judgement } from "../../model/case.ts";
+import { isRecord, type JsonObject } from "../../model/json.ts";
+import { validate } from "../../model/schemas/common.ts";
+import { nearest, unknownName } from "../../model/suggest.ts";
+import { byText } from "../../model/text.ts";
+import { gatesOf } from "../call-case.ts";
+import { UnusableAnswer } from "./answers.ts";
+import { EXPRESSION_FILE } from "./calls.ts";
+import { checkExpression } from "./check-expression.ts";
+import { checkProject, checkRoundTrip } from "./check-project.ts";
+import { keyOrders } from "./compare-values.ts";
+import { EXPECTATIONS, type Kind, type Written } from "./expectations.ts";
+
+export const [FULL, DATA_HOST] = ["full", "data-host"];
+
+/** What differs between the kinds of fixture. */
+interface Parts extends Pick<Case, "operation" | "input" | "expect" | "detail" | "stateful"> {
+  /** For a fixture that lists none. */
+  profiles: string[];
+  /** The values that are compared. */
+  values: unknown;
+  check(ask: Ask): Promise<Judgement>;
+}
+
+function profilesOfSources(sources: readonly string[]): string[] {
+  return sources.some((source) => /\bnew\s+[A-Za-z_$]/.test(source)) ? [FULL] : [FULL, DATA_HOST];
+}
+
+function readProject(folder: string): Texts {
+  const files = (isFolder(folder) ? readdirSync(folder, { recursive: true, encoding: "utf8" }) : [])
+    .filter((path) => /\.ts$/i.test(path) && !isFolder(join(folder, path)))
+    .map((path) => path.split(sep).join("/"))
+    .sort(byText);
+  if (files.length === 0) throw fileError(folder, "holds no .ts file. A project fixture keeps its sources here.");
+  return Object.fromEntries(files.map((file) => [file, readText(join(folder, file))]));
+}
+
+function expressionParts(folder: string, written: Written<"expression">): Parts {
+  const { shape, fold, value, rejectAt, rejectRule } = written;
+  const input = { source: readText(join(folder, EXPRESSION_FILE)), export: written.export };
+  const expect = fold === "fold" ? { shape, fold, value } : { shape, fold, rejectAt, rejectRule };
+  return {
+    operation: "foldExport",
+    input,
+    expect,
+    profiles: profilesOfSources([input.source]),
+    values: expect.value,
+    check: (ask) => checkExpression(ask, input, expect),
+  };
+}
+
+function projectParts(folder: string, written: Written<"project">): Parts {
+  const { rules: _rules, note: _note, profiles: _profiles, host, mode, reasonsMayDiffer, ...expect } = written;
+  const input = { files: readProject(join(folder, "project")), host, mode };
+  return {
+    operation: "foldProject",
+    input,
+    expect,
+    detail: reasonsMayDiffer ? { reasonsMayDiffer: true } : undefined,
+    // A repeated question shows an impurity only if the same process gets it, with no other call between.
+    stateful: true,
+    profiles: host || expect.tentative || expect.taintedBy ? [FULL] : profilesOfSources(Object.values(input.files)),
+    values: Object.values(expect.exports ?? {}).map(Object.values),
+    check: (ask) => checkProject(ask, input, expect),
+  };
+}
+
+async function roundTripParts(folder: string, { host }: Written<"roundtrip">): Promise<Parts> {
+  const path = join(folder, "value.json");
+  const { value: namespace } = await readJsonFile(path);
+  if (!isRecord(namespace)) throw fileError(path, "must hold an object that gives each export its value.", 1);
+  const input = { namespace, host };
+  return {
+    operation: "generate",
+    input,
+    expect: { exports: namespace },
+    profiles: [DATA_HOST],
+    values: Object.values(namespace),
+    check: (ask) => checkRoundTrip(ask, input),
+  };
+}
+
+function partsOf(kind: Kind, folder: string, written: Written<Kind>): Parts | Promise<Parts> {
+  if (kind === "roundtrip") return roundTripParts(folder, written);
+  return kind === "project"
+    ? projectParts(folder, written as Written<"project">)
+    : expressionParts(folder, written as Written<"expression">);
+}
+
+async function readFields(data: DataFile, kind: Kind, hostNames: readonly string[]): Promise<Written<Kind>> {
+  const checked = validate(EXPECTATIONS[kind] as z.ZodType<Written<Kind>>, data.value);
+  if (!checked.ok) throw await flawedFile(data, checked.flaws);
+  const host = "host" in checked.value ? checked.value.host : undefined;
+  if (host === undefined || hostNames.includes(host)) return checked.value;
+  throw await flawedFile(data, [{ path: ["host"], message: unknownName("host", host, hostNames) }]);
+}
+
+/** Unknown fields are allowed. But one that was meant as a check, and is not one, must not go unnoticed. */
+function ignoredChecks(written: JsonObject, kind: Kind): string[] {
+  const checks = Object.keys(EXPECTATIONS[kind].shape).filter((name) => name !== "note");
+  const ofOtherKinds = Object.values(EXPECTATIONS).flatMap(({ shape }) => Object.keys(shape));
+  return Object.keys(written).flatMap((name) => {
+    if (kind === "expression" && written.fold === "fold" && (name === "rejectAt" || name === "rejectRule"))
+      return [`"${name}" is ignored, since the export is expected to fold.`];
+    if (name === "note" || checks.includes(name)) return [];
+    if (ofOtherKinds.includes(name)) return [`"${name}" is ignored in ${kind} fixtures.`];
+    const meant = nearest(name, checks);
+    return meant ? [`the unknown field "${name}" is ignored; did you mean "${meant}"?`] : [];
+  });
+}
+
+function unusableAsError(error: unknown): Judgement {
+  if (!(error instanceof UnusableAnswer)) throw error;
+  return { mismatches: [], error: { kind: "protocol", message: error.message } };
+}
+
+/** Throws `FileError`. */
+export async function readFixture(
+  fixtures: string,
+  id: string,
+  hostNames: readonly string[],
+): Promise<{ testCase: Case; warnings: string[] }> {
+  const folder = join(fixtures, id);
+  const path = join(folder, "expect.json");
+  if (!isFile(path)) throw fileError(folder, "has no expect.json. Add one, or move the folder out of the fixtures.");
+  const data = await readJsonFile(path);
+  if (!isRecord(data.value)) throw fileError(path, 'must hold an object, with "rules" and the expectations.', 1);
+  const kind = data.value.roundtrip === true ? "roundtrip" : data.value.project === true ? "project" : "expression";
+  const written = await readFields(data, kind, hostNames);
+  const { profiles, values, check, detail, ...call } = await partsOf(kind, folder, written);
+  const testCase: Case = {
+    ...call,
+    id,
+    source: { file: data.file, line: 1 },
+    gates: gatesOf(written.profiles ?? profiles, [], written.rules),
+    tags: [kind],
+    note: written.note,
+    // A case's hash ignores the order of keys, which here decides the verdict.
+    detail: { ...detail, keyOrder: [...keyOrders(values)].flatMap(({ keys }) => keys) },
+    check: (ask) => check(ask).catch(unusableAsError),
+  };
+  return { testCase, warnings: ignoredChecks(data.value, kind).map((warning) => `${data.file}: ${warning}`) };
+}

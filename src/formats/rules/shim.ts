@@ -1,0 +1,83 @@
+import { unreadable } from "../../adapters/wire.ts";
+import { answer, CLAIM_OPERATION, failure, type Reply } from "../../model/adapter.ts";
+import type { CommandConvention, Finished } from "../../model/conventions.ts";
+import { isNumber } from "../../model/exact-number.ts";
+import { isRecord, type JsonObject, mapScalars, mapValues, own } from "../../model/json.ts";
+import { parseJson } from "../../model/parse-json.ts";
+import { preview } from "../../model/text.ts";
+import { claimFrom, DECLINED, EXPRESSION_FILE, type HookCall } from "./calls.ts";
+import type { Host } from "./hosts.ts";
+import { encodeValue, TAG, UNDEFINED } from "./values.ts";
+
+type Hosts = Readonly<Record<string, Host | undefined>>;
+type ShimCall = Exclude<HookCall, { operation: "rules" }>;
+
+function tagScalar(scalar: unknown): unknown {
+  if (scalar === UNDEFINED) return { [TAG]: "undefined" };
+  if (!isNumber(scalar)) return scalar;
+  const number = Number(scalar);
+  return Number.isFinite(number) ? number : { [TAG]: "number", text: String(number) };
+}
+
+/** Other tags, such as `function` and `host`, stay as they are. */
+function untag(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(untag);
+  if (!isRecord(value)) return value;
+  if (value[TAG] === "undefined") return UNDEFINED;
+  const isNumberTag = value[TAG] === "number" && typeof value.text === "string";
+  if (isNumberTag && (value.text === "NaN" || !Number.isNaN(Number(value.text))))
+    return encodeValue(Number(value.text));
+  return mapValues(value, untag);
+}
+
+function requestFor({ operation: op, input }: ShimCall, hosts: Hosts): JsonObject {
+  if (op !== "foldProject" && op !== "generate")
+    return { op, files: { [EXPRESSION_FILE]: input.source }, entry: EXPRESSION_FILE, export: input.export };
+  const named = input.host === undefined ? undefined : own(hosts, input.host);
+  const host = named ? { intrinsics: named.intrinsics, ownedSpecifierPrefixes: named.ownedSpecifierPrefixes } : {};
+  return op === "generate"
+    ? { op, namespace: mapScalars(input.namespace, tagScalar), host }
+    : { op, files: input.files, host };
+}
+
+/** A non-zero exit or an `error` is the shim's own failure, and never a verdict. */
+function readReply({ code, stdout, stderr }: Finished, accept: (reply: unknown) => Reply): Reply {
+  if (code !== 0) return failure("crash", `the process exited with code ${code}`, stderr);
+  const text = new TextDecoder().decode(stdout);
+  let reply: unknown;
+  try {
+    reply = parseJson(text);
+  } catch (error) {
+    const { kind, message } = unreadable(error, text);
+    return failure(kind, message, stderr);
+  }
+  if (isRecord(reply) && reply.error) return failure("threw", `the shim reports ${preview(reply.error, 500)}`, stderr);
+  return accept(reply);
+}
+
+function asClaim(reply: unknown): Reply {
+  if (isRecord(reply)) return answer({ ok: true, result: claimFrom(reply) });
+  return failure("protocol", `expected {"name", "specVersion"} in reply to "version", got ${preview(reply)}`);
+}
+
+/** One process for each call: a request on stdin, and the hook's own result on stdout. */
+export function shimConvention(hosts: Hosts): CommandConvention {
+  return async (given, launch) => {
+    if (given.operation === CLAIM_OPERATION) {
+      const reply = readReply(await launch({ stdin: JSON.stringify({ op: "version" }) }), asClaim);
+      // A throw would pass for an adapter that merely has no claim.
+      return reply.kind === "error" && reply.reason.kind === "threw"
+        ? failure("protocol", reply.reason.message, reply.reason.stderr)
+        : reply;
+    }
+    const call = given as HookCall;
+    const declined: Reply = { kind: "unavailable", message: DECLINED[call.operation] };
+    if (call.operation === "rules") return declined;
+    const env = call.operation === "foldProject" ? call.input.env : undefined;
+    const finished = await launch({ stdin: JSON.stringify(requestFor(call, hosts)), env });
+    return readReply(finished, (reply) => {
+      const isDeclined = isRecord(reply) ? (reply.unavailable ?? false) !== false : reply === "unavailable";
+      return isDeclined ? declined : answer({ ok: true, result: untag(reply) });
+    });
+  };
+}

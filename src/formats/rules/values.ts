@@ -1,0 +1,33 @@
+import { ExactNumber } from "../../model/exact-number.ts";
+import { type JsonObject, mapScalars, mapValues } from "../../model/json.ts";
+
+export const UNDEFINED = "$undefined";
+
+/** The key of an object that stands for something which JSON cannot hold. */
+export const TAG = "$tsad";
+
+/**
+ * The form in which values are compared: plain JSON, with numbers as doubles. What is not data becomes a tag, since
+ * JSON would drop it or write null, and a wrong value would then pass.
+ */
+export function encodeValue(value: unknown, ancestors: Set<object> = new Set()): unknown {
+  if (value === undefined) return UNDEFINED;
+  if (typeof value === "number" || value instanceof ExactNumber) {
+    const number = Number(value);
+    return Number.isFinite(number) ? number : String(number);
+  }
+  if (value === null || typeof value === "string" || typeof value === "boolean") return value;
+  if (typeof value === "bigint") return { [TAG]: "bigint", text: String(value) };
+  if (typeof value !== "object") return { [TAG]: typeof value };
+  if (ancestors.has(value)) return { [TAG]: "cycle" };
+  ancestors.add(value);
+  const encodePart = (part: unknown): unknown => encodeValue(part, ancestors);
+  const encoded = Array.isArray(value) ? Array.from(value, encodePart) : mapValues(value as JsonObject, encodePart);
+  ancestors.delete(value);
+  return encoded;
+}
+
+/** Only this sentinel is turned back: "NaN" in a fixture is a string. */
+export function withUndefined(encoded: unknown): unknown {
+  return mapScalars(encoded, (scalar) => (scalar === UNDEFINED ? undefined : scalar));
+}

@@ -147,7 +147,7 @@ describe("shims", () => {
       "a/exits": "error: crash",
       "a/error": "error: threw",
       "a/garbage": "error: protocol",
-      "a/declines": "skip: export folder unavailable",
+      "a/declines": "skip: foldExport unavailable",
       "a/no-source": "skip: generator unavailable for this value",
       "a/full": "skip: profile not claimed: full",
     });

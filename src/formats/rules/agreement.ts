@@ -1,9 +1,9 @@
 import type { Call, Envelope } from "../../model/adapter.ts";
-import type { AgreementTraits, Subject } from "../../model/agreement-traits.ts";
+import type { AgreementTraits, Subject, Texts } from "../../model/agreement-traits.ts";
 import type { CaseInfo } from "../../model/case.ts";
 import { equalityKey, isRecord, mapValues, own } from "../../model/json.ts";
 import { type Answer, type Rejection, readAnswer, type Verdict } from "./answers.ts";
-import { EXPRESSION_FILE, type HookCall } from "./calls.ts";
+import { EXPRESSION_FILE, type HookCall, isSource } from "./calls.ts";
 import { exportMismatches, valueMismatches } from "./compare-values.ts";
 import { findingMismatches, findingsByKey } from "./findings.ts";
 import { TAG } from "./values.ts";
@@ -67,9 +67,19 @@ function sameAnswer(first: Envelope, second: Envelope, given: Call, testCase?: C
   }
 }
 
+/** A varied input stays a call of its hook, with its export, host and mode. */
+function toCall(files: Texts, like: HookCall | undefined): HookCall {
+  const source = own(files, EXPRESSION_FILE);
+  const isExpression = like?.operation === "shape" || like?.operation === "foldExport";
+  if (isExpression && source !== undefined && Object.keys(files).length === 1)
+    return { operation: like.operation, input: { ...like.input, source } };
+  return { operation: "foldProject", input: like?.operation === "foldProject" ? { ...like.input, files } : { files } };
+}
+
 const subject: Subject = {
   unit: "folder",
-  toCall: (files) => ({ operation: "foldProject", input: { files } }),
+  takes: isSource,
+  toCall: (files, like) => toCall(files, like as HookCall | undefined),
   toTexts(given) {
     const { operation, input } = given as HookCall;
     if (operation === "shape" || operation === "foldExport") return { [EXPRESSION_FILE]: input.source };

@@ -40,7 +40,7 @@ export type Hook = HookCall["operation"];
 /** The reason for the skip when a hook answers "unavailable". */
 export const DECLINED: Readonly<Record<Hook, string>> = {
   shape: "shape classifier unavailable",
-  foldExport: "export folder unavailable",
+  foldExport: "foldExport unavailable",
   foldProject: "project entry unavailable",
   rules: "rules unavailable",
   generate: "generator unavailable for this value",
@@ -48,6 +48,10 @@ export const DECLINED: Readonly<Record<Hook, string>> = {
 
 /** The name that an expression's source has wherever it must be a file. */
 export const EXPRESSION_FILE = "input.ts";
+
+export function isSource(path: string): boolean {
+  return /\.ts$/i.test(path);
+}
 
 /** The claim of a hook adapter, or of a shim's `version` reply. */
 export function claimFrom({ name, version, specVersion, profiles }: JsonObject): JsonObject {

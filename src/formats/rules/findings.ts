@@ -46,7 +46,8 @@ export function findingMismatches(actual: FindingsByKey, expected: FindingsByKey
 
 async function askTwice(ask: Ask, input: RulesInput): Promise<Finding[] | undefined> {
   const first = (await askHook(ask, "rules", input))?.findings;
-  const second = first && (await askHook(ask, "rules", input))?.findings;
+  // Also after a refusal, so that `agree` finds the same phase at the same turn on every side.
+  const second = (await askHook(ask, "rules", input))?.findings;
   if (!first || !second) return first;
   const inAnyOrder = (findings: Finding[]): string => findings.map(canonical).sort().join();
   if (inAnyOrder(first) === inAnyOrder(second)) return first;

@@ -6,13 +6,13 @@ import { isFile, isFolder } from "../../files/paths.ts";
 import { fileError, readText } from "../../files/read.ts";
 import type { Texts } from "../../model/agreement-traits.ts";
 import type { Ask, Case, Judgement } from "../../model/case.ts";
-import { isRecord, type JsonObject } from "../../model/json.ts";
+import { formatPath, isRecord, type JsonObject, mapValues } from "../../model/json.ts";
 import { validate } from "../../model/schemas/common.ts";
 import { nearest, unknownName } from "../../model/suggest.ts";
 import { byText } from "../../model/text.ts";
 import { gatesOf } from "../call-case.ts";
 import { UnusableAnswer } from "./answers.ts";
-import { EXPRESSION_FILE } from "./calls.ts";
+import { EXPRESSION_FILE, isSource } from "./calls.ts";
 import { checkExpression } from "./check-expression.ts";
 import { checkProject, checkRoundTrip } from "./check-project.ts";
 import { keyOrders } from "./compare-values.ts";
@@ -24,8 +24,6 @@ export const [FULL, DATA_HOST] = ["full", "data-host"];
 interface Parts extends Pick<Case, "operation" | "input" | "expect" | "detail" | "stateful"> {
   /** For a fixture that lists none. */
   profiles: string[];
-  /** The values that are compared. */
-  values: unknown;
   check(ask: Ask): Promise<Judgement>;
 }
 
@@ -33,9 +31,19 @@ function profilesOfSources(sources: readonly string[]): string[] {
   return sources.some((source) => /\bnew\s+[A-Za-z_$]/.test(source)) ? [FULL] : [FULL, DATA_HOST];
 }
 
+/** A case's hash ignores the order of keys, which here decides the verdict. So an order that is not sorted is spelt out. */
+function keyOrderOf(values: JsonObject): JsonObject | undefined {
+  const unsorted = Object.entries(values)
+    .flatMap(([name, value]) => [...keyOrders(value, [name])])
+    .filter(({ keys }) => keys.toSorted().some((key, index) => key !== keys[index]));
+  return unsorted.length > 0
+    ? Object.fromEntries(unsorted.map(({ path, keys }) => [formatPath(path), keys]))
+    : undefined;
+}
+
 function readProject(folder: string): Texts {
   const files = (isFolder(folder) ? readdirSync(folder, { recursive: true, encoding: "utf8" }) : [])
-    .filter((path) => /\.ts$/i.test(path) && !isFolder(join(folder, path)))
+    .filter((path) => isSource(path) && !isFolder(join(folder, path)))
     .map((path) => path.split(sep).join("/"))
     .sort(byText);
   if (files.length === 0) throw fileError(folder, "holds no .ts file. A project fixture keeps its sources here.");
@@ -49,9 +57,8 @@ function expressionParts(folder: string, written: Written<"expression">): Parts 
   return {
     operation: "foldExport",
     input,
-    expect,
+    expect: { ...expect, keyOrder: keyOrderOf({ value: expect.value }) },
     profiles: profilesOfSources([input.source]),
-    values: expect.value,
     check: (ask) => checkExpression(ask, input, expect),
   };
 }
@@ -59,15 +66,15 @@ function expressionParts(folder: string, written: Written<"expression">): Parts 
 function projectParts(folder: string, written: Written<"project">): Parts {
   const { rules: _rules, note: _note, profiles: _profiles, host, mode, reasonsMayDiffer, ...expect } = written;
   const input = { files: readProject(join(folder, "project")), host, mode };
+  const keyOrder = Object.entries(mapValues(expect.exports ?? {}, keyOrderOf)).filter(([, order]) => order);
   return {
     operation: "foldProject",
     input,
-    expect,
+    expect: { ...expect, keyOrder: keyOrder.length > 0 ? Object.fromEntries(keyOrder) : undefined },
     detail: reasonsMayDiffer ? { reasonsMayDiffer: true } : undefined,
     // A repeated question shows an impurity only if the same process gets it, with no other call between.
     stateful: true,
     profiles: host || expect.tentative || expect.taintedBy ? [FULL] : profilesOfSources(Object.values(input.files)),
-    values: Object.values(expect.exports ?? {}).map(Object.values),
     check: (ask) => checkProject(ask, input, expect),
   };
 }
@@ -80,9 +87,10 @@ async function roundTripParts(folder: string, { host }: Written<"roundtrip">): P
   return {
     operation: "generate",
     input,
-    expect: { exports: namespace },
+    expect: { exports: namespace, keyOrder: keyOrderOf(namespace) },
+    // The second call follows from the first, and whoever declines it has not finished.
+    stateful: true,
     profiles: [DATA_HOST],
-    values: Object.values(namespace),
     check: (ask) => checkRoundTrip(ask, input),
   };
 }
@@ -134,7 +142,7 @@ export async function readFixture(
   if (!isRecord(data.value)) throw fileError(path, 'must hold an object, with "rules" and the expectations.', 1);
   const kind = data.value.roundtrip === true ? "roundtrip" : data.value.project === true ? "project" : "expression";
   const written = await readFields(data, kind, hostNames);
-  const { profiles, values, check, detail, ...call } = await partsOf(kind, folder, written);
+  const { profiles, check, ...call } = await partsOf(kind, folder, written);
   const testCase: Case = {
     ...call,
     id,
@@ -142,8 +150,6 @@ export async function readFixture(
     gates: gatesOf(written.profiles ?? profiles, [], written.rules),
     tags: [kind],
     note: written.note,
-    // A case's hash ignores the order of keys, which here decides the verdict.
-    detail: { ...detail, keyOrder: [...keyOrders(values)].flatMap(({ keys }) => keys) },
     check: (ask) => check(ask).catch(unusableAsError),
   };
   return { testCase, warnings: ignoredChecks(data.value, kind).map((warning) => `${data.file}: ${warning}`) };

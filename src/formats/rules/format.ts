@@ -18,6 +18,9 @@ import { STUBS } from "./stubs.ts";
 /** These mention rules, retired ones too, and define none. */
 const ABOUT_THE_SPEC = /^(changelog|contributing|readme|uncovered)\.md$/i;
 
+/** Wording is never binding, so no fixture is to blame for not noticing a change in it. */
+const WORDING = ["result.message", "foldProject:result.verdicts*.reason", "rules:result.findings[*].message"];
+
 /** Built here too, so that a broken host is a fault of the suite and not of the implementation. */
 async function checkHosts({ suiteFile, path, fault }: LoadContext): Promise<Record<string, Host | undefined>> {
   const building = Object.entries(buildHosts(suiteFile?.settings.hosts as JsonObject | undefined));
@@ -69,6 +72,7 @@ export default defineFormat({
       profiles: { [FULL]: {}, [DATA_HOST]: {} },
       spec: findSpecText(specFolder, fixtures, root),
       stubs: STUBS,
+      mutants: { free: WORDING },
       conventions: {
         command: shimConvention(hosts),
         bridge: {

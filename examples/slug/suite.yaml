@@ -9,3 +9,6 @@ operations:
   slugify: []
   truncate: [max-length]
 spec: { files: [spec.md] }
+mutants: { minimum: 100% }
+codes:
+  families: { SLUG-NN: {} }

@@ -62,8 +62,10 @@ function mutantsOf(suite: Suite, first: FirstRun, signal?: AbortSignal): ReturnT
   return Promise.resolve(withoutMutants(suite.discover ? refusal : NO_IMPLEMENTATION));
 }
 
+/** Broken gates, then what a stub passes, then lint; and within each, what touches the most cases. */
 function worstFirst(a: Finding, b: Finding): number {
-  return Number(b.level === "error") - Number(a.level === "error") || b.cases.length - a.cases.length;
+  const rank = ({ level, check }: Finding): number => (level === "error" ? 0 : check === "stubs" ? 1 : 2);
+  return rank(a) - rank(b) || b.cases.length - a.cases.length;
 }
 
 async function auditSession(session: Session, signal?: AbortSignal): Promise<Audit> {

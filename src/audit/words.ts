@@ -16,6 +16,13 @@ export function firstFew(items: readonly string[], most: number): string {
   return items.slice(0, most).join(", ") + rest;
 }
 
+/** As many as fit in about `width` characters, and at least one. */
+export function asManyAsFit(items: readonly string[], width: number): string {
+  let length = 0;
+  const overflow = items.findIndex((item) => (length += item.length + 2) > width);
+  return firstFew(items, overflow < 0 ? items.length : Math.max(1, overflow));
+}
+
 /** Rounded down, so that 100% means all. */
 export function percent(part: number, whole: number): string {
   return `${Math.floor((1000 * part) / whole) / 10}%`;

@@ -45,6 +45,7 @@ function conflictOfDirective(directed: JsonObject, other: unknown, reading: Read
 
 /** A place where no value could meet both expectations. Where that cannot be told, as for two regexes, there is none. */
 export function conflictBetween(a: unknown, b: unknown, reading: Reading): Path | undefined {
+  if (a === undefined || b === undefined) return undefined;
   if (Array.isArray(a) && Array.isArray(b)) return a.length === b.length ? conflictBelow(a, b, reading) : [];
   const [onlyA, onlyB] = [onlyValue(a, reading), onlyValue(b, reading)];
   if (onlyA) return refuses(b, onlyA.value, reading) ? [] : undefined;

@@ -7,6 +7,7 @@ import { writtenOperations } from "../written-calls.ts";
 import { lintCapabilities, lintOperations, lintStatedCounts } from "./declarations.ts";
 import { lintPatterns } from "./patterns.ts";
 import { lintRepeats } from "./repeats.ts";
+import { warning } from "./warning.ts";
 
 /** `alsoCalled` has, by case, the operations that its check was seen to call beside those that it spells out. */
 export async function lint(
@@ -25,6 +26,7 @@ export async function lint(
     ...(capabilities ? lintCapabilities(suite, capabilities, cases) : []),
     ...(operations ? lintOperations(operations, groupUnder(cases, operationsOf)) : []),
     ...(await lintStatedCounts(suite)),
+    ...(suite.warnings ?? []).map(({ kind, message }) => warning(kind, message)),
   ];
   const usesCapabilities = cases.some(({ gates }) => gates.capabilities?.length);
   const unlisted = [

@@ -44,14 +44,18 @@ function plainDemand({ expect, detail = {} }: CaseInfo): unknown {
   return assertion === undefined ? expect : undefined;
 }
 
+function scalarsOf(expect: unknown): unknown {
+  return Object.fromEntries(Object.entries(expect ?? {}).filter(([, value]) => typeof value !== "object"));
+}
+
 function contradiction(a: CaseInfo, b: CaseInfo, suite: Suite): Path | undefined {
   const reading = { asPatterns: suite.expectsPatterns === true, input: a.input };
   const [demandA, demandB] = [plainDemand(a), plainDemand(b)];
   if (demandA !== undefined && demandB !== undefined) return conflictBetween(demandA, demandB, reading);
-  const [stepsA, stepsB] = [stepsOf(a), stepsOf(b)];
-  if (stepsA && stepsB) return undefined;
-  const isJudgedAlike = !reading.asPatterns && equalityKey(a.detail) === equalityKey(b.detail);
-  return isJudgedAlike ? conflictBetween(a.expect, b.expect, reading) : undefined;
+  if (reading.asPatterns) return undefined;
+  // Where two cases of another format compare in different ways, only their verdicts are sure to mean the same.
+  const comparable = equalityKey(a.detail) === equalityKey(b.detail) ? (expect: unknown) => expect : scalarsOf;
+  return conflictBetween(comparable(a.expect), comparable(b.expect), reading);
 }
 
 function duplicates(firstOf: ReadonlyMap<CaseInfo, CaseInfo>, cases: readonly CaseInfo[]): Finding[] {

@@ -21,8 +21,7 @@ interface Place {
   expected?: unknown;
 }
 
-/** Judging takes time in proportion to the answer, so the mutants of one answer must not grow with it too. */
-export const MOST_MUTANTS = 1000;
+/** The items of a long list are mostly alike, and so are their mutants. */
 const ITEMS_AT_EACH_END = 10;
 
 function otherNumber(value: AnyNumber): unknown {

@@ -1,6 +1,6 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { answer, type Caller, type Envelope, failure } from "../../model/adapter.ts";
-import { canonical } from "../../model/json.ts";
+import { canonical, stringify } from "../../model/json.ts";
 import type { Status } from "../../model/result.ts";
 import type { Suite } from "../../model/suite.ts";
 import { byText, plural } from "../../model/text.ts";
@@ -9,7 +9,7 @@ import type { Finding, Mutants, NotRun, Outcome, Survivor } from "../result.ts";
 import type { Exchange, Watched } from "../watch.ts";
 import { describeShare, inWords } from "../words.ts";
 import { stepsOf, writtenCalls } from "../written-calls.ts";
-import { applyDamage, damagesOf, MOST_MUTANTS } from "./damage.ts";
+import { applyDamage, damagesOf } from "./damage.ts";
 import { freePaths, type IsFree } from "./free-paths.ts";
 
 /** An answer to damage, and the calls that got it. */
@@ -20,6 +20,13 @@ interface Target {
 }
 
 const BUSY_MS = 50;
+const PER_ANSWER = { mostMutants: 1000, leastMutants: 20, charactersJudged: 20_000_000 };
+
+/** Each mutant takes time in proportion to its answer, so a large answer gets fewer. */
+function mostMutantsOf(envelope: Envelope): number {
+  const affordable = Math.floor(PER_ANSWER.charactersJudged / stringify(envelope).length);
+  return Math.min(PER_ANSWER.mostMutants, Math.max(PER_ANSWER.leastMutants, affordable));
+}
 
 /**
  * A step's input may come from an earlier answer, so only the last is damaged. Where a case asks twice and gets one
@@ -83,13 +90,13 @@ class MutantTally {
   }
 
   async #damage(watched: Watched, { operation, envelope, exchanges }: Target): Promise<void> {
-    let made = 0;
+    let left = mostMutantsOf(envelope);
     for (const damage of damagesOf(envelope, writtenCalls(watched.testCase).at(-1)?.expect)) {
       if (this.#isFree(operation, damage.label)) {
         this.#counts.free++;
         continue;
       }
-      if (made++ === MOST_MUTANTS) return void this.cutShort++;
+      if (left-- === 0) return void this.cutShort++;
       const damaged = applyDamage(envelope, damage) as Envelope;
       const status = await judgeAgain(watched, this.#suite, { envelope: damaged, exchanges });
       if (status === undefined) continue;
@@ -135,7 +142,7 @@ function leftOut(all: readonly Watched[], { unsteady, cutShort }: MutantTally): 
     others.length > 0 && `only passing answers are damaged, and the implementation ${inWords(others)}.`,
     unsteady > 0 &&
       `${plural(unsteady, "case")} did not pass twice on the same answers. Make the check depend on them alone.`,
-    cutShort > 0 && `${plural(cutShort, "answer")} reached the limit of ${plural(MOST_MUTANTS, "mutant")}.`,
+    cutShort > 0 && `${plural(cutShort, "large answer")} got only the shallowest mutants.`,
   ];
   return reasons.flatMap((reason) => (reason ? [{ check: "mutants", reason, partly: true }] : []));
 }

@@ -37,12 +37,13 @@ export function describeMutants({ mutants }: Audit): string {
 }
 
 export function describeVerdict(audit: Audit, strict: boolean): string {
-  const errors = audit.findings.filter(({ level }) => level === "error").length;
-  const warnings = audit.findings.length - errors;
-  const counts =
-    audit.findings.length > 0 ? `${plural(errors, "error")}, ${plural(warnings, "warning")}` : "no findings";
-  if (!hasFailed(audit, strict)) return `Audit passed: ${counts}${warnings > 0 ? " (--strict fails on warnings)" : ""}`;
-  return `Audit failed${errors === 0 ? " under --strict" : ""}: ${counts}`;
+  const { findings, notRun } = audit;
+  const errors = findings.filter(({ level }) => level === "error").length;
+  const counts = `${plural(errors, "error")}, ${plural(findings.length - errors, "warning")}`;
+  const verdict = hasFailed(audit, strict) ? `failed${errors === 0 ? " under --strict" : ""}` : "passed";
+  const unchecked = notRun.filter(({ partly }) => !partly).map(({ check }) => check);
+  const caveat = unchecked.length > 0 ? ` (not run: ${unchecked.join(", ")})` : "";
+  return `Audit ${verdict}: ${findings.length > 0 ? counts : "no findings"}${caveat}`;
 }
 
 /** The widest first, and of equally wide ones a missing key, which is the graver damage. */

@@ -4,7 +4,7 @@ import { clip, grouped, plural, printable } from "../../model/text.ts";
 import { type Paint, wrapList } from "../../report/terminal.ts";
 import { groupUnder } from "../groups.ts";
 import { type Audit, type Check, type Finding, hasFailed } from "../result.ts";
-import { firstFew } from "../words.ts";
+import { asManyAsFit } from "../words.ts";
 import {
   blindSpots,
   CHECK_TITLES,
@@ -22,7 +22,7 @@ export interface TerminalOptions {
 }
 
 /** How much is shown of each list. Together these keep the largest audit to two screens. */
-const BRIEF = { findings: 10, ofOneKind: 4, blindSpots: 10, ruleLines: 4, names: 3, messageLength: 320 };
+const BRIEF = { findings: 10, ofOneKind: 4, blindSpots: 10, ruleLines: 4, listWidth: 70, messageLength: 320 };
 
 interface View {
   paint: Paint;
@@ -53,7 +53,7 @@ function findingLines({ findings }: Audit, view: View): string[] {
     .filter((finding) => shown.has(finding))
     .flatMap(({ level, check, message, cases, source }) => {
       const head = `${paint(level === "error" ? "red" : "yellow", level)} ${check}: ${printable(clip(message, most.messageLength))}`;
-      const where = [source && formatSource(source), firstFew(cases, most.names)].filter(Boolean).join("  ");
+      const where = [source && formatSource(source), asManyAsFit(cases, most.listWidth)].filter(Boolean).join("  ");
       return where ? [head, paint("dim", DETAIL + where)] : [head];
     });
   const hidden = groupUnder(findings, (finding) => (shown.has(finding) ? [] : [finding.kind]));
@@ -65,7 +65,7 @@ function mutantLines(audit: Audit, view: View): string[] {
   const spots = blindSpots(audit.mutants.survivors);
   const shown = spots.slice(0, view.most.blindSpots);
   const lines = shown.flatMap(({ sentence, operations, cases }) => {
-    const line = `  ${printable(sentence)}${view.paint("dim", `, in ${firstFew(operations, view.most.names)}`)}`;
+    const line = `  ${printable(sentence)}${view.paint("dim", `, in ${asManyAsFit(operations, view.most.listWidth)}`)}`;
     return view.most === BRIEF ? [line] : [line, view.paint("dim", DETAIL + cases.join(", "))];
   });
   if (shown.length < spots.length) lines.push(more(plural(spots.length - shown.length, "smaller blind spot"), view));
@@ -77,7 +77,7 @@ function stubLines({ stubs, suite }: Audit, { paint, most }: View): string[] {
   const lines = stubs
     .toSorted((a, b) => b.passed - a.passed)
     .map(({ name, passed, cases }) => {
-      const ids = passed > 0 ? paint("dim", `: ${firstFew(cases, most.names)}`) : "";
+      const ids = passed > 0 ? paint("dim", `: ${asManyAsFit(cases, most.listWidth)}`) : "";
       return `${DETAIL}${printable(name.padEnd(width))} passes ${grouped(passed)}${ids}`;
     });
   return stubs.length > 0 ? [`each was run on ${plural(suite.total, "case")}`, ...lines] : [];

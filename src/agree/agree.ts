@@ -1,5 +1,4 @@
 import type { Problem } from "../model/adapter.ts";
-import type { Subject } from "../model/agreement-traits.ts";
 import { listOf, type SelectionOptions } from "../model/config.ts";
 import { UsageError } from "../model/errors.ts";
 import type { Selection } from "../model/report.ts";
@@ -13,16 +12,18 @@ import { tidyProblems } from "../run/problems.ts";
 import { shardOf, toSelection } from "../run/select.ts";
 import { type Session, type SessionOptions, type Started, withSession } from "../run/session.ts";
 import { requirementsOf } from "../run/tally.ts";
-import { type CorpusEntry, type CorpusOptions, corpusSubject, findCorpus, readCorpus } from "./corpus.ts";
+import { WatchedAdapter } from "../run/watched-adapter.ts";
+import { type CorpusEntry, findCorpus, readCorpus } from "./corpus.ts";
 import { prepareDraftFolder, saveDrafts } from "./drafts.ts";
 import { explore } from "./explore.ts";
-import { holdToKnown } from "./known.ts";
-import { Ledger } from "./ledger.ts";
+import { type Intake, type IntakeOptions, intakeFor } from "./intake.ts";
+import { KnownDisagreements } from "./known.ts";
+import { Ledger, type OnProgress } from "./ledger.ts";
 import { type Agreement, type InputSource, total } from "./outcome.ts";
 import { Panel } from "./panel.ts";
 import { Sameness } from "./same-answer.ts";
 import { SeedBank } from "./seeds.ts";
-import { compareOnSuite, WatchedAdapter } from "./suite-pass.ts";
+import { compareOnSuite } from "./suite-pass.ts";
 import { survey } from "./survey.ts";
 
 export const DEFAULT_SEED = 1;
@@ -30,7 +31,7 @@ export const DEFAULT_SHRINK_BUDGET = 2000;
 const DEFAULT_TIMEOUT = "10s";
 const MOST_UNREADABLE_NAMED = 10;
 
-export interface AgreeOptions extends SessionOptions, SelectionOptions, CorpusOptions {
+export interface AgreeOptions extends SessionOptions, SelectionOptions, IntakeOptions {
   corpus?: readonly string[];
   explore?: number;
   seed?: number;
@@ -40,20 +41,23 @@ export interface AgreeOptions extends SessionOptions, SelectionOptions, CorpusOp
   minCompared?: number;
   known?: string;
   save?: string;
-  onProgress?(describe: () => string): void;
+  onProgress?: OnProgress;
 }
 
 /** What the passes over the three sources share. */
 interface Context {
   suite: Suite;
+  plan: Plan;
   options: AgreeOptions;
   panel: Panel;
+  known: KnownDisagreements;
+  bank: SeedBank;
+  ledgers: Ledger[];
   warnings: Problem[];
-  openLedger(source: InputSource, size: number): Ledger;
 }
 
 interface Corpus {
-  subject: Subject;
+  intake: Intake;
   entries: CorpusEntry[];
 }
 
@@ -70,9 +74,9 @@ function checkUsage({ suite, implementations }: Session, options: AgreeOptions):
 
 async function locateCorpus(suite: Suite, options: AgreeOptions, { shard }: Selection): Promise<Corpus | undefined> {
   if (!options.corpus?.length) return undefined;
-  const subject = corpusSubject(suite, options);
-  const all = await findCorpus(options.corpus, subject);
-  return { subject, entries: all.filter(({ name }) => !shard || shardOf(name, shard.count) === shard.index) };
+  const intake = intakeFor(suite, options);
+  const all = await findCorpus(options.corpus, intake);
+  return { intake, entries: all.filter(({ name }) => !shard || shardOf(name, shard.count) === shard.index) };
 }
 
 function planWatched(session: Session, selection: Selection, signal?: AbortSignal): Promise<Plan> {
@@ -81,22 +85,44 @@ function planWatched(session: Session, selection: Selection, signal?: AbortSigna
   return makePlan({ ...session, start }, selection, signal);
 }
 
-async function compareOnCorpus({ subject, entries }: Corpus, context: Context): Promise<void> {
-  const { suite, options, panel, warnings } = context;
-  const ledger = context.openLedger("corpus", entries.length);
-  const specimens = readCorpus(entries, subject, suite, (message) => {
+function openLedger({ ledgers, options }: Context, source: InputSource, size: number): Ledger {
+  const ledger = new Ledger(source, size, options.onProgress);
+  ledgers.push(ledger);
+  return ledger;
+}
+
+function compareOnCases(context: Context): Promise<void> {
+  const { plan, options, panel, known, bank } = context;
+  return compareOnSuite(
+    plan,
+    panel.sameness,
+    openLedger(context, "suite", plan.indexes.length),
+    (testCase, outcome) => {
+      known.noteCase(testCase.id, outcome);
+      if (options.explore) bank.add(testCase, outcome);
+    },
+  );
+}
+
+async function compareOnCorpus({ intake, entries }: Corpus, context: Context): Promise<void> {
+  const { suite, options, panel, known, warnings } = context;
+  const ledger = openLedger(context, "corpus", entries.length);
+  const specimens = readCorpus(entries, intake, suite, (message) => {
     ledger.countNotCompared("unreadable");
     if ((ledger.counts.causes.unreadable ?? 0) <= MOST_UNREADABLE_NAMED) warnings.push({ kind: "unreadable", message });
   });
   await survey(specimens, panel, ledger, options.shrinkBudget ?? DEFAULT_SHRINK_BUDGET);
+  if (!panel.isSpent && options.shard === undefined) known.noteSurveyed("corpus");
 }
 
-async function compareByExploring(bank: SeedBank, count: number, context: Context): Promise<void> {
-  const { suite, options, panel, warnings } = context;
-  const ledger = context.openLedger("explore", count);
+async function compareByExploring(count: number, context: Context): Promise<void> {
+  const { suite, plan, options, panel, known, bank, warnings } = context;
+  const ledger = openLedger(context, "explore", count);
   const seeds = bank.seeds(suite.subject, (gates) => panel.claimants(gates));
   const specimens = explore(seeds, bank.seen, count, options.seed ?? DEFAULT_SEED);
   await survey(specimens, panel, ledger, options.shrinkBudget ?? DEFAULT_SHRINK_BUDGET);
+  // Other cases make other inputs, so what a narrower selection fails to find is not thereby gone.
+  if (!panel.isSpent && plan.indexes.length === plan.cases.length) known.noteSurveyed("explore");
   const made = ledger.counts.compared + ledger.counts.notCompared;
   if (made === count) return;
   const message = `the compared cases yield only ${plural(made, "new input")}, not ${grouped(count)}.`;
@@ -134,82 +160,53 @@ function shortfalls(sources: Agreement["sources"], minCompared = 0): Problem[] {
   return [...problems, { kind: "min-compared", message }];
 }
 
-async function agreeIn(session: Session, options: AgreeOptions): Promise<Agreement> {
+/** Whatever the user got wrong is refused here, before the long work. */
+async function prepare(session: Session, options: AgreeOptions): Promise<Context & { corpus?: Corpus }> {
   const { suite } = session;
   checkUsage(session, options);
   const selection = toSelection(options);
   const sameness = new Sameness(suite, options.ignore);
-  const known = options.known === undefined ? [] : await readKnownList(options.known);
+  const known = new KnownDisagreements(options.known === undefined ? [] : await readKnownList(options.known));
   const corpus = await locateCorpus(suite, options, selection);
   const plan = await planWatched(session, selection, options.signal);
   if (options.save !== undefined) prepareDraftFolder(options.save);
-
   const started = plan.runs.map((run) => run.started);
-  const ledgers: Ledger[] = [];
-  const context: Context = {
-    suite,
-    options,
-    panel: new Panel(started, suite, sameness, parseDuration(options.timeout ?? DEFAULT_TIMEOUT)),
-    warnings: [...(suite.warnings ?? [])],
-    openLedger(source, size) {
-      const ledger = new Ledger(source, size, options.onProgress ?? (() => {}));
-      ledgers.push(ledger);
-      return ledger;
-    },
-  };
-  const bank = new SeedBank();
-  const [agreed, unanswered] = [new Set<string>(), new Set<string>()];
-  await compareOnSuite(plan, sameness, context.openLedger("suite", plan.indexes.length), (testCase, comparison) => {
-    if (options.explore) bank.add(testCase, comparison);
-    if (known.length > 0 && comparison.kind !== "split")
-      (comparison.kind === "agreed" ? agreed : unanswered).add(testCase.id);
-  });
-  if (corpus) await compareOnCorpus(corpus, context);
-  if (options.explore) await compareByExploring(bank, options.explore, context);
+  const panel = new Panel(started, suite, sameness, parseDuration(options.timeout ?? DEFAULT_TIMEOUT));
+  const warnings = [...(suite.warnings ?? [])];
+  return { suite, plan, options, panel, known, corpus, bank: new SeedBank(), ledgers: [], warnings };
+}
 
+async function conclude({ suite, plan, options, panel, known, ledgers, warnings }: Context): Promise<Agreement> {
   const closed = await closeAll(plan, suite);
   const complete = !options.signal?.aborted;
   const sources = Object.fromEntries(ledgers.map(({ source, counts }) => [source, counts]));
   const disagreements = ledgers.flatMap((ledger) => ledger.disagreements);
-  // Other cases make other inputs, so what a narrower run fails to find is not thereby gone.
-  const isWhole = (source: InputSource): boolean =>
-    !sources[source]?.causes["not-run"] &&
-    (source === "explore" ? plan.indexes.length === plan.cases.length : !selection.shard);
-  const surveyed = ledgers.map(({ source }) => source).filter(isWhole);
-  const stale = holdToKnown(known, {
-    disagreements,
-    caseIds: plan.cases.map(({ id }) => id),
-    agreed,
-    unanswered,
-    surveyed,
-  });
-  const unusedPaths = [...sameness.unusedPaths].map((path) => ({
-    kind: "unused-ignore",
-    message: `no compared answer holds the ignored path ${path}. Paths start at the envelope, as in result.id.`,
-  }));
+  const unmet = [...known.apply(disagreements, plan.cases), ...shortfalls(sources, options.minCompared)];
+  // A draft of what an interrupt left half shrunk would stay beside the finished one.
+  const folder = complete ? options.save : undefined;
   return {
     suite: suite.name,
-    implementations: started.map(({ implementation }) => implementation.name),
+    implementations: plan.runs.map(({ started }) => started.implementation.name),
     sources,
     seed: options.explore ? (options.seed ?? DEFAULT_SEED) : undefined,
     shrinkBudget: options.shrinkBudget ?? DEFAULT_SHRINK_BUDGET,
     disagreements,
     suspects: ledgers.flatMap((ledger) => ledger.suspects),
     breakages: ledgers.flatMap((ledger) => ledger.breakages),
-    problems: tidyProblems([
-      ...closed.problems,
-      ...context.panel.problems,
-      ...(complete ? [...stale, ...shortfalls(sources, options.minCompared)] : []),
-    ]),
-    warnings: tidyProblems([...context.warnings, ...closed.warnings, ...unusedPaths]),
-    // What an interrupt left half shrunk would never be replaced by the finished draft.
-    saved:
-      options.save !== undefined && complete ? saveDrafts(options.save, disagreements, sameness, suite) : undefined,
+    problems: tidyProblems([...closed.problems, ...panel.problems, ...(complete ? unmet : [])]),
+    warnings: tidyProblems([...warnings, ...closed.warnings, ...panel.sameness.warnings()]),
+    saved: folder === undefined ? undefined : saveDrafts(folder, disagreements, panel.sameness, suite),
     complete,
   };
 }
 
 /** Compares implementations with each other. Throws `UsageError` when nothing can be judged. */
 export function agree(suite: Suite | string, options: AgreeOptions): Promise<Agreement> {
-  return withSession(suite, options, (session) => agreeIn(session, options));
+  return withSession(suite, options, async (session) => {
+    const { corpus, ...context } = await prepare(session, options);
+    await compareOnCases(context);
+    if (corpus) await compareOnCorpus(corpus, context);
+    if (options.explore) await compareByExploring(options.explore, context);
+    return conclude(context);
+  });
 }

@@ -1,14 +1,9 @@
-import type { Call, Envelope, ErrorReason, Reply } from "../model/adapter.ts";
+import type { Call, ErrorReason, Reply } from "../model/adapter.ts";
 import type { CaseInfo } from "../model/case.ts";
 import { messageOf, UsageError } from "../model/errors.ts";
 import { preview } from "../model/text.ts";
 import type { Cause, Group } from "./outcome.ts";
-import type { Sameness } from "./same-answer.ts";
-
-export interface Exchange {
-  call: Call;
-  envelope: Envelope;
-}
+import type { Exchange, Sameness } from "./same-answer.ts";
 
 /** What one implementation made of one input. Exchanges are keyed so that the same call has the same key on every side. */
 export type Side = { name: string } & (
@@ -35,7 +30,7 @@ export function brokenSide(name: string, reason: ErrorReason, call?: Call): Side
 export function sideOfReply(name: string, call: Call, reply: Reply): Side {
   if (reply.kind === "error") return brokenSide(name, reply.reason, call);
   if (reply.kind === "unavailable") return { name, kind: "silent", cause: "unavailable" };
-  return { name, kind: "answered", exchanges: new Map([["", { call, envelope: reply.envelope }]]) };
+  return { name, kind: "answered", exchanges: new Map([["", { call, envelope: reply.envelope, place: 0 }]]) };
 }
 
 /** Each item joins the first group with all of whose members it is alike, since likeness need not be transitive. */
@@ -53,7 +48,7 @@ function differsAt(key: string, a: Answered, b: Answered, sameness: Sameness, te
   const [mine, theirs] = [a.exchanges.get(key), b.exchanges.get(key)];
   if (!mine || !theirs) return false;
   try {
-    return !sameness.same(mine.envelope, theirs.envelope, mine.call, testCase);
+    return !sameness.same(mine, theirs, testCase);
   } catch (error) {
     throw new UsageError(
       `The format could not compare the answers of ${a.name} and ${b.name} to ${preview(mine.call.input)}: ${messageOf(error)}. Mend its \`sameAnswer\`.`,

@@ -1,4 +1,4 @@
-import { byText, grouped, plural, preview } from "../model/text.ts";
+import { byText, clip, grouped, plural, printableJson } from "../model/text.ts";
 import {
   type Agreement,
   type Breakage,
@@ -12,6 +12,15 @@ import {
 // Sentences that the terminal, the page and the drafts share. Each escapes them for its own medium.
 
 const ORIGINS_SHOWN = 3;
+
+/** Odd spaces, zero-width signs and loose accents: what implementations often differ on, and what no reader can see. */
+const INVISIBLE = /(?! )\p{Zs}|\p{Cf}|[\u0300-\u036f]/gu;
+
+/** JSON on one line, in which every character shows. */
+export function visibleJson(value: unknown): string {
+  const escapeUnit = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  return printableJson(value).replace(INVISIBLE, (found) => found.replace(/./gs, escapeUnit));
+}
 
 /** One value for one call, and a list for several. */
 export function oneOrAll<T>(values: readonly T[]): T | readonly T[] | undefined {
@@ -34,7 +43,7 @@ export function answerOf({ answers, error }: Group): unknown {
 }
 
 export function describeAnswer(group: Group): string {
-  return group.error ? `${group.error.kind}: ${group.error.message}` : preview(answerOf(group), 400);
+  return group.error ? `${group.error.kind}: ${group.error.message}` : clip(visibleJson(answerOf(group)), 400);
 }
 
 export function describeOrigins({ origins, count }: Pick<Breakage, "origins" | "count">): string {
@@ -47,7 +56,7 @@ export function describeOrigin(disagreement: Disagreement): string {
   const from = `${plural(count, "input")} ${source === "explore" ? "made from" : "from"} ${describeOrigins(disagreement)}`;
   if (!shrinking) return `${from}; not shrunk, since it hangs`;
   const sizes = `${grouped(shrinking.from)} to ${plural(shrinking.to, "character")} in ${plural(shrinking.calls, "call")}`;
-  return `${from}; shrunk from ${sizes}${shrinking.finished ? "" : ", which is the whole budget"}`;
+  return `${from}; shrunk from ${sizes}${shrinking.finished ? "" : ", and may shrink further"}`;
 }
 
 export function describeSides(disagreement: Disagreement): string {
@@ -77,14 +86,17 @@ export function loners({ disagreements }: Agreement): [name: string, count: numb
 }
 
 export function describeVerdict(agreement: Agreement): string {
-  const { complete, disagreements, problems } = agreement;
+  const { complete, disagreements, suspects, breakages, problems } = agreement;
   const known = disagreements.filter((one) => one.known !== undefined).length;
   const notCompared = total(agreement, "notCompared");
+  const errors = breakages.reduce((sum, { count }) => sum + count, 0);
   const found = disagreements.length > 0 ? plural(disagreements.length, "disagreement") : "No disagreement";
   return [
     complete ? "" : "Interrupted. ",
     `${found}${known > 0 ? ` (${grouped(known)} known)` : ""} in ${plural(total(agreement, "compared"), "compared input")}`,
     notCompared > 0 ? `; ${grouped(notCompared)} not compared` : "",
+    errors > 0 ? `; ${plural(errors, "error")}` : "",
+    suspects.length > 0 ? `; ${plural(suspects.length, "suspect fixture")}` : "",
     problems.length > 0 ? `; ${plural(problems.length, "problem")}` : "",
   ].join("");
 }

@@ -8,14 +8,14 @@ import { UsageError } from "../model/errors.ts";
 import { equalityKey } from "../model/json.ts";
 import type { Suite } from "../model/suite.ts";
 import { printable, printableJson } from "../model/text.ts";
-import { describeAnswer, describeOrigin } from "./describe.ts";
+import { describeAnswer, visibleJson } from "./describe.ts";
 import type { Agreement, Disagreement, Group } from "./outcome.ts";
 import type { Sameness } from "./same-answer.ts";
 import { fingerprint } from "./specimen.ts";
 
 /** JSON is YAML, and keeps every character and every number as it was sent. */
 function literal(value: unknown): string {
-  return printableJson(hasSubstitution(value) ? { $literal: value } : value);
+  return visibleJson(hasSubstitution(value) ? { $literal: value } : value);
 }
 
 /** A pattern that this answer meets, and that the other sides' answers do not. */
@@ -60,7 +60,7 @@ function draftText(id: string, disagreement: Disagreement, sameness: Sameness, s
     ...listItem([
       `id: ${id}`,
       "draft: true",
-      `note: ${printableJson([`${disagreement.id}, ${describeOrigin(disagreement)}`, ...answers].join("; "))}`,
+      `note: ${printableJson([`Found as ${disagreement.id}`, ...answers].join("; "))}`,
       ...gateLines,
       ...(steps ? ["steps:", ...[...steps, undecided].flatMap(listItem).map((line) => `  ${line}`)] : undecided),
     ]),

@@ -3,7 +3,7 @@ import { mutateInner, mutateJson } from "./mutate-json.ts";
 import { mutateText } from "./mutate-text.ts";
 import { Random } from "./random.ts";
 import type { Seed } from "./seeds.ts";
-import { callOf, documentIn, fingerprint, type Specimen } from "./specimen.ts";
+import { documentIn, fingerprint, type Specimen, tryCallOf } from "./specimen.ts";
 
 /** How many inputs in a row may turn out to be old ones before the suite counts as exhausted. */
 const MOST_TRIES = 200;
@@ -46,7 +46,8 @@ function mutate(value: unknown, seed: Seed, random: Random): unknown {
 function vary(seed: Seed, random: Random): Specimen {
   let value = mutate(seed.value, seed, random);
   for (let changes = 1; changes < MOST_CHANGES && random.oneIn(2); changes++) value = mutate(value, seed, random);
-  return { value, frame: seed.frame, gates: seed.gates, origin: seed.origin };
+  const { frame, gates, origin, model } = seed;
+  return { value, frame, gates, origin, model };
 }
 
 /**
@@ -62,8 +63,9 @@ export function* explore(
   const random = new Random(randomSeed);
   for (let made = 0, tries = 0; seeds.length > 0 && made < count && tries < MOST_TRIES; tries++) {
     const specimen = vary(random.pick(seeds), random);
-    const print = fingerprint(callOf(specimen));
-    if (seen.has(print)) continue;
+    const call = tryCallOf(specimen);
+    const print = call && fingerprint(call);
+    if (print === undefined || seen.has(print)) continue;
     seen.add(print);
     made++;
     tries = 0;

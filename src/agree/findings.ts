@@ -5,7 +5,7 @@ import { countToward, type Ledger } from "./ledger.ts";
 import type { Disagreement, Shrinking } from "./outcome.ts";
 import type { Panel } from "./panel.ts";
 import { shrink } from "./shrink.ts";
-import { callOf, fingerprint, type Specimen, sizeOf } from "./specimen.ts";
+import { callOf, fingerprint, type Specimen, sizeOf, tryCallOf } from "./specimen.ts";
 
 /** How many inputs are shrunk side by side. A fixed number, since each wave learns only from those before it. */
 const WIDEST_WAVE = 16;
@@ -76,28 +76,36 @@ export class Findings {
   async #shrink(found: Disagreeing): Promise<Shrunk> {
     // Each step toward a smaller input that hangs would take a whole timeout.
     if (hangs(found.split)) return found;
-    const { frame, gates } = found.specimen;
+    const { frame, gates, model } = found.specimen;
     const signature = signatureOf(found.split);
+    const { operation } = callOf(found.specimen);
     let best = found;
     const splits = async (value: unknown): Promise<boolean> => {
-      const comparison = compare(await this.#panel.hear(frame.toCall(value), gates), this.#panel.sameness);
-      if (comparison.kind !== "split" || signatureOf(comparison) !== signature) return false;
-      best = { specimen: { ...found.specimen, value }, split: comparison };
+      const specimen = { ...found.specimen, value };
+      const call = tryCallOf(specimen);
+      const comparison = call && compare(await this.#panel.hear(call, gates), this.#panel.sameness, model);
+      if (comparison?.kind !== "split" || signatureOf(comparison) !== signature) return false;
+      best = { specimen, split: comparison };
       return true;
     };
     // An input that holds an earlier finding, and does not split without it, is a repeat. If it does, it holds another.
     let spent = 0;
     for (const earlier of this.#byId.values()) {
       if (spent >= Math.min(MOST_EXPLANATIONS, this.#budget)) break;
-      const isAlike =
-        earlier.signature === signature && callOf(earlier.specimen).operation === callOf(best.specimen).operation;
+      const isAlike = earlier.signature === signature && earlier.disagreement.calls[0]?.operation === operation;
       const rest = isAlike ? cutOut(best.specimen.value, earlier.specimen.value) : undefined;
       if (rest === undefined) continue;
       spent++;
       if (!(await splits(rest))) return earlier;
     }
-    const { calls, finished } = await shrink(best.specimen.value, frame, this.#budget - spent, splits);
-    const shrinking = { from: sizeOf(found.specimen), to: sizeOf(best.specimen), calls: spent + calls, finished };
+    const shrunk = await shrink(best.specimen.value, frame, this.#budget - spent, splits);
+    const finished = shrunk.finished && !this.#panel.isSpent;
+    const shrinking = {
+      from: sizeOf(found.specimen),
+      to: sizeOf(best.specimen),
+      calls: spent + shrunk.calls,
+      finished,
+    };
     return { ...best, shrinking };
   }
 
@@ -107,7 +115,7 @@ export class Findings {
     const id = `${source}/${fingerprint(hangs(split) ? signature : callOf(specimen))}`;
     let disagreement = this.#byId.get(id)?.disagreement;
     if (!disagreement) {
-      const { calls, groups } = describeSplit(split, this.#panel.sameness);
+      const { calls, groups } = describeSplit(split, this.#panel.sameness, specimen.model);
       const texts = specimen.frame.unit === "json" ? undefined : (specimen.value as Texts);
       disagreement = { id, source, calls, texts, gates: specimen.gates, groups, count: 0, origins: [], shrinking };
       this.#byId.set(id, { specimen, split, signature, disagreement });

@@ -1,49 +1,58 @@
 import type { Problem } from "../model/adapter.ts";
+import type { CaseInfo } from "../model/case.ts";
 import { formatSource } from "../model/errors.ts";
 import { wildcard } from "../model/wildcard.ts";
 import type { KnownEntry } from "../run/known-list.ts";
+import type { Comparison } from "./compare.ts";
 import type { Disagreement, InputSource } from "./outcome.ts";
 
-/** What a run has shown, and so what it can hold against a list. */
-export interface Evidence {
-  disagreements: readonly Disagreement[];
-  /** Every case of the suite, selected or not. */
-  caseIds: readonly string[];
-  /** The selected cases on which the implementations agreed. */
-  agreed: ReadonlySet<string>;
-  /** The selected cases that were not compared. */
-  unanswered: ReadonlySet<string>;
-  /** The sources beyond the suite that were gone through in full. */
-  surveyed: readonly InputSource[];
-}
+const BEYOND_THE_SUITE = /^(corpus|explore)\//;
 
-const SURVEYED_ID = /^(corpus|explore)\//;
+/** Holds a comparison to a list of accepted disagreements. An entry is stale only where the comparison has shown it. */
+export class KnownDisagreements {
+  readonly #entries: readonly KnownEntry[];
+  readonly #outcomes = new Map<string, Comparison["kind"]>();
+  readonly #surveyed = new Set<string>();
 
-/** Why an entry that excuses nothing must go. Undefined when this run cannot tell. */
-function whyStale(id: string, { caseIds, agreed, unanswered, surveyed }: Evidence): string | undefined {
-  const cases = caseIds.filter(wildcard(id));
-  const source = SURVEYED_ID.exec(id)?.[1] as InputSource | undefined;
-  if (cases.length === 0 && source === undefined) return "matches no case of the suite";
-  if (cases.length === 0) return surveyed.some((one) => one === source) ? "was not found again" : undefined;
-  if (cases.every((one) => agreed.has(one))) return "no longer disagrees";
-  return cases.every((one) => agreed.has(one) || unanswered.has(one))
-    ? "no longer disagrees, since it was not compared"
-    : undefined;
-}
-
-/** Marks the disagreements that the list accepts, and returns a problem for each entry that is stale. */
-export function holdToKnown(entries: readonly KnownEntry[], evidence: Evidence): Problem[] {
-  const problems: Problem[] = [];
-  // An entry for the very id wins over a pattern.
-  const exactFirst = entries.toSorted((a, b) => Number(a.id.includes("*")) - Number(b.id.includes("*")));
-  for (const { id, reason, flaky, source } of exactFirst) {
-    const matches = wildcard(id);
-    const accepted = evidence.disagreements.filter((disagreement) => matches(disagreement.id));
-    for (const disagreement of accepted) disagreement.known ??= reason;
-    const why = accepted.length > 0 || flaky ? undefined : whyStale(id, evidence);
-    if (why === undefined) continue;
-    const message = `${formatSource(source)}: stale known disagreement: "${id}" ${why}. Remove it.`;
-    problems.push({ kind: "stale-known", message });
+  constructor(entries: readonly KnownEntry[]) {
+    // An entry for the very id wins over a pattern.
+    this.#entries = entries.toSorted((a, b) => Number(a.id.includes("*")) - Number(b.id.includes("*")));
   }
-  return problems;
+
+  noteCase(id: string, { kind }: Comparison): void {
+    if (this.#entries.length > 0) this.#outcomes.set(id, kind);
+  }
+
+  /** The source was gone through in full, so what was not found there is gone. */
+  noteSurveyed(source: InputSource): void {
+    this.#surveyed.add(source);
+  }
+
+  /** Marks the accepted disagreements, and returns a problem for each stale entry. `cases` is the whole suite. */
+  apply(disagreements: readonly Disagreement[], cases: readonly CaseInfo[]): Problem[] {
+    const problems: Problem[] = [];
+    for (const { id, reason, flaky, source } of this.#entries) {
+      const matches = wildcard(id);
+      const accepted = disagreements.filter((disagreement) => matches(disagreement.id));
+      for (const disagreement of accepted) disagreement.known ??= reason;
+      const why = accepted.length > 0 || flaky ? undefined : this.#whyStale(id, cases);
+      if (why === undefined) continue;
+      const message = `${formatSource(source)}: stale known disagreement: "${id}" ${why}. Remove it.`;
+      problems.push({ kind: "stale-known", message });
+    }
+    return problems;
+  }
+
+  #whyStale(pattern: string, cases: readonly CaseInfo[]): string | undefined {
+    const matches = wildcard(pattern);
+    const outcomes = cases.filter(({ id }) => matches(id)).map(({ id }) => this.#outcomes.get(id));
+    if (outcomes.length === 0) {
+      const source = BEYOND_THE_SUITE.exec(pattern)?.[1];
+      if (source === undefined) return "matches no case of the suite";
+      return this.#surveyed.has(source) ? "no longer disagrees, or was not found again" : undefined;
+    }
+    // The selection left some of its cases out.
+    if (outcomes.includes(undefined)) return undefined;
+    return outcomes.includes("agreed") ? "no longer disagrees" : "no longer disagrees, since it was not compared";
+  }
 }

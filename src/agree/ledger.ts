@@ -4,6 +4,9 @@ import type { Breakage, Cause, Counts, Disagreement, InputSource, Suspect } from
 
 const MOST_ORIGINS = 20;
 
+/** Called for every input, so the line is made only on demand. */
+export type OnProgress = (describe: () => string) => void;
+
 /** Counts one more input toward a finding that stands for several. */
 export function countToward(finding: { count: number; origins: string[] }, origin: string): void {
   finding.count++;
@@ -18,9 +21,9 @@ export class Ledger {
   readonly suspects: Suspect[] = [];
   readonly breakages: Breakage[] = [];
   readonly #size: number;
-  readonly #onProgress: (describe: () => string) => void;
+  readonly #onProgress: OnProgress | undefined;
 
-  constructor(source: InputSource, size: number, onProgress: (describe: () => string) => void) {
+  constructor(source: InputSource, size: number, onProgress?: OnProgress) {
     this.source = source;
     this.#size = size;
     this.#onProgress = onProgress;
@@ -49,7 +52,7 @@ export class Ledger {
 
   showProgress(doing = ""): void {
     const { compared, notCompared, disagreed } = this.counts;
-    this.#onProgress(() => `${this.source} ${compared + notCompared}/${this.#size}, ${disagreed} disagree${doing}`);
+    this.#onProgress?.(() => `${this.source} ${compared + notCompared}/${this.#size}, ${disagreed} disagree${doing}`);
   }
 
   #noteBreakage({ name, reason, call }: Broke, origin: string): void {

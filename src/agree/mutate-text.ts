@@ -5,42 +5,13 @@ const TOKEN = /[\p{L}_][\p{L}\p{N}_]*|\d+|[-+*/%<>=!&|?^~]{1,3}|./gsu;
 
 /** What authors of cases tend to forget: odd white space, letters that change with case or form, and every ASCII sign. */
 const ODD_TEXT = [
-  ...[
-    " ",
-    "  ",
-    "    ",
-    "\t",
-    "\n",
-    "\n\n",
-    "\r\n",
-    "\r",
-    "\f",
-    "\0",
-    "\u00a0",
-    "\u2003",
-    "\u2028",
-    "\u200b",
-    "\ufeff",
-  ],
-  ...["a", "Z", "0", "9", "é", "e\u0301", "ß", "İ", "ı", "ﬁ", "Σ", "中", "٣", "😀"],
+  ..." \t\n\r\f\0\u00a0\u2003\u2028\u200b\ufeff",
+  ...["  ", "    ", "\n\n", "\r\n", "e\u0301"],
+  ..."aZ09éßİıﬁΣ中٣😀",
   ..."!\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~",
 ];
-const ODD_NUMERALS = [
-  "0",
-  "1",
-  "00",
-  "007",
-  "-0",
-  "-1",
-  "0.5",
-  "1.0",
-  "1e3",
-  "1e21",
-  "255",
-  "256",
-  "2147483648",
-  "9007199254740993",
-];
+const ODD_NUMERALS = "0 1 00 007 -0 -1 0.5 1.0 1e3 1e21 255 256 2147483648 9007199254740993".split(" ");
+const LONGEST_REPEATED = 40;
 const PAIRS = ["()", "[]", "{}", "<>", '""', "''", "``", "  "];
 
 export function tokensOf(text: string): string[] {
@@ -79,15 +50,9 @@ const drop: Edit = (parts, _, random) => {
 
 const repeat: Edit = (parts, _, random) => {
   const { start, length } = someSpan(parts, random);
-  const times = random.oneIn(6) ? 2 + random.below(40) : 1;
-  return parts.toSpliced(
-    start,
-    0,
-    parts
-      .slice(start, start + length)
-      .join("")
-      .repeat(length > 3 ? 1 : times),
-  );
+  const span = parts.slice(start, start + length).join("");
+  const times = span.length <= LONGEST_REPEATED && random.oneIn(6) ? 2 + random.below(40) : 1;
+  return parts.toSpliced(start, 0, span.repeat(times));
 };
 
 const swap: Edit = (parts, _, random) => {

@@ -23,7 +23,7 @@ export interface Shrinking {
   from: number;
   to: number;
   calls: number;
-  /** False when the budget ran out, so that a smaller input may exist. */
+  /** False when the budget or the implementations ran out, so that a smaller input may exist. */
   finished: boolean;
 }
 

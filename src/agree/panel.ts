@@ -8,8 +8,7 @@ import { type Side, sideOfReply } from "./compare.ts";
 import type { Sameness } from "./same-answer.ts";
 
 /** An implementation is asked no more once its timeouts add up to this. They are counted, so that no clock decides. */
-const PATIENCE_MS = 60_000;
-const FEWEST_TIMEOUTS = 3;
+const PATIENCE = { ms: 30_000, fewestTimeouts: 3, mostTimeouts: 100 };
 
 interface Member {
   name: string;
@@ -28,7 +27,8 @@ export class Panel {
 
   constructor(all: readonly Started[], suite: Suite, sameness: Sameness, timeoutMs: number) {
     this.sameness = sameness;
-    this.#mostTimeouts = Math.max(FEWEST_TIMEOUTS, Math.ceil(PATIENCE_MS / timeoutMs));
+    const affordable = Math.ceil(PATIENCE.ms / timeoutMs);
+    this.#mostTimeouts = Math.min(Math.max(affordable, PATIENCE.fewestTimeouts), PATIENCE.mostTimeouts);
     this.#members = all.map((started) => ({
       name: started.implementation.name,
       started,
@@ -75,7 +75,7 @@ export class Panel {
     member.isRetired = true;
     this.problems.push({
       kind: "gave-up",
-      message: `${member.name}: it hung on ${plural(member.timeouts, "input")}, so it was not given the rest. Mend that, or lower --timeout, which allows more of them.`,
+      message: `${member.name}: it hung on ${plural(member.timeouts, "input")}, so it was not given the rest. Mend that, or change --timeout.`,
     });
     await member.started.close();
   }

@@ -1,9 +1,16 @@
-import type { Call, Envelope } from "../model/adapter.ts";
+import type { Call, Envelope, Problem } from "../model/adapter.ts";
 import type { CaseInfo } from "../model/case.ts";
 import { listOf } from "../model/config.ts";
 import { UsageError } from "../model/errors.ts";
 import { equalityKey, isRecord, type JsonObject, own } from "../model/json.ts";
 import type { SuiteTraits } from "../model/suite.ts";
+
+export interface Exchange {
+  call: Call;
+  envelope: Envelope;
+  /** Its place among the calls of its case, from 0. */
+  place: number;
+}
 
 /** `a.b[0]`, `a.b.0`, `a["b.c"]`, with `*` for any one key or index. */
 const PATH_KEY = /\.?([^.[\]]+)|\[(\d+|\*)\]|\["([^"]*)"\]/gy;
@@ -55,27 +62,36 @@ function sameByDefault(a: Envelope, b: Envelope): boolean {
 
 /** What counts as the same answer: the format's word or the default, once the ignored paths are taken out. */
 export class Sameness {
-  /** The ignored paths that no answer has held so far. */
-  readonly unusedPaths: Set<string>;
+  readonly #unusedPaths: Set<string>;
   readonly #suite: SuiteTraits;
   readonly #ignored: readonly { path: string; keys: string[] }[];
 
   constructor(suite: SuiteTraits, alsoIgnored: readonly string[] = []) {
     this.#suite = suite;
-    this.unusedPaths = new Set([...listOf(suite.agree?.ignore), ...alsoIgnored]);
-    this.#ignored = [...this.unusedPaths].map((path) => ({ path, keys: parsePath(path) }));
+    this.#unusedPaths = new Set([...listOf(suite.agree?.ignore), ...alsoIgnored]);
+    this.#ignored = [...this.#unusedPaths].map((path) => ({ path, keys: parsePath(path) }));
+  }
+
+  /** One for each ignored path that no answer has held, since that is mostly a slip. */
+  warnings(): Problem[] {
+    return [...this.#unusedPaths].map((path) => ({
+      kind: "unused-ignore",
+      message: `no compared answer holds the ignored path ${path}. Paths start at the envelope, as in result.id.`,
+    }));
   }
 
   /** The part of an envelope that is compared. */
   essence(envelope: Envelope): Envelope {
     let left: unknown = envelope;
-    for (const { path, keys } of this.#ignored) left = without(left, keys, () => this.unusedPaths.delete(path));
+    for (const { path, keys } of this.#ignored) left = without(left, keys, () => this.#unusedPaths.delete(path));
     return left as Envelope;
   }
 
-  same(first: Envelope, second: Envelope, call: Call, testCase?: CaseInfo): boolean {
-    const [a, b] = [this.essence(first), this.essence(second)];
+  same(first: Exchange, second: Exchange, testCase?: CaseInfo): boolean {
+    const compared = ({ envelope, place }: Exchange): Envelope =>
+      this.essence((testCase && this.#suite.shapeAnswer?.(envelope, testCase, place)) ?? envelope);
+    const [a, b] = [compared(first), compared(second)];
     if (this.#suite.agree?.errorText && equalityKey(a.error ?? null) !== equalityKey(b.error ?? null)) return false;
-    return this.#suite.sameAnswer ? this.#suite.sameAnswer(a, b, call, testCase) : sameByDefault(a, b);
+    return this.#suite.sameAnswer ? this.#suite.sameAnswer(a, b, first.call, testCase) : sameByDefault(a, b);
   }
 }

@@ -11,7 +11,7 @@ const FEWEST_TO_FIX = 20;
 
 /** An input of the suite, from which new ones are made. */
 export interface Seed extends Specimen {
-  /** The seeds that it may borrow from, itself included: those of its operation that the same implementations claim. */
+  /** The seeds that it may borrow from, itself included: those of its family that the same implementations claim. */
   kin: readonly Seed[];
   /** Top-level keys under which the suite has values of several kinds. */
   mixed: ReadonlySet<string>;
@@ -19,8 +19,7 @@ export interface Seed extends Specimen {
 
 interface SuiteCall {
   call: Call;
-  gates: Gates;
-  origin: string;
+  testCase: Case;
 }
 
 function groupedBy<T>(items: readonly T[], keyOf: (item: T) => string): T[][] {
@@ -52,6 +51,25 @@ function learnFrame(calls: readonly Call[]): { frame: Frame; mixed: Set<string> 
   };
 }
 
+function seedOf({ testCase }: SuiteCall, value: unknown, frame: Frame, mixed = new Set<string>()): Seed {
+  return { value, frame, gates: testCase.gates, origin: testCase.id, model: testCase, kin: [], mixed };
+}
+
+function seedsOfTexts(calls: readonly SuiteCall[], subject: Subject): Seed[] {
+  return calls.flatMap((one) => {
+    const texts = subject.toTexts(one.call);
+    return texts ? [seedOf(one, texts, frameOfTexts(subject, texts, one.call))] : [];
+  });
+}
+
+/** A family for each operation. */
+function seedsOfJson(all: readonly SuiteCall[]): Seed[][] {
+  return groupedBy(all, ({ call }) => call.operation).map((calls) => {
+    const { frame, mixed } = learnFrame(calls.map(({ call }) => call));
+    return calls.map((one) => seedOf(one, one.call.input, frame, mixed));
+  });
+}
+
 /** Collects the calls on which the suite compared implementations. */
 export class SeedBank {
   /** The fingerprints of those calls. */
@@ -64,27 +82,15 @@ export class SeedBank {
     // A later step means nothing without the state that the earlier ones left.
     for (const { call } of testCase.stateful ? exchanges.slice(0, 1) : exchanges) {
       const print = fingerprint(call);
-      if (!this.seen.has(print)) this.#calls.push({ call, gates: testCase.gates, origin: testCase.id });
+      if (!this.seen.has(print)) this.#calls.push({ call, testCase });
       this.seen.add(print);
     }
   }
 
   /** Where the format knows the texts in its calls, only those are varied. Otherwise the whole input is, as JSON. */
   seeds(subject: Subject | undefined, claimants: (gates: Gates) => string[]): Seed[] {
-    const ofTexts = this.#calls.flatMap(({ call, gates, origin }): Seed[] => {
-      const texts = subject?.toTexts(call);
-      if (!subject || !texts) return [];
-      return [{ value: texts, frame: frameOfTexts(subject, texts, call), gates, origin, kin: [], mixed: new Set() }];
-    });
-    const families =
-      ofTexts.length > 0
-        ? [ofTexts]
-        : groupedBy(this.#calls, ({ call }) => call.operation).map((calls) => {
-            const learnt = learnFrame(calls.map(({ call }) => call));
-            return calls.map(
-              ({ call, gates, origin }): Seed => ({ value: call.input, gates, origin, kin: [], ...learnt }),
-            );
-          });
+    const ofTexts = subject ? seedsOfTexts(this.#calls, subject) : [];
+    const families = ofTexts.length > 0 || subject?.needsLike ? [ofTexts] : seedsOfJson(this.#calls);
     for (const family of families)
       for (const kin of groupedBy(family, ({ gates }) => claimants(gates).join(" ")))
         for (const seed of kin) seed.kin = kin;

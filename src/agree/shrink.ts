@@ -10,6 +10,13 @@ type Holds<T> = (candidate: T) => Promise<boolean>;
 /** Passes that take quadratic time are kept for texts up to this length. */
 const SHORT = 24;
 
+/** Dropping a run that repeats the one before it would give the same candidate again. */
+function nextUnlike(items: readonly unknown[], start: number, run: number): number {
+  let end = start + run;
+  while (end < items.length && items[end] === items[end - run]) end++;
+  return end - ((end - start) % run);
+}
+
 /** Drops runs of items, from all of them down to single ones. */
 async function dropRuns<T>(items: readonly T[], holds: Holds<readonly T[]>): Promise<readonly T[]> {
   let kept = items;
@@ -17,7 +24,7 @@ async function dropRuns<T>(items: readonly T[], holds: Holds<readonly T[]>): Pro
     for (let start = 0; start < kept.length; ) {
       const candidate = kept.toSpliced(start, run);
       if (await holds(candidate)) kept = candidate;
-      else start += run;
+      else start = nextUnlike(kept, start, run);
     }
   }
   return kept;

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import type { Call } from "../model/adapter.ts";
 import type { Subject, Texts } from "../model/agreement-traits.ts";
-import type { Gates } from "../model/case.ts";
+import type { CaseInfo, Gates } from "../model/case.ts";
 import { canonical, isRecord, stringify } from "../model/json.ts";
 import { parseJson } from "../model/parse-json.ts";
 
@@ -23,9 +23,11 @@ export interface Specimen {
   gates: Gates;
   /** The file that it was read from, or the case that it was made from. */
   origin: string;
+  /** The case whose way of comparing answers applies to it. */
+  model?: CaseInfo;
 }
 
-export function frameOfTexts(subject: Subject, texts: Texts, like?: Call): Frame {
+export function frameOfTexts(subject: Pick<Subject, "unit" | "toCall">, texts: Texts, like?: Call): Frame {
   return {
     toCall: (value) => subject.toCall(value as Texts, like),
     unit: subject.unit,
@@ -36,6 +38,15 @@ export function frameOfTexts(subject: Subject, texts: Texts, like?: Call): Frame
 
 export function callOf({ frame, value }: Specimen): Call {
   return frame.toCall(value);
+}
+
+/** Undefined where a changed text no longer makes a call, as when it had to be JSON. */
+export function tryCallOf(specimen: Specimen): Call | undefined {
+  try {
+    return callOf(specimen);
+  } catch {
+    return undefined;
+  }
 }
 
 /** The characters of a specimen's texts, or of its JSON. */

@@ -1,77 +1,40 @@
-import type { Adapter, Call, Caller, Reply } from "../model/adapter.ts";
 import type { Case } from "../model/case.ts";
 import { formatSource } from "../model/errors.ts";
 import type { Result } from "../model/result.ts";
 import { describeResult } from "../report/describe.ts";
 import { inOrder } from "../run/in-order.ts";
 import type { Plan } from "../run/plan.ts";
+import type { WatchedAdapter, WatchedCall } from "../run/watched-adapter.ts";
 import {
   type Answered,
   brokenSide,
   type Comparison,
   compare,
   describeSplit,
-  type Exchange,
   type Side,
   type Split,
 } from "./compare.ts";
 import type { Ledger } from "./ledger.ts";
 import type { Disagreement } from "./outcome.ts";
-import type { Sameness } from "./same-answer.ts";
-
-interface Noted {
-  call: Call;
-  reply?: Reply;
-}
-
-/** An adapter that notes each case's calls, in the order in which they were made. */
-export class WatchedAdapter implements Adapter {
-  readonly claim: Adapter["claim"];
-  readonly call: Caller;
-  readonly exclusive: Adapter["exclusive"];
-  readonly close: Adapter["close"];
-  readonly #noted = new Map<string, Noted[]>();
-
-  constructor(adapter: Adapter) {
-    const exclusive = adapter.exclusive?.bind(adapter);
-    this.claim = () => adapter.claim();
-    this.call = this.#watch((...call) => adapter.call(...call));
-    this.exclusive = exclusive && ((work) => exclusive((call) => work(this.#watch(call))));
-    this.close = () => adapter.close();
-  }
-
-  /** Hands over a case's calls, and forgets them. */
-  take(caseId: string): Noted[] {
-    const noted = this.#noted.get(caseId) ?? [];
-    this.#noted.delete(caseId);
-    return noted;
-  }
-
-  #watch(send: Caller): Caller {
-    return async (operation, input, caseId) => {
-      const noted: Noted = { call: { operation, input } };
-      if (caseId !== undefined) this.#noted.set(caseId, [...(this.#noted.get(caseId) ?? []), noted]);
-      noted.reply = await send(operation, input, caseId);
-      return noted.reply;
-    };
-  }
-}
+import type { Exchange, Sameness } from "./same-answer.ts";
 
 /** Calls are paired by operation and turn, not by input, which may hold part of an earlier answer. */
-function exchangesOf(noted: readonly Noted[]): Map<string, Exchange> {
+function exchangesOf(calls: readonly WatchedCall[]): Map<string, Exchange> {
   const exchanges = new Map<string, Exchange>();
   const turns = new Map<string, number>();
-  for (const { call, reply } of noted) {
+  for (const [place, { reply, ...call }] of calls.entries()) {
     const turn = (turns.get(call.operation) ?? 0) + 1;
     turns.set(call.operation, turn);
-    if (reply?.kind === "answer") exchanges.set(`${turn} ${call.operation}`, { call, envelope: reply.envelope });
+    if (reply?.kind === "answer") exchanges.set(`${turn} ${call.operation}`, { call, envelope: reply.envelope, place });
   }
   return exchanges;
 }
 
-function sideOfCase(name: string, result: Result, noted: readonly Noted[]): Side {
-  if (result.status === "error") return brokenSide(name, result.reason, noted.at(-1)?.call);
-  const exchanges = exchangesOf(noted);
+function sideOfCase(name: string, result: Result, calls: readonly WatchedCall[]): Side {
+  const last = calls.at(-1);
+  if (result.status === "error")
+    return brokenSide(name, result.reason, last && { operation: last.operation, input: last.input });
+  const exchanges = exchangesOf(calls);
   if (exchanges.size > 0) return { name, kind: "answered", exchanges };
   return { name, kind: "silent", cause: result.status === "skip" ? result.reason.kind : "no-call" };
 }

@@ -38,7 +38,7 @@ export async function survey(
       batch,
       (specimen) => panel.hear(callOf(specimen), specimen.gates),
       (sides, specimen) => {
-        const comparison = compare(sides, panel.sameness);
+        const comparison = compare(sides, panel.sameness, specimen.model);
         ledger.count(comparison, specimen.origin);
         if (comparison.kind === "split") found.push({ specimen, split: comparison });
       },

@@ -4,13 +4,14 @@ import { type Agreement, type Disagreement, standingAlone, total } from "./outco
 
 function disagreementJson(disagreement: Disagreement): JsonObject {
   const { id, source, calls, before, texts, groups, count, origins, shrinking, known } = disagreement;
+  const fileTexts = Object.values(texts ?? {});
   return {
     id,
     source,
     operation: calls.length === 1 ? calls[0]?.operation : undefined,
     input: inputOf(disagreement),
     before,
-    texts,
+    text: fileTexts.length === 1 ? fileTexts[0] : undefined,
     groups: groups.map((group) => ({
       implementations: group.implementations,
       answer: answerOf(group),

@@ -1,4 +1,4 @@
-import { clip, grouped, plural, preview, printable, printableJson } from "../model/text.ts";
+import { clip, grouped, plural, printable } from "../model/text.ts";
 import type { Paint } from "../report/terminal.ts";
 import {
   answerOf,
@@ -10,6 +10,7 @@ import {
   describeVerdict,
   loners,
   readableInput,
+  visibleJson,
 } from "./describe.ts";
 import {
   type Agreement,
@@ -28,7 +29,7 @@ const LOG_LINES = 5;
 
 /** Long answers are shown from just before where they part, since that is all there is to see. */
 function answerTexts(groups: readonly Group[]): string[] {
-  const texts = groups.map((group) => (group.error ? describeAnswer(group) : printableJson(answerOf(group))));
+  const texts = groups.map((group) => (group.error ? describeAnswer(group) : visibleJson(answerOf(group))));
   const [first = "", ...others] = texts.filter((_, index) => !groups[index]?.error);
   let shared = 0;
   while (others.length > 0 && shared < first.length && others.every((text) => text[shared] === first[shared])) shared++;
@@ -44,7 +45,7 @@ function disagreementLines(disagreement: Disagreement, paint: Paint): string[] {
   const rows = [
     [
       calls.length === 1 ? (calls[0]?.operation ?? "") : "calls",
-      preview(readableInput(disagreement), 2 * ANSWER_WIDTH),
+      clip(visibleJson(readableInput(disagreement)), 2 * ANSWER_WIDTH),
     ],
     ...groups.map(({ implementations, passes }, index) => [
       `${implementations.join(", ")}${passes ? " (as expected)" : ""}`,
@@ -72,7 +73,7 @@ function sourceLines(all: readonly Disagreement[], paint: Paint): string[] {
 function breakageLines(breakage: Breakage, paint: Paint): string[] {
   const { call, reason } = breakage;
   const details = [
-    ...(call ? [`${call.operation} ${preview(call.input)}`] : []),
+    ...(call ? [`${call.operation} ${visibleJson(call.input)}`] : []),
     reason.message,
     ...(reason.stderr?.trimEnd().split("\n").slice(-LOG_LINES) ?? []),
   ];

@@ -9,8 +9,10 @@ export interface Subject {
   unit: "file" | "folder";
   /** Which files of a folder belong to its input, by their relative path. The default is all of them. */
   takes?(path: string): boolean;
-  /** `like` is the call that varied texts came from. Whatever it holds beside its texts should carry over. */
+  /** `like` is the call that varied texts came from, whose other parts should carry over. Throws on unusable texts. */
   toCall(texts: Texts, like?: Call): Call;
+  /** The rest of a call, such as a command's arguments, must come from a case: it is never made up or varied. */
+  needsLike?: boolean;
   /** Undefined for a call that is not made from text. */
   toTexts(call: Call): Texts | undefined;
 }
@@ -27,6 +29,8 @@ export interface AgreementSettings {
 export interface AgreementTraits {
   /** Whether two envelopes are the same answer. The default is equality, error text aside. */
   sameAnswer?(a: Envelope, b: Envelope, call: Call, testCase?: CaseInfo): boolean;
+  /** An answer as its case sees it, masked or projected. `place` counts the case's calls from 0. */
+  shapeAnswer?(envelope: Envelope, testCase: CaseInfo, place: number): Envelope;
   subject?: Subject;
   agree?: AgreementSettings;
 }

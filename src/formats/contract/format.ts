@@ -1,7 +1,66 @@
-import { UsageError } from "../../model/errors.ts";
+import { importUserModule } from "../../files/import-module.ts";
+import { displayPath, isScript } from "../../files/paths.ts";
+import { fileError, readText } from "../../files/read.ts";
+import type { Envelope } from "../../model/adapter.ts";
+import type { Case, CaseInfo, Mismatch } from "../../model/case.ts";
 import { defineFormat } from "../../model/format.ts";
+import { isRecord, valueAt } from "../../model/json.ts";
+import { isContract } from "../../writers/brand.ts";
+import { actionOf, type Contract } from "../../writers/contract.ts";
+import { defineContract } from "../../writers/define-contract.ts";
+import { caseIdOf, type Part, partsOf } from "../../writers/outcome.ts";
+import { compileSchemas } from "../../writers/schemas.ts";
+import { writerAdapter } from "./adapter.ts";
+
+async function loadContract(path: string): Promise<Contract> {
+  const exported = isScript(path) ? (await importUserModule(path)).default : undefined;
+  if (!isContract(exported))
+    throw fileError(path, "is not a contract. Name a script that has `export default defineContract({ … })`.");
+  const contract = defineContract(exported as Contract);
+  await compileSchemas(contract);
+  return contract;
+}
+
+/** Only an empty list of problems is a pass, whatever else a recording or a stub may answer. */
+function mismatchesIn(envelope: Envelope): Mismatch[] {
+  const problems = valueAt(envelope, "result.problems");
+  if (envelope.ok !== true) return [{ path: "ok", expected: true, actual: envelope.ok }];
+  if (!Array.isArray(problems) || !problems.every(isRecord))
+    return [{ path: "result.problems", expected: [], actual: problems }];
+  return problems.map(({ subject, message }) => ({ path: String(subject), message: String(message) }));
+}
+
+/** As much of what decides a step's verdict as is data. */
+function describeStep(contract: Contract, id: string, action: string): Pick<CaseInfo, "operation" | "detail"> {
+  const { words, jsonFlag, output, schema } = actionOf(contract, action);
+  const params = contract.steps.find((step) => step.id === id)?.params;
+  const detail = { words, jsonFlag, output, schema, params: typeof params === "function" ? undefined : params };
+  return { operation: action, detail };
+}
+
+/** The line that names a part, where the contract's own file spells it out. */
+function lineOf(part: Part, lines: readonly string[]): number | undefined {
+  const marks = part.kind === "step" ? [`id: "${part.id}"`, `id: '${part.id}'`] : [` ${part.name}: {`];
+  return lines.findIndex((line) => marks.some((mark) => line.includes(mark))) + 1 || undefined;
+}
 
 export default defineFormat({
   name: "contract",
-  load: () => Promise.reject(new UsageError("The format contract is not built yet.")),
+  async load({ path }) {
+    const contract = await loadContract(path);
+    const lines = readText(path).split("\n");
+    const toCase = (part: Part): Case => ({
+      id: caseIdOf(part),
+      source: { file: displayPath(path), line: lineOf(part, lines) },
+      gates: {},
+      ...(part.kind === "step" ? describeStep(contract, part.id, part.action) : {}),
+      check: async (ask) => mismatchesIn(await ask(caseIdOf(part), {})),
+    });
+    return {
+      name: contract.name,
+      version: contract.version,
+      cases: partsOf(contract).map(toCase),
+      conventions: { inProcess: (target, limits) => writerAdapter(contract, target, limits) },
+    };
+  },
 });

@@ -1,0 +1,56 @@
+import { equalityKey } from "../../model/json.ts";
+import { parseJson } from "../../model/parse-json.ts";
+import { plural, preview } from "../../model/text.ts";
+import { actionOf, type Contract } from "../contract.ts";
+import { type Fault, showCall } from "../fault.ts";
+import type { HostCall, WriteStep } from "../writer.ts";
+
+const MOST_SHOWN = 4;
+
+/** A JSON object or list matches any text of the same value. */
+function sameText(actual: string, expected: string): boolean {
+  if (actual === expected) return true;
+  try {
+    return /^\s*[{[]/.test(expected) && equalityKey(parseJson(actual)) === equalityKey(parseJson(expected));
+  } catch {
+    return false;
+  }
+}
+
+/** Each argv that performs the step. The suite itself uses the first. */
+export function commandsFor(contract: Contract, { action, args }: WriteStep): [string[], ...string[][]] {
+  const { words = action.split(" "), jsonFlag } = actionOf(contract, action);
+  const head = [...(contract.host.prefix ?? []), ...words];
+  const plain = [...head, ...args];
+  if (!jsonFlag) return [plain];
+  return [[...plain, jsonFlag.flag], [...head, jsonFlag.flag, ...args], ...(jsonFlag.required ? [] : [plain])];
+}
+
+/** How a call differs from the step's command. */
+export function callFaults(contract: Contract, step: WriteStep, { argv, input = "" }: HostCall): Fault[] {
+  const commands = commandsFor(contract, step);
+  const fits = (command: readonly string[]): boolean =>
+    command.length === argv.length && command.every((word, index) => sameText(argv[index] ?? "", word));
+  const messages: string[] = [];
+  if (!commands.some(fits)) messages.push(`called ${showCall(argv)}, where the step is ${showCall(commands[0])}`);
+  if (!sameText(input, step.input ?? "")) {
+    const [sent, wanted] = [input, step.input].map((text) => (text ? preview(text) : "nothing"));
+    messages.push(`sent ${sent} on the stdin of ${showCall(argv)}, where the step has ${wanted}`);
+  }
+  return messages.map((message) => ({ subject: "write()", message }));
+}
+
+export function showCalls(calls: readonly HostCall[]): string {
+  const shown = calls.slice(0, MOST_SHOWN).map(({ argv }) => showCall(argv));
+  return [...shown, ...(calls.length > MOST_SHOWN ? ["…"] : [])].join(", ");
+}
+
+/** A write is exactly one call, reads included, and it is the step's own. */
+export function checkOneCall(contract: Contract, step: WriteStep, calls: readonly HostCall[]): Fault[] {
+  const [only] = calls;
+  if (only && calls.length === 1) return callFaults(contract, step, only);
+  const message = only
+    ? `made ${plural(calls.length, "call")}, where exactly one is allowed: ${showCalls(calls)}`
+    : `made no call, where the step is ${showCall(commandsFor(contract, step)[0])}`;
+  return [{ subject: "write()", message }];
+}

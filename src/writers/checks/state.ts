@@ -1,0 +1,34 @@
+import { posix } from "node:path";
+import { listOf } from "../../model/config.ts";
+import { byText, preview } from "../../model/text.ts";
+import type { Fault } from "../fault.ts";
+import type { Settings } from "../options.ts";
+import { listFiles } from "../snapshot.ts";
+import { STATE_CATEGORIES } from "../writer.ts";
+
+export const CATEGORIES_IN_WORDS = "cache, telemetry, secret or runtime";
+
+export function isCategory(value: unknown): boolean {
+  return STATE_CATEGORIES.some((category) => category === value);
+}
+
+function covers(declared: string, file: string): boolean {
+  const path = posix.normalize(declared.replaceAll("\\", "/")).replace(/(.)\/$/, "$1");
+  return declared !== "" && (path === "." || file === path || file.startsWith(`${path}/`));
+}
+
+/** Every file that the writer keeps is declared, and as something that may live outside the repository. */
+export function checkState(stateDir: string, declared: Settings["privateState"]): Fault[] {
+  const misdeclared = declared.filter(({ is }) => listOf(is).length === 0 || !listOf(is).every(isCategory));
+  const undeclared = [...listFiles(stateDir).keys()].filter((file) => !declared.some(({ path }) => covers(path, file)));
+  return [
+    ...misdeclared.map(({ path, is }) => ({
+      subject: `the private state ${path}`,
+      message: `is declared as ${preview(is)}, and must be ${CATEGORIES_IN_WORDS}`,
+    })),
+    ...undeclared.sort(byText).map((file) => ({
+      subject: `the file ${file}`,
+      message: `in stateDir is not declared in privateState as ${CATEGORIES_IN_WORDS}`,
+    })),
+  ];
+}

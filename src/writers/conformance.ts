@@ -1,0 +1,83 @@
+import { UsageError } from "../model/errors.ts";
+import { isContract } from "./brand.ts";
+import { conduct, type FactsShown } from "./conduct.ts";
+import type { Contract } from "./contract.ts";
+import { defineContract } from "./define-contract.ts";
+import { resolveSettings, type Settings } from "./options.ts";
+import { CHECK_NAMES, type CheckName, type Outcome, problemsOf } from "./outcome.ts";
+import { openTrial } from "./trial.ts";
+import { Workspace } from "./workspace.ts";
+import type { WriterFactory, WriterOptions } from "./writer.ts";
+
+export interface StepResult {
+  id: string;
+  action: string;
+  by: "writer" | "suite";
+  args: string[];
+  problems: string[];
+}
+
+export interface WriterReport {
+  /** Those of the steps, then those of the checks. The writer conforms when there are none. */
+  problems: string[];
+  /** The actions that the writer performed, and those that the suite performed for it. */
+  checked: string[];
+  skipped: string[];
+  results: StepResult[];
+  after: Record<CheckName, string[]>;
+  facts: FactsShown;
+  /** It has been removed. */
+  workspaceDir: string;
+}
+
+/** Checks the arguments of a public function. Throws `UsageError`. */
+export function settingsFor(contract: Contract, factory: WriterFactory, options: WriterOptions): Settings {
+  if (!isContract(contract)) throw new UsageError("the first argument must be a contract, made by defineContract.");
+  // A copy of a contract keeps the brand, whatever was changed in it.
+  defineContract(contract);
+  if (typeof factory !== "function")
+    throw new UsageError("the second argument must be a writer's factory: (transport, { stateDir }) => writer.");
+  return resolveSettings(contract, options);
+}
+
+export async function runInWorkspace(
+  contract: Contract,
+  factory: WriterFactory,
+  settings: Settings,
+): Promise<Pick<WriterReport, "facts" | "workspaceDir"> & { outcomes: Outcome[] }> {
+  const workspace = new Workspace(contract.host.env);
+  try {
+    const outcomes: Outcome[] = [];
+    const opened = await openTrial(contract, factory, settings, workspace);
+    const facts = await conduct(opened, (outcome) => outcomes.push(outcome));
+    return { outcomes, facts, workspaceDir: workspace.dir };
+  } finally {
+    workspace.remove();
+  }
+}
+
+/** Holds a writer to a contract, in a new temporary workspace. Rejects only when nothing could be judged. */
+export async function runWriterConformance(
+  contract: Contract,
+  factory: WriterFactory,
+  options: WriterOptions = {},
+): Promise<WriterReport> {
+  const settings = settingsFor(contract, factory, options);
+  const { outcomes, facts, workspaceDir } = await runInWorkspace(contract, factory, settings);
+  const results = outcomes
+    .filter((outcome) => outcome.kind === "step")
+    .map((step) => ({ id: step.id, action: step.action, by: step.by, args: step.args, problems: problemsOf(step) }));
+  const problemsOfCheck = (name: CheckName): string[] =>
+    outcomes.filter((outcome) => outcome.kind === "check" && outcome.name === name).flatMap(problemsOf);
+  const after = Object.fromEntries(CHECK_NAMES.map((name) => [name, problemsOfCheck(name)])) as WriterReport["after"];
+  const actions = Object.keys(contract.actions);
+  return {
+    problems: [...results.flatMap(({ problems }) => problems), ...Object.values(after).flat()],
+    checked: actions.filter((action) => settings.actions.has(action)),
+    skipped: actions.filter((action) => !settings.actions.has(action)),
+    results,
+    after,
+    facts,
+    workspaceDir,
+  };
+}

@@ -1,0 +1,8 @@
+// node --import jiti/register --test examples/workspace/writers.node.ts
+import { describeWriterConformance } from "concordat/node-test";
+import contract from "./contract.ts";
+import sqliteWriter, { options } from "./sqlite-writer.ts";
+import referenceWriter from "./writer.ts";
+
+describeWriterConformance(contract, referenceWriter, { name: "the reference writer" });
+describeWriterConformance(contract, sqliteWriter, { name: "the SQLite writer", ...options });

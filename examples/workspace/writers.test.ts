@@ -1,0 +1,8 @@
+// npx vitest run --root examples/workspace
+import { describeWriterConformance } from "concordat/vitest";
+import contract from "./contract.ts";
+import sqliteWriter, { options } from "./sqlite-writer.ts";
+import referenceWriter from "./writer.ts";
+
+describeWriterConformance(contract, referenceWriter, { name: "the reference writer" });
+describeWriterConformance(contract, sqliteWriter, { name: "the SQLite writer", ...options });

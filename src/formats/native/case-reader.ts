@@ -20,6 +20,14 @@ function isInside(path: string, folder: string): boolean {
   return way.split(sep)[0] !== ".." && !isAbsolute(way);
 }
 
+/** A report, a CTRF file, a badge or a known failure. */
+function looksLikeOurOutput(item: unknown): boolean {
+  if (!isRecord(item)) return false;
+  const makesCalls = "operation" in item || "steps" in item;
+  const isBadge = "schemaVersion" in item && "label" in item && "message" in item;
+  return "concordat" in item || (!makesCalls && ("reason" in item || item.reportFormat === "CTRF" || isBadge));
+}
+
 /** Reads the cases of one file. */
 export class CaseReader {
   readonly path: string;
@@ -59,12 +67,7 @@ export class CaseReader {
   async readData(data: DataFile, at: Path, value: unknown = data.value, fromCode = false): Promise<void> {
     const context = this.#context(fromCode);
     const items = value == null ? [] : Array.isArray(value) ? value : [value];
-    this.isOurOutput =
-      items.length > 0 &&
-      items.every(
-        (item) =>
-          isRecord(item) && ("concordat" in item || ("reason" in item && !("operation" in item || "steps" in item))),
-      );
+    this.isOurOutput = items.length > 0 && items.every(looksLikeOurOutput);
     for (const [index, item] of items.entries()) {
       const path = Array.isArray(value) ? [...at, index] : at;
       const line = at.length === 0 && Array.isArray(value) ? data.itemLine(index) : undefined;

@@ -40,8 +40,11 @@ function verdictLines(verdicts: readonly Verdict[], paint: Paint): string[] {
         .filter((one) => one.verdict === verdict && one.kind === kind)
         .map(({ name }) => printable(name));
       const label = names.length === 1 ? kind : kind === "profile" ? "profiles" : "capabilities";
+      // CI takes a line that starts with `::` for a command, and the names come from the implementation.
       return wrapList(names, "", 80).map((line, index) =>
-        index === 0 ? `  ${paint(style, verdict.padEnd(11))}${label} ${line}` : `${" ".repeat(13)}${line}`,
+        index === 0
+          ? `  ${paint(style, verdict.padEnd(11))}${label} ${line}`
+          : `${" ".repeat(13)}${line.replace(/^\s*::/, "│ $&")}`,
       );
     }),
   );

@@ -1,9 +1,10 @@
 import type { CaseInfo } from "../model/case.ts";
 import { formatSource } from "../model/errors.ts";
 import type { Selection, SuiteInfo } from "../model/report.ts";
+import type { ReportEnd } from "../model/reporter.ts";
 import type { Result } from "../model/result.ts";
 import { clip, grouped, preview, shellWord } from "../model/text.ts";
-import { describeMismatch, describeResult } from "./describe.ts";
+import { describeMismatch, describeResult, problemsOf } from "./describe.ts";
 
 // Sentences for outputs that are read away from the terminal that ran them. Each escapes them for its own medium.
 
@@ -48,4 +49,12 @@ export function evidence(result: Result, testCase: CaseInfo, rerun: string): str
     `rerun: ${rerun}`,
   ];
   return lines.filter(Boolean).join("\n");
+}
+
+/** All that makes a run red and belongs to no case. No two have the same title. */
+export function runFaults({ complete, runs }: ReportEnd, selection: Selection): { title: string; message: string }[] {
+  const problems = runs.flatMap((run) =>
+    problemsOf(run, selection).map((message, index) => ({ title: `${run.name}: problem ${index + 1}`, message })),
+  );
+  return complete ? problems : [{ title: "interrupted", message: INTERRUPTED }, ...problems];
 }

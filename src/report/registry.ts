@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { fileOutput, type OpenOutput, standardOutput } from "../files/output.ts";
-import { UsageError } from "../model/errors.ts";
+import { isUsageError, messageOf, UsageError } from "../model/errors.ts";
 import { own } from "../model/json.ts";
 import type { Reporter, ReporterFactory } from "../model/reporter.ts";
 import { unknownName } from "../model/suggest.ts";
@@ -13,6 +13,12 @@ const REPORTERS: Readonly<Record<string, () => Promise<{ default: ReporterFactor
   tap: () => import("./tap.ts"),
   json: () => import("./json.ts"),
   html: () => import("./html/reporter.ts"),
+  junit: () => import("./junit.ts"),
+  ctrf: () => import("./ctrf.ts"),
+  github: () => import("./github.ts"),
+  markdown: () => import("./markdown.ts"),
+  badge: () => import("./badge.ts"),
+  claim: () => import("./claim.ts"),
   manifest: () => import("./manifest.ts"),
 };
 
@@ -95,7 +101,8 @@ export async function openReporters(specs: readonly ReporterSpec[]): Promise<Ope
           failures.push(error);
         }
       }
-      if (failures.length > 0) throw failures[0];
+      if (failures.length === 0) return;
+      throw failures.find((error) => !isUsageError(error)) ?? new UsageError(failures.map(messageOf).join("\n"));
     },
   };
 }

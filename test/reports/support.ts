@@ -1,3 +1,4 @@
+import { SaxesParser } from "saxes";
 import { expect } from "vitest";
 import { concordat, folder, readJson, write } from "../support/cli.ts";
 import { echoModule, failing, passing } from "../support/suites.ts";
@@ -52,3 +53,30 @@ export const withoutTimings = (report) => ({
   ...JSON.parse(JSON.stringify(report)),
   runs: JSON.parse(JSON.stringify(report.runs, (key, value) => (key === "ms" ? undefined : value))),
 });
+
+export const reporting = (...specs: string[]) => specs.flatMap((spec) => ["--reporter", spec]);
+
+/** Every element, in document order. Throws on XML that is not well-formed. */
+export function elementsIn(xml: string) {
+  const elements = [];
+  const open = [];
+  const parser = new SaxesParser();
+  parser.on("opentag", ({ name, attributes }) => {
+    open.push({ name, attributes, text: "" });
+    elements.push(open.at(-1));
+  });
+  parser.on("text", (text) => open.length > 0 && (open.at(-1).text += text));
+  parser.on("closetag", () => open.pop());
+  parser.write(xml).close();
+  return elements;
+}
+
+/** Each line that GitHub's runner would take for a command, read as it reads one. */
+export function annotationsIn(log: string) {
+  const commands = log.split(/\r\n?|\n/).filter((line) => line.trimStart().startsWith("::"));
+  return commands.map((line) => {
+    const [, level, properties, message] = /^\s*::(\S+?)(?: (.*?))?::(.*)$/s.exec(line) ?? [];
+    const pairs = (properties?.split(",") ?? []).map((pair) => pair.split(/=(.*)/s, 2).map(decodeURIComponent));
+    return { level, ...Object.fromEntries(pairs), message: decodeURIComponent(message) };
+  });
+}

@@ -1,0 +1,78 @@
+import { extensionOf } from "../files/paths.ts";
+import { isGreen, isWholeSuite, type ReportHead } from "../model/report.ts";
+import type { Output, ReportEnd, Reporter } from "../model/reporter.ts";
+import { clip, printable, printableJson } from "../model/text.ts";
+import { suiteTitle } from "./describe-report.ts";
+import { element, escapeXml } from "./xml.ts";
+
+/** By shields.io's names. The shades are darker than theirs, so that white text on them can be read. */
+const COLOURS = { brightgreen: "#2e7d32", yellow: "#8a6d00", red: "#c62828", lightgrey: "#6e6e6e" } as const;
+const LONGEST_LABEL = 60;
+const HEIGHT = 20;
+const PADDING = 6;
+
+interface Badge {
+  label: string;
+  message: string;
+  color: keyof typeof COLOURS;
+}
+
+/** The denominator is the whole suite, so no skip, filter or known failure makes a badge look better. */
+function badgeOf({ suite, selection }: ReportHead, { complete, runs }: ReportEnd): Badge {
+  const label = clip(printable(suiteTitle(suite)), LONGEST_LABEL);
+  const scores = runs.map(
+    ({ name, summary }) => `${runs.length > 1 ? `${printable(name)} ` : ""}${summary.pass}/${suite.total}`,
+  );
+  const notes = [
+    !complete && "interrupted",
+    !isWholeSuite(selection) && "partial run",
+    runs.some(({ problems }) => problems.length > 0) && "run has problems",
+  ].filter(Boolean);
+  const message = `${scores.join(", ")} passed${notes.length > 0 ? ` (${notes.join(", ")})` : ""}`;
+  if (runs.some((run) => run.summary.known > 0 || !isGreen(run, selection))) return { label, message, color: "red" };
+  if (notes.length > 0) return { label, message, color: "lightgrey" };
+  return { label, message, color: runs.some(({ summary }) => summary.skip > 0) ? "yellow" : "brightgreen" };
+}
+
+/** An estimate for 11px Verdana. `textLength` then fits the text to it, whatever font the reader has. */
+function widthOf(text: string): number {
+  const widths = [...text].map((character): number => {
+    if (/[ .,:;()/'|!fijlrtI-]/.test(character)) return 4;
+    return /[mwMW]/.test(character) || character >= "\u2e80" ? 11 : 7;
+  });
+  return widths.reduce((sum, width) => sum + width, 2 * PADDING);
+}
+
+function panel(text: string, x: number, fill: string): string {
+  const width = widthOf(text);
+  const fitted = { x: x + PADDING, y: 14, fill: "#fff", textLength: width - 2 * PADDING };
+  return element("rect", { x, width, height: HEIGHT, fill }) + element("text", fitted, escapeXml(text));
+}
+
+function toSvg({ label, message, color }: Badge): string {
+  const title = `${label}: ${message}`;
+  const attributes = {
+    xmlns: "http://www.w3.org/2000/svg",
+    width: widthOf(label) + widthOf(message),
+    height: HEIGHT,
+    role: "img",
+    "aria-label": title,
+    "font-family": "Verdana,DejaVu Sans,sans-serif",
+    "font-size": 11,
+  };
+  const panels = panel(label, 0, "#555") + panel(message, widthOf(label), COLOURS[color]);
+  return element("svg", attributes, element("title", {}, escapeXml(title)) + panels);
+}
+
+/** An image for a file that ends in `.svg`, and otherwise JSON for shields.io's endpoint badge. */
+export default function badge(output: Output): Reporter {
+  let head: ReportHead;
+  return {
+    begin: (start) => void (head = start.head),
+    end(end) {
+      const made = badgeOf(head, end);
+      const isImage = extensionOf(output.file ?? "") === "svg";
+      output.write(`${isImage ? toSvg(made) : printableJson({ schemaVersion: 1, ...made })}\n`);
+    },
+  };
+}

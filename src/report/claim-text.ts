@@ -1,0 +1,72 @@
+import type { SuiteInfo } from "../model/report.ts";
+import type { SkipReason, Status, Summary, Verdict } from "../model/result.ts";
+import { plural } from "../model/text.ts";
+import { describeSummary } from "./describe.ts";
+import { suiteTitle } from "./describe-report.ts";
+import { escapeMarkdown, section, table } from "./markdown-text.ts";
+
+export interface Failure {
+  id: string;
+  status: Status;
+  reason?: string;
+}
+
+export interface StatedRun {
+  name: string;
+  implementation?: string;
+  version?: string;
+  profiles: Omit<Verdict, "kind">[];
+  capabilities: Omit<Verdict, "kind">[];
+  summary: Summary;
+  skips: { kind: SkipReason["kind"]; cause: string; cases: number }[];
+  /** The known failures. */
+  deviations: Failure[];
+  /** All the other failures and errors. */
+  failures: Failure[];
+  problems: string[];
+}
+
+export interface Statement {
+  concordat: number;
+  statement: "claim";
+  suite: SuiteInfo & { options?: Record<string, string> };
+  implementations: StatedRun[];
+}
+
+const SKIP_KINDS = { profile: "profile not claimed", capability: "capability not claimed", unavailable: "unavailable" };
+
+function facts(run: StatedRun, suite: Statement["suite"]): string[] {
+  const options = Object.entries(suite.options ?? {}).map(([key, value]) => `${key}=${value}`);
+  const lines = [
+    `Implementation: ${run.implementation ?? `unidentified, run as ${run.name}`}`,
+    `Version: ${run.version ?? "not stated"}`,
+    `Suite: ${suiteTitle(suite)}, ${plural(suite.total, "case")}`,
+    ...(options.length > 0 ? [`Suite options: ${options.join(", ")}`] : []),
+    `Suite digest: ${suite.digest}`,
+    `Results: ${describeSummary(run.summary)}`,
+    ...run.problems.map((problem) => `Problem of the run: ${problem}`),
+  ];
+  return [...lines.map((line) => `- ${escapeMarkdown(line)}`), ""];
+}
+
+function runText(run: StatedRun, suite: Statement["suite"]): string[] {
+  const who = [run.implementation ?? run.name, run.version].filter(Boolean).join(" ");
+  const verdicts = [
+    ...run.profiles.map(({ name, verdict }) => ["profile", name, verdict]),
+    ...run.capabilities.map(({ name, verdict }) => ["capability", name, verdict]),
+  ];
+  const skips = run.skips.map(({ kind, cause, cases }) => [SKIP_KINDS[kind], cause, cases]);
+  const deviations = run.deviations.map(({ id, status, reason = "" }) => [id, status, reason]);
+  const failures = run.failures.map(({ id, status }) => [id, status]);
+  return section("#", `Conformance claim: ${who}`, [
+    ...facts(run, suite),
+    ...section("##", "Profiles and capabilities", table(["Kind", "Name", "Verdict"], verdicts)),
+    ...section("##", "Skips by cause", table(["Why", "Cause", "Cases"], skips)),
+    ...section("##", "Known deviations", table(["Case", "Status", "Reason"], deviations)),
+    ...section("##", "Failures with no reason given", table(["Case", "Status"], failures)),
+  ]);
+}
+
+export function claimText({ suite, implementations }: Statement): string {
+  return implementations.flatMap((run) => runText(run, suite)).join("\n");
+}

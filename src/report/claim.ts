@@ -1,0 +1,81 @@
+import { extensionOf } from "../files/paths.ts";
+import { UsageError } from "../model/errors.ts";
+import { isWholeSuite, REPORT_VERSION, type ReportHead, type RunTotals } from "../model/report.ts";
+import type { Output, Reporter } from "../model/reporter.ts";
+import { isFailing, type Result, type Verdict } from "../model/result.ts";
+import { plural, preview, printableJson } from "../model/text.ts";
+import { claimText, type Failure, type StatedRun, type Statement } from "./claim-text.ts";
+import { problemsOf, SkipCounts } from "./describe.ts";
+import { describeSelection } from "./describe-report.ts";
+
+/** What is kept of one implementation's results. */
+interface Kept {
+  skips: SkipCounts;
+  deviations: Failure[];
+  failures: Failure[];
+  notRun: number;
+}
+
+function keep(kept: Kept, result: Result): void {
+  const { id, status, known } = result;
+  kept.skips.add(result);
+  if (result.reason?.kind === "not-run") kept.notRun++;
+  if (!isFailing(result)) return;
+  if (known === undefined) kept.failures.push({ id, status });
+  else kept.deviations.push({ id, status, reason: known });
+}
+
+function asText(value: unknown): string | undefined {
+  return value == null ? undefined : typeof value === "string" ? value : preview(value);
+}
+
+function stateRun(run: RunTotals, { skips, deviations, failures }: Kept, head: ReportHead): StatedRun {
+  const verdictsOf = (kind: Verdict["kind"]): StatedRun["profiles"] =>
+    run.verdicts.filter((one) => one.kind === kind).map(({ name, verdict }) => ({ name, verdict }));
+  return {
+    name: run.name,
+    implementation: asText(run.claim.implementation),
+    version: asText(run.claim.version),
+    profiles: verdictsOf("profile"),
+    capabilities: verdictsOf("capability"),
+    summary: run.summary,
+    skips: skips.list().flatMap(({ kind, causes }) => causes.map(([cause, cases]) => ({ kind, cause, cases }))),
+    deviations,
+    failures,
+    problems: problemsOf(run, head.selection),
+  };
+}
+
+function whyNoClaim({ selection }: ReportHead, complete: boolean, all: readonly Kept[]): string | undefined {
+  const notRun = all.reduce((sum, kept) => sum + kept.notRun, 0);
+  if (!isWholeSuite({ ...selection, shard: null }))
+    return `this run is filtered (${describeSelection(selection)}). Run the whole suite`;
+  if (selection.shard)
+    return `this run is partial (${describeSelection(selection)}). Merge the shards with \`concordat report\`, and make the claim there`;
+  if (!complete) return "this run was interrupted. Run it to its end";
+  return notRun > 0 ? `this run is partial: ${plural(notRun, "case")} never ran. Mend what stopped it` : undefined;
+}
+
+/** The statement that an implementer publishes: JSON for a file that ends in `.json`, and otherwise Markdown. */
+export default function claim(output: Output): Reporter {
+  const all: Kept[] = [];
+  let head: ReportHead;
+  return {
+    begin: (start) => void (head = start.head),
+    beginRun: () => void all.push({ skips: new SkipCounts(), deviations: [], failures: [], notRun: 0 }),
+    result: (result) => keep(all.at(-1) as Kept, result),
+    end({ complete, runs }) {
+      const obstacle = whyNoClaim(head, complete, all);
+      if (obstacle)
+        throw new UsageError(`No claim was written${output.file ? ` to ${output.file}` : ""}, since ${obstacle}.`);
+      const statement: Statement = {
+        concordat: REPORT_VERSION,
+        statement: "claim",
+        suite: { ...head.suite, options: head.invocation.set },
+        implementations: runs.map((run, index) => stateRun(run, all[index] as Kept, head)),
+      };
+      const isJson = extensionOf(output.file ?? "") === "json";
+      output.write(isJson ? `${printableJson(statement, 2)}\n` : claimText(statement));
+    },
+  };
+}

@@ -1,7 +1,9 @@
+import type { CaseInfo } from "../model/case.ts";
 import type { SelectionOptions } from "../model/config.ts";
 import { equalityKey } from "../model/json.ts";
 import type { Report, Requirements, RunRecord, RunTotals, Selection } from "../model/report.ts";
 import { byText } from "../model/text.ts";
+import { selector, shardOf } from "./select.ts";
 import { Tally } from "./tally.ts";
 
 // What merging, verifying and comparing all need of a stored report.
@@ -27,6 +29,14 @@ export function byId<T extends { id: string }>(items: readonly T[]): Map<string,
 /** Equal for two suites that treat every claim alike, in whatever order they list their capabilities. */
 export function claimRulesKey({ groups: _, capabilities, ...rules }: Requirements): string {
   return equalityKey({ ...rules, capabilities: capabilities?.toSorted(byText) });
+}
+
+/** Whether the selection of a report takes in a case, which need not be one of its own. */
+export function wouldSelect({ selection, requirements, cases }: Report): (testCase: CaseInfo) => boolean {
+  // A shard may hold no case of a selected profile, and that must not make the profile an unknown one.
+  const isSelected = selector(selection, { profiles: requirements.profiles, cases: selection.profiles ? [] : cases });
+  const { shard } = selection;
+  return (testCase) => isSelected(testCase) && (!shard || shardOf(testCase.id, shard.count) === shard.index);
 }
 
 /** The options that make this selection again. */

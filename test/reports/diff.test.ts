@@ -1,0 +1,89 @@
+import { describe, expect, test } from "vitest";
+import { write } from "../support/cli.ts";
+import { echoModule, failing, passing } from "../support/suites.ts";
+import { CLAIM, MIXED, project } from "./support.ts";
+
+/** Answers wrongly for the ids in `wrong`. */
+const adapter = (wrong: string[], claim: object = CLAIM) => `
+export const metadata = ${JSON.stringify(claim)};
+export const execute = (_, input) => ({ ok: !${JSON.stringify(wrong)}.includes(input.id), result: input });`;
+
+/** Runs, applies `changes` to the files, runs again, and compares. */
+async function compare(cases, files, changes, { before = [], after = [] } = {}) {
+  const { cwd, cli, store } = project(cases, CLAIM, files);
+  await store("old.json", ...before);
+  write(cwd, changes);
+  await store("new.json", ...after);
+  const [text, json] = await Promise.all(
+    [[], ["--json"]].map((flag) => cli(["diff", "old.json", "new.json", ...flag])),
+  );
+  const [run = {}] = json.stdout ? JSON.parse(json.stdout).runs : [];
+  const lists = Object.entries(run).filter(([, list]) => list[0]?.id !== undefined);
+  return { ...text, lists: Object.fromEntries(lists.map(([name, list]) => [name, list.map(({ id }) => id)])) };
+}
+
+describe("diff", () => {
+  test("finds no change between two runs that fail alike", async () => {
+    const { code, stdout, lists } = await compare(MIXED, {}, {});
+    expect([code, lists]).toEqual([0, {}]);
+    expect(stdout).toContain("no change");
+  });
+
+  test("exits 1 on a case that newly fails, whatever else got better", async () => {
+    const cases = ["a", "b", "c"].map((id) => passing(id));
+    const ran = await compare(cases, { "echo.mjs": adapter(["a", "b"]) }, { "echo.mjs": adapter(["c"]) });
+    expect([ran.code, ran.lists]).toEqual([1, { newlyFailing: ["c"], newlyPassing: ["a", "b"] }]);
+    expect(ran.stdout).toMatch(/newly failing \(1\)\n {4}- c {2}pass → fail/);
+  });
+
+  test("lists changes of the suite apart, and does not hold them against the implementation", async () => {
+    const cases = [passing("same"), passing("edited"), passing("removed")];
+    const ran = await compare(
+      cases,
+      {},
+      { "suite/cases.json": [failing("added"), failing("edited"), passing("same")] },
+    );
+    expect([ran.code, ran.lists]).toEqual([0, { added: ["added"], removed: ["removed"], edited: ["edited"] }]);
+  });
+
+  const dropped = { "echo.mjs": echoModule({ ...CLAIM, capabilities: ["other"] }) };
+  const linked = [passing("a"), failing("bad", { requires: "links" })];
+  test.each([
+    ["by itself", dropped, []],
+    ["under --no-skip", dropped, ["--no-skip"]],
+    ["while the case is edited", { ...dropped, "suite/cases.json": [linked[0], { ...linked[1], input: 1 }] }, []],
+  ])("takes dropping a claim to hide a failure for a regression: %s", async (_, changes, args) => {
+    const ran = await compare(linked, {}, changes, { before: args, after: args });
+    expect([ran.code, ran.lists]).toEqual([1, { newlySkipped: ["bad"] }]);
+    expect(ran.stdout).toContain("capability links: dropped, and was broken");
+  });
+
+  test("shows a wider claim that holds, and exits 0", async () => {
+    const wider = { "echo.mjs": echoModule({ ...CLAIM, version: "2", capabilities: ["links", "rename"] }) };
+    const ran = await compare(MIXED, {}, wider);
+    expect([ran.code, ran.lists]).toEqual([0, { newlyPassing: ["rename"] }]);
+    expect(ran.stdout).toMatch(/version: "1.2.3" → "2"[\s\S]*capability rename: newly claimed, and upheld/);
+  });
+
+  test("does not call a case removed that a filter left out", async () => {
+    const ran = await compare([passing("a"), passing("b")], {}, {}, { after: ["--filter", "a"] });
+    expect(ran.lists).toEqual({ notCompared: ["b"] });
+    expect(ran.stdout).toContain("1 case not compared");
+  });
+
+  test("takes a new problem of the run, or a missing implementation, for a regression", async () => {
+    const invalid = await compare([passing("a")], {}, { "echo.mjs": echoModule({ ...CLAIM, profiles: 1 }) });
+    expect(invalid).toMatchObject({ code: 1, stdout: expect.stringContaining("invalid claim") });
+    const both = ["--impl", "x=echo.mjs", "--impl", "y=echo.mjs"];
+    const fewer = await compare([passing("a")], {}, {}, { before: both, after: both.slice(2) });
+    expect(fewer).toMatchObject({
+      code: 1,
+      stdout: expect.stringContaining("Only the old report has the implementation x"),
+    });
+  });
+
+  test("refuses reports that share no case", async () => {
+    const ran = await compare([passing("a")], {}, { "suite/cases.json": [passing("b")] });
+    expect(ran).toMatchObject({ code: 2, stderr: expect.stringContaining("no case in common") });
+  });
+});

@@ -1,0 +1,165 @@
+import { describe, expect, test } from "vitest";
+import { stringify } from "yaml";
+import { folder, read, STACK_TRACE, write } from "../support/cli.ts";
+import { echoModule, failing, passing } from "../support/suites.ts";
+import { CLAIM, MIXED, project } from "./support.ts";
+
+const resultOf = (report, id) => report.runs[0].results.find((result) => result.id === id);
+
+/** Makes `link/bad` a pass, with the counts and the verdict to match. */
+function forgePass(report) {
+  Object.assign(resultOf(report, "link/bad"), { status: "pass", mismatches: undefined });
+  Object.assign(report.runs[0].summary, { pass: 4, fail: 0 });
+  report.runs[0].verdicts[1].verdict = "upheld";
+}
+
+const TAMPERINGS = {
+  "a changed status": [(report) => (resultOf(report, "link/bad").status = "pass"), /status .*"link\/bad"/],
+  "a pass made a skip": [(report) => (resultOf(report, "a").status = "skip"), /status .*"a" is said to be skip/],
+  "a skip made a pass": [
+    (report) => Object.assign(resultOf(report, "rename"), { status: "pass", reason: undefined }),
+    /plan .*skips "rename"/,
+  ],
+  "a status changed with its counts": [forgePass, /"link\/bad" is said to be pass, but its answer is judged fail/],
+  "a removed answer": [
+    (report) => [forgePass(report), delete resultOf(report, "link/bad").answer],
+    /"link\/bad" .* has no answer/,
+  ],
+  "a removed result": [({ runs }) => runs[0].results.splice(3, 1), /the result for "link\/bad" is missing/],
+  "a repeated result": [({ runs }) => runs[0].results.push(runs[0].results[0]), /"a" has more than one result/],
+  "a removed case": [({ runs, cases }) => [runs[0].results.splice(3, 1), cases.splice(3, 1)], /✗ digest/],
+  "a changed count": [({ runs }) => runs[0].summary.pass++, /count .*pass is 4, and the results give 3/],
+  "a changed verdict": [({ runs }) => (runs[0].verdicts[1].verdict = "upheld"), /verdict .*capability links/],
+  "a widened claim": [({ runs }) => runs[0].claim.capabilities.push("rename"), /plan .*lets "rename" run/],
+  "a claim widened by what no case tests": [({ runs }) => runs[0].claim.capabilities.push("x"), /capability x/],
+  "a narrowed claim": [({ runs }) => (runs[0].claim.capabilities = ["rename"]), /plan .*skips "link\/bad"/],
+  "an edited expectation": [({ cases }) => (cases[3].expect = { ok: true }), /case .*"link\/bad" was edited/],
+  "a changed digest": [({ suite }) => (suite.digest = "sha256:0"), /✗ digest/],
+};
+
+describe("verify", () => {
+  test("accepts an honest report of a failing run, and says what it did not check", async () => {
+    const { cli, store } = project();
+    await store("r.json");
+    const [alone, withSuite, rerun] = await Promise.all(
+      [[], ["suite"], ["suite", "--impl", "echo.mjs"]].map((args) => cli(["verify", "r.json", ...args])),
+    );
+    expect([alone.code, withSuite.code, rerun.code]).toEqual([0, 0, 0]);
+    expect(alone.stdout).toMatch(/not checked .*real suite/);
+    expect(withSuite.stdout).toMatch(/4 stored answers.*\n.*not checked .*add --impl/);
+    expect(rerun.stdout).not.toContain("not checked");
+  });
+
+  test.each([
+    [["--shard", "2/3"]],
+    [["--filter", "link/*", "--no-skip"]],
+    [["--profile", "extra", "--no-skip"]],
+    [["--impl", "a=echo.mjs", "--impl", "b=echo.mjs"]],
+  ])("accepts an honest report made with %j", async (args) => {
+    const { cli, store } = project();
+    await store("r.json", ...args);
+    expect(await cli(["verify", "r.json", "suite", "--impl", "echo.mjs"])).toMatchObject({ code: 0, stderr: "" });
+  });
+
+  test("accepts exact numbers, steps and a suite's own assertions", async () => {
+    const step = (n) => ({ operation: "echo", input: { n }, expect: { result: { n } } });
+    const { cli, store } = project([{ id: "steps", steps: [step(1), step(2)] }], CLAIM, {
+      "suite/exact.yaml": "- { id: n, operation: echo, input: [1.0, 9007199254740993], expect: { ok: true } }",
+      "suite/reject.yaml": "- { id: r, operation: reject, assertion: envelope_error }",
+    });
+    await store("r.json");
+    for (const [args, unjudged] of [
+      [[], "2 results"],
+      [["suite"], "1 result"],
+    ]) {
+      const ran = await cli(["verify", "r.json", ...args]);
+      expect(ran).toMatchObject({ code: 0, stdout: expect.stringContaining(`the answers of ${unjudged}`) });
+    }
+  });
+
+  test("names each way of tampering, with or without the suite", async () => {
+    const { cli, store, edit } = project();
+    await store("r.json");
+    for (const [name, [change, message]] of Object.entries(TAMPERINGS)) {
+      edit("r.json", "bad.json", change);
+      for (const ran of await Promise.all([cli(["verify", "bad.json"]), cli(["verify", "bad.json", "suite"])]))
+        expect(ran, name).toEqual({ code: 1, stdout: expect.stringMatching(message), stderr: "" });
+    }
+  });
+
+  test("names an edited, added or removed fixture, and changed claim rules", async () => {
+    const { cwd, cli, store } = project();
+    await store("r.json");
+    write(cwd, {
+      "suite/cases.json": [failing("a", { profile: "core" }), ...MIXED.slice(2), passing("new")],
+      "suite/suite.yaml": 'name: demo\nversion: "2.1"\nemptyClaim: none\n',
+    });
+    const { code, stdout } = await cli(["verify", "r.json", "suite"]);
+    expect(code).toBe(1);
+    for (const message of [
+      /✗ digest/,
+      /"a" \(suite\/cases.json:2\) was edited/,
+      /"b" is in the report/,
+      /"new" .* missing/,
+      /version 2.0/,
+      /claim rules than/,
+    ])
+      expect(stdout).toMatch(message);
+  });
+
+  test("accepts a suite that was only reformatted, reordered and moved", async () => {
+    const { cwd, cli, store } = project();
+    await store("r.json");
+    const reversed = MIXED.map((testCase) => Object.fromEntries(Object.entries(testCase).reverse())).reverse();
+    const copy = folder({
+      "suite.yaml": read(cwd, "suite/suite.yaml"),
+      "one.yaml": `\ufeff# A comment\n${stringify(reversed.slice(0, 3))}`.replaceAll("\n", "\r\n"),
+      "more/two.jsonl": reversed
+        .slice(3)
+        .map((testCase) => JSON.stringify(testCase))
+        .join("\n"),
+    });
+    expect(await cli(["verify", "r.json", copy])).toMatchObject({ code: 0, stderr: "" });
+  });
+
+  test("needs --impl to catch a forged answer, or another version", async () => {
+    const { cli, store, edit } = project(MIXED, CLAIM, { "next.mjs": echoModule({ ...CLAIM, version: "2" }) });
+    await store("r.json");
+    edit("r.json", "bad.json", (report) => [
+      forgePass(report),
+      (resultOf(report, "link/bad").answer.result.id = "other"),
+    ]);
+    expect((await cli(["verify", "bad.json", "suite"])).code).toBe(0);
+    const rerun = await cli(["verify", "bad.json", "suite", "--impl", "echo.mjs"]);
+    expect(rerun).toMatchObject({
+      code: 1,
+      stdout: expect.stringContaining('"link/bad" is pass in the report, and fail now'),
+    });
+    const next = await cli(["verify", "r.json", "suite", "--impl", "next.mjs"]);
+    expect(next).toMatchObject({ code: 1, stdout: expect.stringContaining('version: "1.2.3" → "2"') });
+  });
+
+  test("loads no code on a report's word", async () => {
+    const { cli, store, edit } = project(MIXED, CLAIM, { "format.mjs": "console.log('loaded');" });
+    await store("r.json");
+    edit("r.json", "bad.json", ({ invocation }) => (invocation.format = "format.mjs"));
+    expect(await cli(["verify", "bad.json", "suite"])).toEqual({
+      code: 2,
+      stdout: "",
+      stderr: expect.stringContaining("--format format.mjs"),
+    });
+  });
+});
+
+test("every command refuses a report of a newer format, and says so", async () => {
+  const { cwd, cli, store } = project();
+  await store("r.json");
+  write(cwd, { "new.json": { concordat: 2, anything: "else" } });
+  const failed = ["run", "suite", "--impl", "echo.mjs", "--failed"];
+  for (const args of [["report"], ["verify"], ["diff", "r.json"], failed]) {
+    const { code, stderr } = await cli([...args, "new.json"]);
+    expect(code).toBe(2);
+    expect(stderr).toMatch(/new\.json.*newer.*Upgrade/);
+    expect(stderr).not.toMatch(STACK_TRACE);
+  }
+});

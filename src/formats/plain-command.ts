@@ -12,3 +12,7 @@ export function withoutClaim(convention: CommandConvention): CommandConvention {
       ? answer({ ok: false, error: "a plain command makes no claim" })
       : convention(call, launch);
 }
+
+export function lastLine(text: string): string {
+  return text.trim().split("\n").at(-1) ?? "";
+}

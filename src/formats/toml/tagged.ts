@@ -1,0 +1,46 @@
+import { matchExactly } from "../../match/match.ts";
+import type { Mismatch } from "../../model/case.ts";
+import { formatPath, isRecord, mapValues, own, type Path } from "../../model/json.ts";
+import type { Flaw } from "../../model/schemas/common.ts";
+import { preview } from "../../model/text.ts";
+import { SCALAR_TYPES } from "./scalars.ts";
+
+interface Scalar {
+  type: string;
+  value: string;
+}
+
+/** A table may have the keys `type` and `value` too, but never with bare strings under them. */
+function isScalar(tagged: unknown): tagged is Scalar {
+  return (
+    isRecord(tagged) &&
+    typeof tagged.type === "string" &&
+    typeof tagged.value === "string" &&
+    Object.keys(tagged).length === 2
+  );
+}
+
+function normalValue({ type, value }: Scalar): string | undefined {
+  return own(SCALAR_TYPES, type)?.(value);
+}
+
+/** Text that is no value of its type stays as it is, and so equals no valid one. */
+function normalise(tagged: unknown): unknown {
+  if (Array.isArray(tagged)) return tagged.map(normalise);
+  if (isScalar(tagged)) return { type: tagged.type, value: normalValue(tagged) ?? tagged.value };
+  return isRecord(tagged) ? mapValues(tagged, normalise) : tagged;
+}
+
+/** Compares two documents in tagged JSON by toml-test's rules. */
+export function compareTagged(actual: unknown, expected: unknown, at: Path = []): Mismatch[] {
+  return matchExactly(normalise(actual), normalise(expected), at);
+}
+
+/** What keeps an expectation from being tagged JSON. */
+export function taggedFlaws(tagged: unknown, path: Path = []): Flaw[] {
+  const flaw = (why: string): Flaw[] => [{ path, message: `${formatPath(path)}: ${preview(tagged)} ${why}` }];
+  if (isScalar(tagged)) return normalValue(tagged) === undefined ? flaw("is no value of a TOML type") : [];
+  if (Array.isArray(tagged)) return tagged.flatMap((item, index) => taggedFlaws(item, [...path, index]));
+  if (isRecord(tagged)) return Object.entries(tagged).flatMap(([key, item]) => taggedFlaws(item, [...path, key]));
+  return flaw('is not tagged. Write each scalar as {"type": …, "value": "…"}.');
+}

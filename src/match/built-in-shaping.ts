@@ -1,6 +1,33 @@
+import { equalityKey, isRecord, own } from "../model/json.ts";
 import type { Mask, Projection } from "../model/suite-definition.ts";
 
-/** Masks and projections that any suite may name without defining them. */
-export const BUILT_IN_MASKS: Readonly<Record<string, Mask>> = {};
+/** Masks that any suite may name without defining them. */
+export const BUILT_IN_MASKS: Readonly<Record<string, Mask>> = {
+  "last-modified": { pattern: /last_modified:\s*"[^"]*"/, replace: 'last_modified: "<volatile>"' },
+  timestamp: { pattern: /"timestamp":\s*"[^"]*"/, replace: '"timestamp": "<volatile>"' },
+  ts: { pattern: /ts=\S+/, replace: "ts=<volatile>" },
+  "content-hash": { pattern: /"content_hash":\s*"[0-9a-f]{64}"/, replace: '"content_hash": "<volatile>"' },
+};
 
-export const BUILT_IN_PROJECTIONS: Readonly<Record<string, Projection>> = {};
+/** UTF-8 bytes sort as code points do. */
+function byCodePoint(a: unknown, b: unknown): number {
+  return Buffer.compare(Buffer.from(String(a ?? "")), Buffer.from(String(b ?? "")));
+}
+
+/** The distinct pairs of `code` and `other`, sorted. What is no list of objects stays as it is, so it cannot pass for an empty one. */
+export function distinctCodes(list: unknown, other: string): unknown {
+  if (list === undefined) return [];
+  if (!Array.isArray(list) || !list.every(isRecord)) return list;
+  const pairs = list.map((item) => ({ code: item.code ?? null, [other]: own(item, other) ?? null }));
+  const distinct = new Map(pairs.map((pair) => [equalityKey(pair), pair]));
+  return [...distinct.values()].sort((a, b) => byCodePoint(a.code, b.code) || byCodePoint(a[other], b[other]));
+}
+
+export function issueCodeSeveritySet(result: unknown): unknown {
+  if (!isRecord(result)) return result;
+  return { overall_status: result.overall_status ?? null, issues: distinctCodes(result.issues, "severity") };
+}
+
+export const BUILT_IN_PROJECTIONS: Readonly<Record<string, Projection>> = {
+  "issue-code-severity-set": issueCodeSeveritySet,
+};

@@ -1,6 +1,111 @@
+import type { CaseInfo } from "../model/case.ts";
 import { UsageError } from "../model/errors.ts";
+import { isRecord, type JsonObject } from "../model/json.ts";
+import type { RunTotals } from "../model/report.ts";
 import type { Output, Reporter } from "../model/reporter.ts";
+import { isFailing, type Result } from "../model/result.ts";
+import { byText, printableJson } from "../model/text.ts";
+import { describeMismatch, describeResult } from "./describe.ts";
 
-export default function manifest(_output: Output): Reporter {
-  throw new UsageError("The manifest reporter is not built yet.");
+interface Row {
+  id: string;
+  tier: string | undefined;
+  target: string | undefined;
+  format_version: string | undefined;
+  ok: boolean | null;
+  skipped: boolean;
+  unverifiable?: true;
+  missing_capabilities?: string[];
+  missing_profiles?: string[];
+  problems: string[];
+}
+
+function tagged({ tags }: CaseInfo, key: string): string | undefined {
+  return tags?.find((tag) => tag.startsWith(`${key}:`))?.slice(key.length + 1);
+}
+
+function problemsIn(result: Result): string[] {
+  if (!isFailing(result)) return [];
+  return result.reason ? [describeResult(result)] : (result.mismatches ?? []).map(describeMismatch);
+}
+
+/** This format writes a skip as `ok: true`, so its readers must look at `skipped` first. */
+function toRow(result: Result, testCase: CaseInfo): Row {
+  const row: Row = {
+    id: result.id,
+    tier: tagged(testCase, "tier"),
+    target: tagged(testCase, "target"),
+    format_version: tagged(testCase, "format-version"),
+    ok: !isFailing(result),
+    skipped: result.status === "skip",
+    problems: problemsIn(result),
+  };
+  if (result.status !== "skip" || result.reason.kind === "unavailable") return row;
+  if (result.reason.kind === "capability") return { ...row, missing_capabilities: result.reason.missing };
+  return { ...row, ok: null, skipped: false, unverifiable: true, missing_profiles: result.reason.missing };
+}
+
+function distinct(values: readonly (string | undefined)[]): string[] {
+  return [...new Set(values)].filter((value) => value !== undefined).sort(byText);
+}
+
+function countRows(rows: readonly Row[]): Record<"passed" | "failed" | "skipped" | "unverifiable", number> {
+  return {
+    passed: rows.filter((row) => row.ok && !row.skipped).length,
+    failed: rows.filter((row) => row.ok === false).length,
+    skipped: rows.filter((row) => row.skipped).length,
+    unverifiable: rows.filter((row) => row.unverifiable).length,
+  };
+}
+
+function skippedByCapability(rows: readonly Row[]): Record<string, number> {
+  const missing = rows.flatMap((row) => row.missing_capabilities ?? []);
+  return Object.fromEntries(distinct(missing).map((name) => [name, missing.filter((other) => other === name).length]));
+}
+
+function toManifest({ claim, problems }: RunTotals, rows: readonly Row[], profiles: readonly string[]): JsonObject {
+  const isIdentified = typeof claim.implementation === "string";
+  const manifest = isRecord(claim.manifest) ? claim.manifest : isIdentified ? claim : null;
+  const targets = distinct(rows.map((row) => row.target));
+  const isLaterForm = targets.length + profiles.length > 0;
+  const { unverifiable, ...counts } = countRows(rows);
+  const laterFields = {
+    manifest_tier: manifest?.tier ?? null,
+    profiles,
+    format_versions: distinct(rows.map((row) => row.format_version)),
+    by_target: Object.fromEntries(
+      targets.map((target) => [target, countRows(rows.filter((row) => row.target === target))]),
+    ),
+  };
+  return {
+    implementation: isIdentified ? `${claim.implementation}@${String(claim.version ?? "unknown")}` : "unidentified",
+    manifest,
+    tiers: distinct(rows.map((row) => row.tier)),
+    ...(isLaterForm ? laterFields : {}),
+    summary: {
+      total: rows.length,
+      ...counts,
+      ...(isLaterForm ? { unverifiable } : {}),
+      skipped_by_capability: skippedByCapability(rows),
+    },
+    ...(problems.length > 0 ? { problems: problems.map(({ message }) => message) } : {}),
+    results: rows,
+  };
+}
+
+/** The result file of command suites, for the tools that already read it. */
+export default function manifest(output: Output): Reporter {
+  const rows: Row[] = [];
+  const profiles = new Set<string>();
+  return {
+    result(result, testCase) {
+      rows.push(toRow(result, testCase));
+      for (const profile of testCase.gates.profile ?? []) profiles.add(profile);
+    },
+    end({ runs: [run, ...others] }) {
+      if (!run || others.length > 0)
+        throw new UsageError("A manifest describes one implementation, so none was written. Run each by itself.");
+      output.write(`${printableJson(toManifest(run, rows, distinct([...profiles])), 2)}\n`);
+    },
+  };
 }

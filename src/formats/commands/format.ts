@@ -1,7 +1,59 @@
-import { UsageError } from "../../model/errors.ts";
-import { defineFormat } from "../../model/format.ts";
+import { basename, dirname, join, resolve } from "node:path";
+import { readJsonFile } from "../../files/data-file.ts";
+import { isFile } from "../../files/paths.ts";
+import type { Problem } from "../../model/adapter.ts";
+import type { ClaimRules } from "../../model/claim.ts";
+import { defineFormat, type LoadContext } from "../../model/format.ts";
+import { valueAt } from "../../model/json.ts";
+import type { Extensions } from "./comparison.ts";
+import { subcommands } from "./convention.ts";
+import { sameOutcome } from "./judge.ts";
+import { findCaseFiles } from "./layout.ts";
+import { type CommandCase, readCase } from "./read-case.ts";
+
+function rootOf(casesFolder: string, { options, suiteFile }: LoadContext): string {
+  if (options.root !== undefined) {
+    const isFromSuiteFile = suiteFile && valueAt(suiteFile.settings, "set.root") === options.root;
+    return resolve(isFromSuiteFile ? dirname(suiteFile.path) : ".", options.root);
+  }
+  if (basename(casesFolder) !== "cases") return casesFolder;
+  const parent = dirname(casesFolder);
+  return basename(parent) === "runner" ? resolve(parent, "../..") : parent;
+}
+
+/** The later form lists its profiles beside the cases, which lets a mistyped `target` be told from a profile. */
+async function listedProfiles(casesFolder: string): Promise<ClaimRules["profiles"]> {
+  const file = join(casesFolder, "../vocabulary.json");
+  const names = isFile(file) ? valueAt((await readJsonFile(file)).value, "profiles") : undefined;
+  return Array.isArray(names) ? Object.fromEntries(names.map((name) => [String(name), {}])) : undefined;
+}
+
+function ignoredFields(cases: readonly CommandCase[]): Problem[] {
+  const names = [...new Set(cases.flatMap(({ ignored }) => ignored))];
+  const message = `the case files have fields that mean nothing to this format: ${names.join(", ")}.`;
+  return names.length > 0 ? [{ kind: "ignored-fields", message }] : [];
+}
 
 export default defineFormat({
   name: "commands",
-  load: () => Promise.reject(new UsageError("The format commands is not built yet.")),
+  options: { root: "the folder that the cases' paths start from, and in which commands run" },
+  async load(context) {
+    const { folder, files } = findCaseFiles(context.path);
+    const root = rootOf(folder, context);
+    const extensions: Extensions = context.suiteFile?.settings ?? {};
+    const read: CommandCase[] = [];
+    for (const file of files) await context.attempt(async () => read.push(await readCase(file, root, extensions)));
+    const comparisons = new Map(read.map(({ testCase, comparison }) => [testCase.id, comparison]));
+    return {
+      name: basename(root),
+      root,
+      cases: read.map(({ testCase }) => testCase),
+      profiles: await listedProfiles(folder),
+      emptyClaim: { profiles: "none", capabilities: "all" },
+      openProfiles: true,
+      conventions: { command: subcommands(root), claimIsOptional: true },
+      warnings: ignoredFields(read),
+      sameAnswer: (a, b, _call, testCase) => sameOutcome(a, b, testCase && comparisons.get(testCase.id)),
+    };
+  },
 });

@@ -1,0 +1,165 @@
+import { runAssertion } from "../../match/assertion-outcome.ts";
+import {
+  BUILT_IN_MASKS,
+  BUILT_IN_PROJECTIONS,
+  distinctCodes,
+  issueCodeSeveritySet,
+} from "../../match/built-in-shaping.ts";
+import { maskStrings, maskText } from "../../match/masks.ts";
+import { matchExactly, matchSubset } from "../../match/match.ts";
+import type { Mismatch } from "../../model/case.ts";
+import { messageOf } from "../../model/errors.ts";
+import { formatPath, isRecord, type JsonObject, own, withPlainNumbers } from "../../model/json.ts";
+import { unknownName } from "../../model/suggest.ts";
+import type { Mask, Projection, SuiteDefinition } from "../../model/suite-definition.ts";
+import { asText } from "./baseline.ts";
+import type { CaseFile, Expectation, Flag } from "./case-file.ts";
+import type { Invocation } from "./invocation.ts";
+
+export type Extensions = Pick<SuiteDefinition, "masks" | "projections" | "comparisons">;
+
+export interface Comparison {
+  output: Invocation["output"];
+  /** How the baseline file is read, where there is one. */
+  baseline?: "json" | "text";
+  compare(actual: unknown, baseline: unknown): Mismatch[] | Promise<Mismatch[]>;
+  /** The form in which two implementations' outputs are compared with each other. */
+  essence(actual: unknown): unknown;
+}
+
+const BUILT_IN_KINDS = ["json-subset", "json-exact", "text", "json-field-text", "exit-only"];
+
+function normaliseText(text: string, masks: readonly Mask[]): string {
+  const lines = text.split(/\r?\n/);
+  while (lines.at(-1) === "") lines.pop();
+  return maskText(lines.join("\n"), masks);
+}
+
+function firstDifferentLine(actual: string, expected: string, path: string): Mismatch[] {
+  if (actual === expected) return [];
+  const [got, wanted] = [actual.split("\n"), expected.split("\n")];
+  let index = 0;
+  while (got[index] === wanted[index]) index++;
+  return [{ path, expected: wanted[index], actual: got[index], message: `line ${index + 1} differs` }];
+}
+
+function compareField(response: unknown, field: string, baseline: string, masks: readonly Mask[]): Mismatch[] {
+  const path = formatPath([field]);
+  const value = isRecord(response) ? own(response, field) : undefined;
+  if (value === undefined) return [{ path, message: "the response has no such field" }];
+  return firstDifferentLine(normaliseText(asText(value), masks), normaliseText(baseline, masks), path);
+}
+
+/** The later form of the format adds two keys to this projection. */
+function withDealFlags(response: unknown): unknown {
+  if (!isRecord(response)) return response;
+  return {
+    ...(issueCodeSeveritySet(response) as JsonObject),
+    stage_readiness: response.stage_readiness ?? null,
+    deal_flags: distinctCodes(response.deal_flags, "band"),
+  };
+}
+
+function lookUp<T>(
+  what: string,
+  name: string,
+  table: Readonly<Record<string, T>>,
+  complain: (message: string) => void,
+): T[] {
+  const found = own(table, name);
+  if (found === undefined) complain(unknownName(what, name, Object.keys(table)));
+  return found === undefined ? [] : [found];
+}
+
+/** Without a list of its own, a case has every mask. */
+function masksFor({ masks: names }: Expectation, extensions: Extensions, flag: Flag): Mask[] {
+  const all = { ...BUILT_IN_MASKS, ...extensions.masks };
+  const complain = (message: string): void => flag(["expect", "masks"], message);
+  return (names ?? Object.keys(all)).flatMap((name) => lookUp("mask", name, all, complain));
+}
+
+function projectionFor({ expect, target }: CaseFile, extensions: Extensions, flag: Flag): Projection | undefined {
+  if (expect.project === undefined) return undefined;
+  const allowsLaterKeys = target !== undefined || expect.kind === "json-subset";
+  const later = allowsLaterKeys ? { "issue-code-severity-set": withDealFlags } : undefined;
+  const all = { ...BUILT_IN_PROJECTIONS, ...later, ...extensions.projections };
+  return lookUp("projection", expect.project, all, (message) => flag(["expect", "project"], message))[0];
+}
+
+function projected(
+  compare: Comparison["compare"],
+  name: unknown,
+  projection: Projection | undefined,
+): Comparison["compare"] {
+  if (!projection) return compare;
+  return (response, baseline) => {
+    let shaped: unknown;
+    try {
+      shaped = projection(withPlainNumbers(response));
+    } catch (error) {
+      return [
+        {
+          path: "<root>",
+          actual: response,
+          message: `the projection ${name} could not read this: ${messageOf(error)}`,
+        },
+      ];
+    }
+    return compare(shaped, baseline);
+  };
+}
+
+/** Puts together the kind, masks and projection that a case names. Undefined for an unknown kind. */
+export function comparisonFor(written: CaseFile, extensions: Extensions, flag: Flag): Comparison | undefined {
+  const { expect } = written;
+  const masks = masksFor(expect, extensions, flag);
+  const projection = projectionFor(written, extensions, flag);
+  const normal = (text: unknown): string => normaliseText(asText(text), masks);
+  const ofJson = (compare: Comparison["compare"]): Comparison => ({
+    output: "json",
+    baseline: "json",
+    compare: projected(compare, expect.project, projection),
+    essence: (actual) => (projection ? projection(withPlainNumbers(actual)) : actual),
+  });
+  const ofText = (compare: (actual: string, baseline: string) => ReturnType<Comparison["compare"]>): Comparison => ({
+    output: "text",
+    baseline: "text",
+    compare: (actual, baseline) => compare(normal(actual), normal(baseline)),
+    essence: normal,
+  });
+  const suiteOwn = own(extensions.comparisons, expect.kind);
+  if (suiteOwn) {
+    const compare: Comparison["compare"] = (actual, baseline) =>
+      runAssertion(expect.kind, () => suiteOwn(...withPlainNumbers([actual, baseline, expect])));
+    if (expect.file === undefined) return { ...ofJson(compare), baseline: undefined };
+    return /\.json$/i.test(expect.file) && expect.baseline_field === undefined ? ofJson(compare) : ofText(compare);
+  }
+  switch (expect.kind) {
+    case "json-subset":
+      return ofJson(matchSubset);
+    case "json-exact":
+      return ofJson(matchExactly);
+    case "text":
+      return ofText((actual, baseline) => firstDifferentLine(actual, baseline, "stdout"));
+    case "json-field-text": {
+      const { field = "" } = expect;
+      if (field === "") flag(["expect", "field"], 'json-field-text needs "field", the name of the field to compare.');
+      return {
+        output: "json",
+        baseline: "text",
+        compare: (actual, baseline) => compareField(actual, field, asText(baseline), masks),
+        essence: (actual) => maskStrings(actual, masks),
+      };
+    }
+    case "exit-only":
+      return { output: "none", compare: () => [], essence: () => null };
+    default: {
+      const kinds = [...BUILT_IN_KINDS, ...Object.keys(extensions.comparisons ?? {})];
+      flag(
+        ["expect", "kind"],
+        `${unknownName("kind", expect.kind, kinds)}. A suite file may add one under \`comparisons\`.`,
+      );
+      return undefined;
+    }
+  }
+}

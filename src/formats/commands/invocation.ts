@@ -1,0 +1,54 @@
+import { isUtf8 } from "node:buffer";
+import { join, posix, relative, resolve, sep } from "node:path";
+import { displayPath, isFile, isFolder } from "../../files/paths.ts";
+import { readBytes } from "../../files/read.ts";
+import type { CaseFile, Flag } from "./case-file.ts";
+
+export type FileContent = string | { base64: string };
+
+/** The input of a call. It carries the files themselves, so that the digest covers them and no one needs the suite's folder. */
+export interface Invocation {
+  /** `{file}` stands for the absolute path of a copy of that entry of `files`. */
+  args: (string | { file: string })[];
+  /** By path from the suite's root. */
+  files: Record<string, FileContent>;
+  /** How stdout is to be read. */
+  output: "json" | "text" | "none";
+}
+
+/** A file outside the root gets a place inside it, so that its copy stays among the others. */
+function keyOf(path: string, root: string): string {
+  const steps = relative(root, resolve(root, path)).split(sep);
+  return steps.map((step) => (step === ".." ? "_" : step)).join("/");
+}
+
+function contentOf(path: string): FileContent {
+  const bytes = readBytes(path);
+  return isUtf8(bytes) ? bytes.toString() : { base64: bytes.toString("base64") };
+}
+
+export function readInvocation(written: CaseFile, root: string, flag: Flag): Omit<Invocation, "output"> {
+  const folder = resolve(root, written.fixture_dir);
+  if (!isFolder(folder))
+    flag(
+      ["fixture_dir"],
+      `there is no folder ${displayPath(folder)}. It is looked for in the suite's root, which --set root=FOLDER moves.`,
+    );
+  const files = new Map<string, FileContent>();
+  const include = (path: string): string => {
+    const key = keyOf(path, root);
+    files.set(key, contentOf(path));
+    return key;
+  };
+  const args = written.args.map((arg) => {
+    if (written.path_args && isFile(resolve(folder, arg))) return { file: include(resolve(folder, arg)) };
+    // A literal argument is a path from the working directory, if it is a path at all.
+    if (isFile(join(root, arg)) && !posix.normalize(arg).startsWith("../")) include(join(root, arg));
+    return arg;
+  });
+  for (const [index, name] of written.inputs.entries()) {
+    if (isFile(resolve(folder, name))) include(resolve(folder, name));
+    else flag(["inputs", index], `there is no file ${displayPath(resolve(folder, name))}.`);
+  }
+  return { args, files: Object.fromEntries(files) };
+}

@@ -1,0 +1,64 @@
+import { match } from "../../match/match.ts";
+import type { Envelope } from "../../model/adapter.ts";
+import type { Judgement, Mismatch } from "../../model/case.ts";
+import { messageOf } from "../../model/errors.ts";
+import { isNumber } from "../../model/exact-number.ts";
+import { equalityKey, valueAt } from "../../model/json.ts";
+import { NestingError, parseJson } from "../../model/parse-json.ts";
+import type { Judge } from "../call-case.ts";
+import type { Comparison } from "./comparison.ts";
+
+/** Exit 0 and exit 1 are answers. Any other code, where the case does not expect it, means that the command broke. */
+function judgeExit(envelope: Envelope, expected: number): Judgement | undefined {
+  const actual = valueAt(envelope, "result.exit_code");
+  const code = isNumber(actual) ? Number(actual) : undefined;
+  if (code === expected) return undefined;
+  const stderr = typeof envelope.error === "string" && envelope.error !== "" ? envelope.error : undefined;
+  if (code === undefined || code === 0 || code === 1)
+    return { mismatches: [{ path: "exit_code", expected, actual, message: stderr }] };
+  const message = `the process exited with code ${code}, and ${expected} was expected`;
+  return { mismatches: [], error: { kind: "crash", message, stderr } };
+}
+
+/** Throws when stdout is not of the form that the comparison reads. */
+function outputIn(envelope: Envelope, { output }: Comparison): unknown {
+  const json = valueAt(envelope, "result.json");
+  const stdout = valueAt(envelope, "result.stdout");
+  if (output === "none" || (output === "json" && json !== undefined)) return json;
+  if (typeof stdout !== "string") throw new Error("the answer has no stdout");
+  return output === "json" ? parseJson(stdout) : stdout;
+}
+
+function unreadableOutput(envelope: Envelope, { output }: Comparison, error: unknown): Mismatch {
+  if (error instanceof NestingError) return { path: "stdout", message: error.message, undecided: true };
+  const message = output === "json" ? "stdout is not one JSON document" : messageOf(error);
+  return { path: "stdout", actual: valueAt(envelope, "result.stdout"), message };
+}
+
+export function commandJudge(exitCode: number, comparison: Comparison, baseline: unknown): Judge {
+  return async (envelope) => {
+    const wrongExit = judgeExit(envelope, exitCode);
+    if (wrongExit) return wrongExit;
+    let output: unknown;
+    try {
+      output = outputIn(envelope, comparison);
+    } catch (error) {
+      return [unreadableOutput(envelope, comparison, error)];
+    }
+    return [...match(envelope, { ok: exitCode === 0 }), ...(await comparison.compare(output, baseline))];
+  };
+}
+
+/** Whether two commands exited alike and printed the same, once the case's masks and projection are applied. */
+export function sameOutcome(a: Envelope, b: Envelope, comparison: Comparison | undefined): boolean {
+  const outcome = (envelope: Envelope): unknown => {
+    try {
+      if (comparison)
+        return [valueAt(envelope, "result.exit_code"), comparison.essence(outputIn(envelope, comparison))];
+    } catch {
+      // Output that the case cannot read is compared as it is.
+    }
+    return envelope.result;
+  };
+  return a.ok === b.ok && equalityKey(outcome(a)) === equalityKey(outcome(b));
+}

@@ -1,0 +1,312 @@
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { concordat, folder, read, readJson, runReport, STACK_TRACE, write } from "../support/cli.ts";
+
+const CASES = "conformance/runner/cases";
+// Each subcommand is a line of shell, which starts far sooner than Node does.
+const CLI = `case $1 in
+  manifest) . ./manifest.sh ;;
+  say) printf %b "$2"; echo "last words" >&2; exit "\${3:-0}" ;;
+  cat) cat "$2" ;;
+  run) eval "$2" ;;
+esac`;
+const IMPL = ["--impl", "sh cli.sh"];
+
+function suite(cases: Record<string, object>, files: object = {}) {
+  const caseFiles = Object.entries(cases).map(([id, fields]) => [
+    `${CASES}/${id}.case.json`,
+    { id, tier: "1", ...fields },
+  ]);
+  return folder({ "cli.sh": CLI, "manifest.sh": "exit 2", ...Object.fromEntries(caseFiles), ...files });
+}
+
+const says = (text, expectation, code = 0) => ({ command: "say", args: [text, String(code)], expect: expectation });
+const exits = (more = {}) => ({ ...says("", { kind: "exit-only" }), ...more });
+const manifest = (value) => ({ "manifest.sh": `echo '${JSON.stringify(value)}'` });
+const judge = (cwd, ...args) => runReport([".", ...IMPL, ...args], { cwd });
+
+/** Each case's id begins with the status that it must get. */
+async function expectStatusesAsNamed(cwd) {
+  const ran = await judge(cwd);
+  expect(ran.statuses).toEqual(
+    Object.fromEntries(readdirSync(join(cwd, CASES)).map((name) => [name.split(".")[0], name.split("-")[0]])),
+  );
+  return ran.byId;
+}
+
+describe("comparison", () => {
+  test("JSON kinds", async () => {
+    const subset = { kind: "json-subset", file: "base.json" };
+    const exact = { kind: "json-exact", file: "base.json" };
+    const cwd = suite(
+      {
+        "pass-extra": says('{"a":[{"n":1.0,"more":2}],"z":null,"more":1}', subset),
+        "fail-true-for-1": says('{"a":[{"n":true}],"z":null}', subset),
+        "fail-absent-for-null": says('{"a":[{"n":1}]}', subset),
+        "fail-longer": says('{"a":[{"n":1},{"n":1}],"z":null}', subset),
+        "fail-log-line": says('log\\n{"a":[{"n":1}],"z":null}', subset),
+        "pass-exact": says('{"z":null,"a":[{"n":1}]}', exact),
+        "fail-exact-extra": says('{"z":null,"a":[{"n":1,"more":2}]}', exact),
+        "pass-pointer": says("null", { ...exact, baseline_pointer: "/z" }),
+        "pass-escaped-pointer": says('{"$regex":"."}', { ...exact, file: "odd.json", baseline_pointer: "/a~1b~0/0" }),
+        "fail-no-directives": says('"x"', { ...subset, file: "odd.json", baseline_pointer: "/a~1b~0/0" }),
+        "pass-ignore": says('{"z":null}', { ...subset, ignore: ["a"] }),
+        "fail-never-masked": says('"ts=1"', { ...exact, file: "odd.json", baseline_pointer: "/text" }),
+      },
+      { "base.json": { a: [{ n: 1 }], z: null }, "odd.json": { "a/b~": [{ $regex: "." }], text: "ts=2" } },
+    );
+    const byId = await expectStatusesAsNamed(cwd);
+    expect(byId["fail-true-for-1"].mismatches).toEqual([{ path: "a[0].n", expected: 1, actual: true }]);
+    expect(byId["fail-log-line"].mismatches[0].message).toBe("stdout is not one JSON document");
+  });
+
+  test("text kinds and the built-in masks", async () => {
+    const volatile = (digit, parent = "p") =>
+      `last_modified: "${digit}"\\n"timestamp": "${digit}" ts=${digit} "content_hash": "${digit.repeat(64)}" "parent_hash": "${parent}"`;
+    const text = { kind: "text", file: "base.txt" };
+    const field = { kind: "json-field-text", field: "content", file: "wrapped.md", baseline_field: "content" };
+    const cwd = suite(
+      {
+        "pass-masked": says(`${volatile("2")}\\n\\n`, text),
+        "fail-parent-hash": says(volatile("2", "q"), text),
+        "fail-unmasked": says(volatile("2"), { ...text, masks: [] }),
+        "fail-trailing-space": says(`${volatile("1")}\\n `, text),
+        "pass-field": says('{"content":"é ts=2"}', field),
+        "fail-no-field": says('{"other":"é ts=2"}', field),
+      },
+      { "base.txt": `\ufeff${volatile("1").replace("\\n", "\r\n")}\r\n`, "wrapped.md": { content: "é ts=1\n" } },
+    );
+    const byId = await expectStatusesAsNamed(cwd);
+    expect(byId["fail-parent-hash"].mismatches).toMatchObject([{ message: "line 2 differs" }]);
+  });
+
+  test("an unexpected exit 0 or 1 fails, and any other is an error", async () => {
+    const wanting = (exit_code) => ({ kind: "exit-only", exit_code });
+    const byId = await expectStatusesAsNamed(
+      suite({
+        "pass-1": says("", wanting(1), 1),
+        "pass-2": says("", wanting(2), 2),
+        "fail-0": says("", wanting(1), 0),
+        "fail-1": says("", wanting(0), 1),
+        "error-2": says("", wanting(1), 2),
+        "error-signal": { command: "run", args: ["kill -9 $$"], expect: wanting(1) },
+      }),
+    );
+    expect(byId["error-2"].reason).toMatchObject({ kind: "crash", stderr: "last words" });
+    expect(byId["fail-1"].mismatches).toEqual([{ path: "exit_code", expected: 0, actual: 1, message: "last words" }]);
+  });
+
+  test("the named projection keeps distinct, sorted pairs", async () => {
+    const project = { kind: "json-exact", file: "base.json", project: "issue-code-severity-set" };
+    const pairs = [
+      { code: null, severity: "info" },
+      { code: "B", severity: null },
+      { code: "a", severity: "error" },
+    ];
+    const issues = [
+      { code: "a", severity: "error", at: 1 },
+      { code: "B" },
+      { code: "a", severity: "error" },
+      { severity: "info" },
+    ];
+    const cwd = suite(
+      {
+        "pass-set": says(JSON.stringify({ issues, more: 1 }), project),
+        "fail-fewer": says(JSON.stringify({ issues: issues.slice(0, 3) }), project),
+        "fail-not-a-list": says('{"issues":"none"}', { ...project, file: "none.json" }),
+        "pass-later-keys": says('{"deal_flags":[{"code":"F","band":"low","at":1}]}', {
+          ...project,
+          kind: "json-subset",
+          file: "flags.json",
+        }),
+      },
+      {
+        "base.json": { overall_status: null, issues: pairs },
+        "none.json": { overall_status: null, issues: [] },
+        "flags.json": { deal_flags: [{ code: "F", band: "low" }] },
+      },
+    );
+    await expectStatusesAsNamed(cwd);
+  });
+
+  test("a suite file adds masks, projections and kinds", async () => {
+    const cwd = suite(
+      {
+        "pass-mask": says("pid 2", { kind: "text", file: "base.txt" }),
+        "pass-projection": says('{"n":10}', { kind: "json-exact", file: "ten.json", project: "n" }),
+        "fail-projection-throws": says("null", { kind: "json-exact", file: "ten.json", project: "n" }),
+        "pass-kind": says("11", { kind: "near", file: "ten.json", within: 1 }),
+        "fail-kind": says("12", { kind: "near", file: "ten.json", within: 1 }),
+        "pass-text-kind": says("pid 3 and more", { kind: "starts", file: "base.txt" }),
+      },
+      {
+        "base.txt": "pid 1",
+        "ten.json": "10",
+        "suite.mjs": `export default {
+          masks: { pid: { pattern: /pid \\d+/, replace: "pid N" } },
+          projections: { n: (response) => response.n },
+          comparisons: {
+            near: (actual, baseline, { within }) => Math.abs(actual - baseline) <= within,
+            starts: (actual, baseline) => actual.startsWith(baseline),
+          },
+        };`,
+      },
+    );
+    await expectStatusesAsNamed(cwd);
+  });
+});
+
+describe("input files", () => {
+  const script = (line, more) => ({
+    command: "run",
+    args: [line, "in é.txt"],
+    fixture_dir: "fix",
+    expect: { kind: "exit-only" },
+    ...more,
+  });
+
+  test("a command gets copies of its inputs and nothing else, and cannot damage the suite", async () => {
+    const cwd = suite(
+      {
+        "pass-overwrites": script('test "$(cat "$3")" = input && echo damaged > "$3"'),
+        "pass-sees-no-baseline": script('test "$(ls "$(dirname "$3")")" = "in é.txt"'),
+        "pass-named-neighbour": script('test -f "$(dirname "$3")/near.bin"', { inputs: ["near.bin"] }),
+        "pass-literal": script('test "$3" = "in é.txt" && test -f manifest.sh', { path_args: false }),
+        "pass-literal-path": script("", {
+          path_args: false,
+          args: ['test -f "$3" && echo damaged > "$3"', "./fix/in é.txt"],
+        }),
+        "pass-bytes": script("", { args: ['test $(wc -c < "$3") -eq 2', "near.bin"] }),
+      },
+      { "fix/in é.txt": "input", "fix/expected.txt": "secret", "fix/near.bin": Buffer.from([0xff, 0xfe]) },
+    );
+    await expectStatusesAsNamed(cwd);
+    expect(read(cwd, "fix/in é.txt")).toBe("input");
+  });
+
+  test("the copies are removed, also after a timeout", async () => {
+    const TMPDIR = folder();
+    const cwd = suite({ hangs: script("sleep 60") }, { "fix/in é.txt": "" });
+    const { byId } = await runReport([".", ...IMPL, "--timeout", "300ms"], { cwd, env: { TMPDIR } });
+    expect([byId.hangs.reason.kind, readdirSync(TMPDIR)]).toEqual(["timeout", []]);
+  });
+
+  test("the digest follows inputs and baselines, and not the suite's place", async () => {
+    const make = (files) =>
+      suite(
+        { one: { command: "cat", args: ["in.txt"], expect: { kind: "text", file: "out.txt" } } },
+        { "in.txt": "a", "out.txt": "a", ...files },
+      );
+    const digests = await Promise.all(
+      [{}, {}, { "in.txt": "b" }, { "out.txt": "b" }].map(
+        async (files) => (await judge(make(files))).report.suite.digest,
+      ),
+    );
+    expect(digests.map((digest) => digest === digests[0])).toEqual([true, true, false, false]);
+  });
+
+  test("commands run in the suite's root, wherever it and the implementation were named from", async () => {
+    const root = suite({ one: { command: "run", args: ["test -d conformance"], expect: { kind: "exit-only" } } });
+    const cwd = folder({ "mine.sh": CLI });
+    for (const path of ["conformance", CASES, `${CASES}/one.case.json`])
+      expect((await runReport([join(root, path), "--impl", "sh mine.sh"], { cwd })).statuses).toEqual({ one: "pass" });
+  });
+});
+
+describe("the manifest", () => {
+  const gated = { one: exits({ requires_capabilities: ["b", "a"] }) };
+
+  test.each(["exit 1", "echo no JSON", "kill -9 $$", "sleep 60"])(
+    "`%s` leaves the command unidentified, and all runs",
+    async (line) => {
+      const { run } = await judge(
+        suite(gated, { "manifest.sh": line }),
+        "--timeout",
+        line.startsWith("sleep") ? "2s" : "60s",
+      );
+      expect(run).toMatchObject({ summary: { pass: 1 }, problems: [] });
+      expect(run.claim).toEqual({});
+    },
+  );
+
+  test.each([[[]], ["a"], [null]])("capabilities of %j claim everything", async (capabilities) => {
+    const { code, statuses } = await judge(suite(gated, manifest({ id: "x", capabilities })));
+    expect([code, statuses]).toEqual([0, { one: "pass" }]);
+  });
+
+  test("--tier selects, and --manifest-out writes the format's own result file", async () => {
+    const claim = { id: "org.x", version: "1.0", capabilities: ["c"] };
+    const cases = {
+      ...gated,
+      three: exits({ tier: "3" }),
+      two: exits({ tier: "2" }),
+      wrong: says("", { kind: "exit-only" }, 1),
+    };
+    const cwd = suite(cases, manifest(claim));
+    const { stdout } = await concordat(
+      ["run", ...IMPL, "--tier", "1,3", "--manifest-out", "out.json", "--reporter", "tap"],
+      { cwd },
+    );
+    expect(stdout).toContain("# implementation: org.x@1.0\nok 1 - one # SKIP capability not claimed: a, b\n");
+    expect(readJson(cwd, "out.json")).toEqual({
+      implementation: "org.x@1.0",
+      manifest: claim,
+      tiers: ["1", "3"],
+      summary: { total: 3, passed: 1, failed: 1, skipped: 1, skipped_by_capability: { a: 1, b: 1 } },
+      results: [
+        { id: "one", tier: "1", ok: true, skipped: true, problems: [], missing_capabilities: ["a", "b"] },
+        { id: "three", tier: "3", ok: true, skipped: false, problems: [] },
+        { id: "wrong", tier: "1", ok: false, skipped: false, problems: ["exit_code: expected 0, got 1 (last words)"] },
+      ],
+    });
+  });
+
+  test("cases of the later form need their profile to be claimed", async () => {
+    const targets = ["module", "portfolio", "reader", "verifier"];
+    const cwd = suite(
+      Object.fromEntries(targets.map((target) => [target, exits({ tier: undefined, target, format_version: "2.0" })])),
+    );
+    expect(Object.values((await judge(cwd)).statuses)).toEqual(["skip", "skip", "pass", "pass"]);
+    expect(Object.keys((await judge(cwd, "--tier", "verifier")).statuses)).toEqual(["reader", "verifier"]);
+    write(cwd, manifest({ id: "x", profiles: ["module", "stochastic"] }));
+    const { code, statuses } = await judge(cwd, "--manifest-out", "out.json");
+    expect([code, Object.values(statuses)]).toEqual([0, ["pass", "skip", "pass", "pass"]]);
+    const { summary, results, by_target } = readJson(cwd, "out.json");
+    expect(summary).toMatchObject({ passed: 3, skipped: 0, unverifiable: 1 });
+    expect(results[1]).toMatchObject({
+      ok: null,
+      unverifiable: true,
+      missing_profiles: ["portfolio"],
+      format_version: "2.0",
+    });
+    expect(by_target.module.passed).toBe(1);
+  });
+});
+
+test("a broken suite shows all its faults, and nothing runs", async () => {
+  const text = { kind: "text", file: "base.json" };
+  const faults = [
+    [says("", { kind: "json-subst" }), 'did you mean "json-subset"'],
+    [says("", { ...text, kind: "json-exact", project: "nope" }), 'unknown projection "nope"'],
+    [says("", { ...text, masks: ["nope"] }), 'unknown mask "nope"'],
+    [says("", { ...text, file: "gone.txt" }), "gone.txt does not exist"],
+    [says("", { kind: "text" }), "needs a baseline"],
+    [says("", { ...text, kind: "json-field-text" }), 'needs "field"'],
+    [says("", { ...text, baseline_field: "nope" }), 'has no field "nope"'],
+    [says("", { ...text, kind: "json-exact", baseline_pointer: "/nope" }), "has nothing at /nope"],
+    [says("", { ...text, exit_cod: 1 }), 'did you mean "exit_code"'],
+    [exits({ require_capabilities: [] }), 'did you mean "requires_capabilities"'],
+    [exits({ fixture_dir: "nowhere" }), "there is no folder nowhere"],
+    [exits({ tier: undefined, target: "modul" }), 'did you mean "module"'],
+  ] as const;
+  const cwd = suite(Object.fromEntries(faults.map(([fields], index) => [`case${index}`, fields])), {
+    "base.json": {},
+    "conformance/runner/vocabulary.json": { profiles: ["module"] },
+  });
+  const { code, stderr } = await concordat(["run", ...IMPL], { cwd });
+  for (const [index, [, message]] of faults.entries())
+    expect(stderr.split("\n").find((line) => line.includes(`case${index}.case.json:`))).toContain(message);
+  expect(stderr).not.toMatch(STACK_TRACE);
+  expect(code).toBe(2);
+});

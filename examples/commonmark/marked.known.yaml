@@ -1,0 +1,11 @@
+# Where marked, with its default options, departs from CommonMark.
+- { id: "25", reason: "leaves the named references of HTML5 undecoded" }
+- { id: "28", reason: "does not escape the & of an unknown reference" }
+- { id: "30", reason: "does not escape the & of an unknown reference" }
+- { id: "32", reason: "does not decode a reference in a link destination" }
+- { id: "33", reason: "does not decode a reference in a link destination" }
+- { id: "503", reason: "does not decode a reference in a link destination" }
+- { id: "602", reason: "links bare addresses, as GitHub Flavored Markdown does" }
+- { id: "608", reason: "links bare addresses, as GitHub Flavored Markdown does" }
+- { id: "611", reason: "links bare addresses, as GitHub Flavored Markdown does" }
+- { id: "612", reason: "links bare addresses, as GitHub Flavored Markdown does" }

@@ -1,0 +1,106 @@
+import { loadSuite } from "concordat";
+import { describe, expect, test } from "vitest";
+import { normaliseHtml } from "../../src/formats/commonmark/normalise.ts";
+import { concordat, folder, runReport } from "../support/cli.ts";
+
+const FENCE = "`".repeat(32);
+const example = (markdown, html) => `${FENCE} example\n${markdown}.\n${html}${FENCE}\n`;
+
+describe("normalisation", () => {
+  test.each([
+    ["<p>a  \t b\n</p>\n", "<p> a b</p>"],
+    ["<p>a\u00a0b</p>", "<p>a b</p>"],
+    ["<ul>\n<li>a</li>\n</ul>\n", "<ul><li>a</li></ul>"],
+    ["a<br />\nb", "a<br>b"],
+    [`<A TITLE='x "y"' href=z>t</A >`, '<a href="z" title="x &quot;y&quot;">t</a>'],
+    ['<a title="&ouml;&Dcaron;&#39;">', `<a title="öĎ'">`],
+    ["&copy;&#169;&#xA9; &#60;&#34;", "©©© &lt;&quot;"],
+    ["<hr/>\n<!-- a  b -->", "<hr><!-- a  b -->"],
+  ])("%j is the same as %j", (a, b) => expect(normaliseHtml(a)).toBe(normaliseHtml(b)));
+
+  test.each([
+    ["<pre>a  b</pre>", "<pre>a b</pre>"],
+    ["<pre>a\n</pre>", "<pre>a</pre>"],
+    ["<p>a&nbsp;b</p>", "<p>a b</p>"],
+    ["<em>a</em> b", "<em>a</em>b"],
+    ['"', "&quot;"],
+    ["&Dcaron;", "Ď"],
+    ["&ngE;x", "x"],
+    ['<a href="f%C3%B6">', '<a href="fö">'],
+    ["<!-- a  b -->", "<!-- a b -->"],
+    ["<![CDATA[a  b]]>", "<![CDATA[a b]]>"],
+    ["<?php a  b ?>", "<?php a b ?>"],
+    ["<p>a</p>", "<p>a"],
+    ["<p>a</p></div>", "<p>a</p>"],
+    ['<p>a</p><div id="b"', "<p>a</p>"],
+    ["<p>a</p><!-- b", "<p>a</p>"],
+    ["<p>a</p", "<p>a</p>"],
+    ['<a b="1" b="2">', '<a b="1">'],
+    ['<a title="x>y">', '<a title="x>z">'],
+  ])("%j differs from %j", (a, b) => expect(normaliseHtml(a)).not.toBe(normaliseHtml(b)));
+});
+
+describe("the real spec", () => {
+  const config = ["--config", "examples/commonmark/concordat.config.yaml"];
+
+  test("two libraries pass it, and marked's ten known differences stay in the counts", async () => {
+    const { code, report } = await runReport(["commonmark-spec", ...config]);
+    expect(report.runs.map(({ name, summary }) => [name, summary.pass, summary.fail, summary.known])).toEqual([
+      ["commonmark", 652, 0, 0],
+      ["markdown-it", 652, 0, 0],
+      ["marked", 642, 10, 10],
+    ]);
+    expect(report.suite.version).toBe("0.31.2");
+    expect(code).toBe(0);
+  });
+
+  test("`exact` compares without normalising", async () => {
+    const { report } = await runReport(["node_modules/commonmark-spec/spec.txt", ...config, "--set", "exact=true"]);
+    expect(report.runs.map(({ summary }) => summary.pass)).toEqual([652, 649, 514]);
+  });
+
+  test("sections are the rules", async () => {
+    const { run } = await runReport([
+      "node_modules/commonmark-spec",
+      ...config,
+      "--impl",
+      "commonmark",
+      "--rule",
+      "Tabs",
+    ]);
+    expect(run.summary).toMatchObject({ total: 11, pass: 11 });
+  });
+});
+
+test("a spec saved with a byte-order mark and CRLF gives the same examples", async () => {
+  const text = `# One\n\n${example("# no section\n→é\n", "")}## Two\n${example("", "<p>→</p>\n")}<!-- END TESTS -->\n${example("x\n", "y\n")}`;
+  const { cases } = await loadSuite(folder({ "spec.txt": `\ufeff${text.replaceAll("\n", "\r\n")}` }));
+  expect(cases.map(({ id, gates, input, expect, source }) => [id, gates.rules, input, expect, source.line])).toEqual([
+    ["1", ["One"], { markdown: "# no section\n\té\n" }, { ok: true, result: { html: "" } }, 3],
+    ["2", ["Two"], { markdown: "" }, { ok: true, result: { html: "<p>\t</p>\n" } }, 9],
+  ]);
+});
+
+test("an unfinished example breaks the suite, at its line", async () => {
+  const cwd = folder({ "spec.txt": `${FENCE} example\na\n${FENCE}\n${FENCE} example\na\n.\n${example("b\n", "b\n")}` });
+  const { code, stderr } = await concordat(["list", "spec.txt"], { cwd });
+  expect(stderr).toContain("spec.txt:1: this example has no HTML");
+  expect(stderr).toContain("spec.txt:4: this example is never closed");
+  expect(code).toBe(2);
+});
+
+test("a program that filters standard input is a plain command, and its non-zero exit is an error", async () => {
+  const cwd = folder({
+    "spec.txt": example("é\n", "<p>é</p>\n") + example("a\n", "<p>b</p>\n") + example("die\n", "<p>die</p>\n"),
+    "filter.cjs": `const text = require("fs").readFileSync(0, "utf8");
+      console.log("<p>" + text + "</p>");
+      process.exitCode = text === "die\\n" ? 1 : 0;`,
+  });
+  const { statuses } = await runReport([".", "--impl", "node filter.cjs"], { cwd });
+  expect(statuses).toEqual({ 1: "pass", 2: "fail", 3: "error" });
+});
+
+test("a mistyped option value is refused", async () => {
+  const { code, stderr } = await concordat(["list", "commonmark-spec", "--set", "exact=ture"]);
+  expect([code, stderr]).toEqual([2, expect.stringContaining('did you mean "true"')]);
+});

@@ -85,7 +85,6 @@ export function bowtieTransport(command: readonly string[], options: TransportOp
     lanes: options.jobs ?? 1,
     depth: 1,
     longLived: true,
-    inOrder: true,
     connect: (events) => connectHarness(startOnStdio(command, options), events),
   };
 }

@@ -57,6 +57,11 @@ async function exit(): Promise<never> {
   process.exit();
 }
 
+/** V8 lets the heap grow to four times what is in use, which a very large suite cannot afford. A short run is spared the change. */
+function keepHeapTight(): void {
+  setTimeout(async () => (await import("node:v8")).setFlagsFromString("--heap-growing-percent=40"), 2000).unref();
+}
+
 export async function main(args: readonly string[], version: string): Promise<void> {
   // A reader such as `head` may close the pipe. The run goes on, so that the exit code and the files are true.
   for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
@@ -69,6 +74,7 @@ export async function main(args: readonly string[], version: string): Promise<vo
     );
     process.exitCode = 2;
   });
+  keepHeapTight();
   try {
     await (await createProgram(args[0], version)).parseAsync(args, { from: "user" });
   } catch (error) {

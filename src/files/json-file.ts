@@ -8,6 +8,7 @@ import { displayPath } from "./paths.ts";
 import { readUtf8Bytes } from "./read.ts";
 
 const MOST_FAULTS = 50;
+const LINES_IN_A_TURN = 20_000;
 
 function countKeys(value: unknown): number {
   let count = 0;
@@ -132,6 +133,8 @@ export async function readJsonLines(
     if (parsed) take(parsed.value, { line, bytes, start, end });
     else if (parsed === undefined) faults.push(...(await diagnose(text.trimEnd(), displayPath(path), line, maxDepth)));
     start = end + 1;
+    // A million lines take seconds, in which timers and signals must still be heard.
+    if (line % LINES_IN_A_TURN === 0) await new Promise(setImmediate);
   }
   if (faults.length > 0) throw new FileError(faults);
 }

@@ -1,5 +1,3 @@
-import { setImmediate as nextTurn } from "node:timers/promises";
-
 /** Enough to keep every pipeline full. It also bounds the results that wait behind a slow case. */
 const AHEAD = 1024;
 
@@ -18,6 +16,6 @@ export async function inOrder<Item, Outcome>(
     running[done % AHEAD] = undefined;
     take(outcome, items[done] as Item);
     // An adapter that never waits for anything would otherwise keep Ctrl-C from being heard.
-    if (done % AHEAD === AHEAD - 1) await nextTurn();
+    if (done % AHEAD === AHEAD - 1) await new Promise(setImmediate);
   }
 }

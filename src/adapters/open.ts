@@ -15,7 +15,7 @@ import { Supervisor } from "./supervisor.ts";
 import type { Implementation } from "./target.ts";
 import type { Transport, TransportOptions } from "./transport.ts";
 
-const DEFAULT_TIMEOUT_MS = 10_000;
+export const DEFAULT_TIMEOUT_MS = 10_000;
 const MOST_JOBS = 256;
 
 export interface OpenOptions extends AdapterOptions {

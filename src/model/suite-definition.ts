@@ -55,7 +55,7 @@ export interface CaseFiles {
 export interface SuiteDefinition
   extends Pick<ClaimRules, "profiles" | "capabilities" | "claim">,
     Omit<AuditTraits, "statedCounts" | "expectsPatterns">,
-    Omit<AgreementTraits, "sameAnswer" | "subject"> {
+    Omit<AgreementTraits, "sameAnswer" | "shapeAnswer" | "subject"> {
   name?: string;
   version?: string;
   format?: string;

@@ -14,6 +14,7 @@ import { type JsonObject, own, type Path } from "../../model/json.ts";
 import type { SuiteSettings } from "../../model/schemas/suite-file.ts";
 import { CallCase, gatesOf } from "../call-case.ts";
 import { EQUALS, expectationFlaw, judgeFor } from "./judging.ts";
+import { describeMask } from "./shape-answer.ts";
 import { runSteps, type Step, stepNamedBy } from "./steps.ts";
 import { hasSubstitution, isSubstitution, mapSubstitutions, substitute } from "./substitute.ts";
 
@@ -144,7 +145,7 @@ class CaseBuilder {
     if (assertion === EQUALS && !masks && !project) return undefined;
     const defined = masks?.map((name) => {
       const mask = own(this.#context.settings.masks, name);
-      return mask ? `${mask.pattern} -> ${mask.replace}` : name;
+      return mask ? describeMask(mask) : name;
     });
     return { assertion: assertion === EQUALS ? undefined : assertion, masks: defined, project };
   }

@@ -10,6 +10,7 @@ import type { CaseFiles } from "../../model/suite-definition.ts";
 import { plural } from "../../model/text.ts";
 import { isSuiteFileName, type SuiteFile } from "../suite-file.ts";
 import { CaseReader } from "./case-reader.ts";
+import { shapeAnswer } from "./shape-answer.ts";
 
 const EVERY_CASE_FILE = ["**/*.{json,jsonl,ndjson,yaml,yml}", "!**/node_modules/**"];
 const NEVER_CASES = /^(concordat\.config\.\w+|package(-lock)?\.json|tsconfig\.json)$/i;
@@ -103,6 +104,11 @@ export default defineFormat({
       if (isMapped) warnings.push({ kind: "no-cases", message: `${file} yields no case through \`cases.map\`.` });
       else context.fault({ file, line: 1 }, "holds no case. Add one, or remove the file.");
     }
-    return { cases: readers.flatMap((reader) => reader.cases), warnings, expectsPatterns: true };
+    return {
+      cases: readers.flatMap((reader) => reader.cases),
+      warnings,
+      expectsPatterns: true,
+      shapeAnswer: (envelope, testCase, place) => shapeAnswer(envelope, testCase, place, settings),
+    };
   },
 });

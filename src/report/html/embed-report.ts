@@ -50,10 +50,14 @@ function plainText(value: unknown): string {
   return `{${fields.map(([key, item]) => `${key}: ${plainText(item)}`).join(", ")}}`;
 }
 
+function inputText(input: unknown): string {
+  if (!isRecord(input)) return input === undefined ? "" : plainText(input);
+  const values = Object.values(input);
+  return values.length === 1 ? plainText(values[0]) : plainText(input).slice(1, -1);
+}
+
 function textOf(testCase: CaseInfo): string {
-  const inputs = [testCase, ...stepsOf(testCase)].flatMap(({ input }) =>
-    input === undefined ? [] : isRecord(input) ? plainText(input).slice(1, -1) : plainText(input),
-  );
+  const inputs = [testCase, ...stepsOf(testCase)].map(({ input }) => inputText(input));
   return [...inputs, testCase.note].filter(Boolean).join(" · ");
 }
 

@@ -4,8 +4,9 @@ import { pagePieces } from "./shell.ts";
 export interface FindingsItem {
   level: "error" | "warning" | "note";
   title: string;
-  /** Labelled values, shown as text or as JSON. With `compare`, their differences from the first are marked. */
+  /** Labelled values, shown as text or as JSON. */
   values?: { label: string; value: unknown }[];
+  /** As `values`, but each is shown beside the first, with the differences marked. */
   compare?: { label: string; value: unknown }[];
   cases?: string[];
 }

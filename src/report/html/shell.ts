@@ -6,7 +6,7 @@ import { printable } from "../../model/text.ts";
 
 export interface PageContent {
   title: string;
-  /** Plain lines for a reader who runs no scripts. */
+  /** Plain lines, shown while a large page loads and to a reader who runs no scripts. */
   summary: readonly string[];
   /** JSON, or JSON lines, under the name by which the page's script finds it. */
   data: Iterable<[name: string, json: string]>;
@@ -48,12 +48,11 @@ export function* pagePieces({ title, summary, data }: PageContent): Generator<st
 <style>${styles}</style>
 </head>
 <body>
-<noscript>
+<div id="summary" class="page">
 <h1>${escapeHtml(title)}</h1>
 ${summary.map((line) => `<p>${escapeHtml(line)}</p>`).join("\n")}
-<p>Turn on JavaScript to see the rest.</p>
-</noscript>
-<div id="app"></div>
+<noscript><p>Turn on JavaScript to see the rest.</p></noscript>
+</div>
 `;
   // Only `<` can end a script element or open a comment in it, and JSON has it in strings alone.
   for (const [name, json] of data)

@@ -1,5 +1,5 @@
-import type { JSX, RefObject } from "preact";
-import { useMemo } from "preact/hooks";
+import type { JSX } from "preact";
+import { useMemo, useRef } from "preact/hooks";
 import { clip, printable } from "../../../model/text.ts";
 import type { ReportIndex } from "../data.ts";
 import { Sign } from "./marks.tsx";
@@ -7,8 +7,13 @@ import { statusAt } from "./query.ts";
 import { ROW_HEIGHT, useRowWindow } from "./row-window.ts";
 import { linkToCases, type View } from "./view.ts";
 
-const LONGEST_LINE = 200;
+const LONGEST_LINE = 300;
 const MOST_LEVEL_HEADINGS = 3;
+const LIST_ID = "case-list";
+
+export function focusList(): void {
+  document.getElementById(LIST_ID)?.focus({ preventScroll: true });
+}
 
 interface CaseListProps {
   index: ReportIndex;
@@ -16,9 +21,20 @@ interface CaseListProps {
   /** The cases to list, and the row of the one that is shown, or -1. */
   places: readonly number[];
   row: number;
-  scroller: RefObject<HTMLDivElement | null>;
   moveTo(row: number): void;
   open(): void;
+}
+
+/** Neighbouring ids differ at their ends, so a long one loses its middle. */
+function Id({ id }: { id: string }): JSX.Element {
+  const text = printable(clip(id, LONGEST_LINE));
+  const lastPart = text.lastIndexOf("/") + 1;
+  return (
+    <b class="id" title={text}>
+      {lastPart > 0 && <span class="folder">{text.slice(0, lastPart)}</span>}
+      <span>{text.slice(lastPart)}</span>
+    </b>
+  );
 }
 
 function Marks({ index, place, known }: { index: ReportIndex; place: number; known: Set<number>[] }): JSX.Element {
@@ -32,7 +48,7 @@ function Marks({ index, place, known }: { index: ReportIndex; place: number; kno
           <span key={run.name} class={`column ${status}`} role="img" aria-label={label} title={label}>
             <Sign status={status} />
             <span class="word">{status}</span>
-            {isKnown && <small>known</small>}
+            {isKnown && "*"}
           </span>
         );
       })}
@@ -40,8 +56,9 @@ function Marks({ index, place, known }: { index: ReportIndex; place: number; kno
   );
 }
 
-export function CaseList({ index, view, places, row, scroller, moveTo, open }: CaseListProps): JSX.Element {
+export function CaseList({ index, view, places, row, moveTo, open }: CaseListProps): JSX.Element {
   const { cases, runs } = index;
+  const scroller = useRef<HTMLDivElement>(null);
   const known = useMemo(() => runs.map((run) => new Set(run.known)), [runs]);
   const { first, end, offset, height, pageRows } = useRowWindow(scroller, places, row);
   const onKeyDown = (event: KeyboardEvent): void => {
@@ -75,6 +92,7 @@ export function CaseList({ index, view, places, row, scroller, moveTo, open }: C
         </p>
       )}
       <div
+        id={LIST_ID}
         class="rows"
         ref={scroller}
         role="listbox"
@@ -83,7 +101,7 @@ export function CaseList({ index, view, places, row, scroller, moveTo, open }: C
         tabIndex={0}
         onKeyDown={onKeyDown}
         // A row leaves the document when it scrolls away, and would take the focus with it.
-        onClick={() => scroller.current?.focus()}
+        onClick={focusList}
       >
         <div class="all-rows" style={{ height: `${height}px` }}>
           <div style={{ transform: `translateY(${offset}px)` }}>
@@ -100,10 +118,8 @@ export function CaseList({ index, view, places, row, scroller, moveTo, open }: C
                 aria-setsize={places.length}
                 tabIndex={-1}
               >
-                <span class="subject">
-                  <b>{printable(clip(cases.id[place] ?? "", LONGEST_LINE))}</b>
-                  <small>{printable(clip(cases.text[place] ?? "", LONGEST_LINE))}</small>
-                </span>
+                <Id id={cases.id[place] ?? ""} />
+                <small class="subject">{printable(clip(cases.text[place] ?? "", LONGEST_LINE))}</small>
                 <Marks index={index} place={place} known={known} />
               </a>
             ))}

@@ -3,7 +3,7 @@ import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { grouped, plural, printable } from "../../../model/text.ts";
 import type { ReportIndex } from "../data.ts";
 import { CaseDetail } from "./case-detail.tsx";
-import { CaseList } from "./case-list.tsx";
+import { CaseList, focusList } from "./case-list.tsx";
 import { useShortcuts } from "./controls.tsx";
 import { Filters } from "./filters.tsx";
 import { compareCases, findCases } from "./query.ts";
@@ -24,39 +24,46 @@ function placeOf(ids: readonly string[], wanted: string): number | undefined {
 
 /** The list beside one case. A narrow window shows the case once it is chosen, and the list until then. */
 export function Cases({ index, view, adjust }: CasesProps): JSX.Element {
-  const list = useRef<HTMLDivElement>(null);
   const pane = useRef<HTMLElement>(null);
   const scope = linkTo({ ...view, show: undefined, case: undefined });
   const found = useMemo(() => findCases(index, view), [scope]);
   const comparisons = useMemo(() => compareCases(index, found), [found]);
   const places = comparisons.find(({ key }) => key === view.show)?.places ?? found;
-  const place = view.case === undefined ? places[0] : placeOf(index.cases.id, view.case);
+  // With none chosen, the case shown is the one last chosen from this list, or else the first.
+  const memory = useMemo(() => ({ place: places[0] }), [places]);
+  const place = view.case === undefined ? memory.place : placeOf(index.cases.id, view.case);
   const row = place === undefined ? -1 : places.indexOf(place);
+  if (row >= 0) memory.place = place;
 
   const moveTo = (wanted: number): void => {
     const next = places[Math.max(0, Math.min(wanted, places.length - 1))];
     if (next !== undefined) adjust({ case: index.cases.id[next] });
   };
   const backToList = (): void => {
-    if (!list.current?.offsetParent) adjust({ case: undefined });
-    requestAnimationFrame(() => list.current?.focus());
+    adjust({ case: undefined });
+    requestAnimationFrame(focusList);
   };
   const open = (): void => {
     moveTo(row);
     requestAnimationFrame(() => pane.current?.focus());
   };
   useShortcuts({ j: () => moveTo(row + 1), k: () => moveTo(row - 1), Escape: backToList });
-  useLayoutEffect(() => pane.current?.scrollTo(0, 0), [place]);
+  useLayoutEffect(() => {
+    const cameByTyping = document.activeElement instanceof HTMLInputElement;
+    if (!cameByTyping) focusList();
+  }, []);
+  useLayoutEffect(() => void pane.current?.scrollTo(0, 0), [place]);
 
   return (
     <main class={view.case === undefined ? "cases" : "cases has-chosen"}>
-      <Filters {...{ index, view, adjust, comparisons }} total={found.length} onEnter={() => list.current?.focus()} />
+      <Filters {...{ index, view, adjust, comparisons }} total={found.length} />
       <section class="card listing" aria-label="Matching cases">
-        <CaseList {...{ index, view, places, row, moveTo, open }} scroller={list} />
+        <CaseList {...{ index, view, places, row, moveTo, open }} />
         <p class="list-foot spread">
           <span role="status">
             {grouped(places.length)} of {plural(index.cases.id.length, "case")}
           </span>
+          {index.runs.some(({ known }) => known.length > 0) && <span>* known failure</span>}
           <span class="keys">
             <kbd>/</kbd> search <kbd>j</kbd> next <kbd>k</kbd> previous
           </span>

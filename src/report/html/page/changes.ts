@@ -1,4 +1,5 @@
 import { diffLines, diffWordsWithSpace } from "diff";
+import { equalityKey, isRecord, own, type Path } from "../../../model/json.ts";
 
 export interface Change {
   kind: "same" | "removed" | "added";
@@ -8,6 +9,13 @@ export interface Change {
 // The cost of a diff grows with both, so past either a coarser one takes over.
 const MOST_EDITS = 300;
 const LONGEST_FOR_WORDS = 50_000;
+const CONTEXT = { lines: 4, characters: 200 };
+const SHORTEST_FOLD = 100;
+
+/** Whether a cut here would leave half a character on each side. */
+function splitsCharacter(text: string, at: number): boolean {
+  return (text.codePointAt(at - 1) ?? 0) > 0xffff;
+}
 
 /** Marks everything from the first difference to the last. */
 function outermostChange(before: string, after: string): Change[] {
@@ -15,7 +23,9 @@ function outermostChange(before: string, after: string): Change[] {
   let head = 0;
   let tail = 0;
   while (head < shorter && before[head] === after[head]) head++;
+  if (splitsCharacter(before, head) || splitsCharacter(after, head)) head--;
   while (tail < shorter - head && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
+  if (tail > 0 && splitsCharacter(before, before.length - tail)) tail--;
   return [
     { kind: "same", text: before.slice(0, head) },
     { kind: "removed", text: before.slice(head, before.length - tail) },
@@ -34,4 +44,29 @@ export function changesBetween(before: string, after: string): Change[] {
     kind: added ? "added" : removed ? "removed" : "same",
     text: value,
   }));
+}
+
+/** The part of an unchanged stretch that is far from both its ends, if that is worth hiding. */
+export function foldOf(text: string): { start: number; end: number } | undefined {
+  const head = text.slice(0, CONTEXT.characters).split("\n").slice(0, CONTEXT.lines).join("\n");
+  const tail = text.slice(-CONTEXT.characters).split("\n").slice(-CONTEXT.lines).join("\n");
+  const cutAt = (at: number): number => (splitsCharacter(text, at) ? at - 1 : at);
+  const fold = { start: cutAt(head.length), end: cutAt(text.length - tail.length) };
+  return fold.end - fold.start >= SHORTEST_FOLD ? fold : undefined;
+}
+
+export interface TextDifference {
+  path: Path;
+  before: string;
+  after: string;
+}
+
+/** Where two objects are equal but for one string, which then reads better as text than inside JSON. */
+export function soleTextDifference(before: unknown, after: unknown, path: Path = []): TextDifference | undefined {
+  if (typeof before === "string" && typeof after === "string") return { path, before, after };
+  if (!isRecord(before) || !isRecord(after)) return undefined;
+  const keys = [...new Set([...Object.keys(before), ...Object.keys(after)])];
+  const [key, ...others] = keys.filter((one) => equalityKey(own(before, one)) !== equalityKey(own(after, one)));
+  if (key === undefined || others.length > 0) return undefined;
+  return soleTextDifference(own(before, key), own(after, key), [...path, key]);
 }

@@ -1,11 +1,10 @@
 import type { JSX } from "preact";
 import { useMemo, useState } from "preact/hooks";
+import { isRecord } from "../../../model/json.ts";
 import { grouped } from "../../../model/text.ts";
-import { type Change, changesBetween } from "./changes.ts";
+import { type Change, changesBetween, foldOf } from "./changes.ts";
 import { layOutJson } from "./json-layout.ts";
 import { Pane, Revealed } from "./value.tsx";
-
-const CONTEXT = 300;
 
 export interface Side {
   label: string;
@@ -15,14 +14,16 @@ export interface Side {
 /** A long stretch is folded, so that the next difference is in sight. */
 function Unchanged({ text }: { text: string }): JSX.Element {
   const [isOpen, setOpen] = useState(false);
-  if (isOpen || text.length <= 3 * CONTEXT) return <Revealed text={text} />;
+  const fold = foldOf(text);
+  if (isOpen || !fold) return <Revealed text={text} />;
+  const { start, end } = fold;
   return (
     <>
-      <Revealed text={text.slice(0, CONTEXT)} />
+      <Revealed text={text.slice(0, start)} />
       <button type="button" onClick={() => setOpen(true)}>
-        … {grouped(text.length - 2 * CONTEXT)} equal characters …
+        … {grouped(end - start)} equal characters …
       </button>
-      <Revealed text={text.slice(-CONTEXT)} />
+      <Revealed text={text.slice(end)} />
     </>
   );
 }
@@ -54,13 +55,27 @@ function Marked({ side, changes, kind, asText }: MarkedProps): JSX.Element {
   );
 }
 
+function kindOf(value: unknown): string {
+  if (Array.isArray(value)) return "list";
+  return isRecord(value) ? "object" : "scalar";
+}
+
+/** Values of different kinds share only punctuation, which is no likeness. */
+function replacement(before: string, after: string): Change[] {
+  return [
+    { kind: "removed", text: before },
+    { kind: "added", text: after },
+  ];
+}
+
 /** Two values side by side, each with what the other lacks marked. Anything but two strings is compared as JSON. */
 export function Difference({ before, after }: { before: Side; after: Side }): JSX.Element {
   const asText = typeof before.value === "string" && typeof after.value === "string";
   const changes = useMemo(() => {
     const textOf = (value: unknown): string =>
       asText ? (value as string) : value === undefined ? "" : layOutJson(value, "sorted");
-    return changesBetween(textOf(before.value), textOf(after.value));
+    const compare = kindOf(before.value) === kindOf(after.value) ? changesBetween : replacement;
+    return compare(textOf(before.value), textOf(after.value));
   }, [before.value, after.value]);
   return (
     <div class="panes difference">

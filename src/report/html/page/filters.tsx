@@ -1,7 +1,6 @@
 import type { JSX } from "preact";
 import { grouped, printable } from "../../../model/text.ts";
 import { FACETS, type ReportIndex, STATUSES } from "../data.ts";
-import { SearchBox } from "./controls.tsx";
 import type { Compared } from "./query.ts";
 import { linkToCases, type View } from "./view.ts";
 
@@ -38,47 +37,36 @@ interface FiltersProps {
   comparisons: readonly Compared[];
   /** How many cases there are without a comparison. */
   total: number;
-  onEnter(): void;
 }
 
-export function Filters({ index, view, adjust, comparisons, total, onEnter }: FiltersProps): JSX.Element {
+export function Filters({ index, view, adjust, comparisons, total }: FiltersProps): JSX.Element {
   const refine = (change: View): void => adjust({ ...change, case: undefined });
   const refined = (change: View): string => linkToCases({ ...view, ...change, case: undefined });
   const isCompared = comparisons.some(({ key }) => key === view.show);
   return (
-    <search class="filters">
-      <div class="fields-row">
-        <SearchBox
-          label="Search ids, inputs and rules"
-          value={view.q}
-          onSearch={(q) => refine({ q })}
-          onEnter={onEnter}
-        />
-        <Choice label="Status" options={STATUSES} value={view.status} onChoose={(status) => refine({ status })} />
-        {index.runs.length > 1 && view.status !== undefined && (
-          <Choice
-            label="Implementation"
-            options={index.runs.map(({ name }) => name)}
-            value={view.impl}
-            onChoose={(impl) => refine({ impl })}
-          />
-        )}
-      </div>
-      <div class="chips">
-        <a class="chip" href={refined({ show: undefined })} aria-current={!isCompared}>
-          All <b>{grouped(total)}</b>
+    <search class="filters chips">
+      <a class="chip" href={refined({ show: undefined })} aria-current={!isCompared}>
+        All <b>{grouped(total)}</b>
+      </a>
+      {comparisons.map(({ key, label, meaning, places }) => (
+        <a key={key} class="chip" href={refined({ show: key })} title={meaning} aria-current={key === view.show}>
+          {label} <b>{grouped(places.length)}</b>
         </a>
-        {comparisons.map(({ key, label, meaning, places }) => (
-          <a key={key} class="chip" href={refined({ show: key })} title={meaning} aria-current={key === view.show}>
-            {label} <b>{grouped(places.length)}</b>
-          </a>
-        ))}
-        {FACETS.filter((facet) => view[facet] !== undefined).map((facet) => (
-          <a key={facet} class="chip removable" href={refined({ [facet]: undefined })} title="Remove this filter">
-            {facet} <b>{printable(view[facet] ?? "")}</b> <span aria-hidden="true">×</span>
-          </a>
-        ))}
-      </div>
+      ))}
+      <Choice label="Status" options={STATUSES} value={view.status} onChoose={(status) => refine({ status })} />
+      {index.runs.length > 1 && view.status !== undefined && (
+        <Choice
+          label="Implementation"
+          options={index.runs.map(({ name }) => name)}
+          value={view.impl}
+          onChoose={(impl) => refine({ impl })}
+        />
+      )}
+      {FACETS.filter((facet) => view[facet] !== undefined).map((facet) => (
+        <a key={facet} class="chip removable" href={refined({ [facet]: undefined })} title="Remove this filter">
+          {facet} <b>{printable(view[facet] ?? "")}</b> <span aria-hidden="true">×</span>
+        </a>
+      ))}
     </search>
   );
 }

@@ -1,14 +1,15 @@
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
-import { isRecord } from "../../../model/json.ts";
+import { formatPath, isRecord } from "../../../model/json.ts";
 import type { Status } from "../../../model/result.ts";
 import { grouped, plural, printable, printableLines } from "../../../model/text.ts";
 import type { FindingsItem, FindingsPage, FindingsSection } from "../findings.ts";
+import { soleTextDifference } from "./changes.ts";
 import { SearchBox, useFirst } from "./controls.tsx";
 import { Difference, type Side } from "./difference.tsx";
 import { Pill, Sign } from "./marks.tsx";
 import { searchTerms } from "./query.ts";
-import { Labelled } from "./value.tsx";
+import { Labelled, Revealed } from "./value.tsx";
 import { useView } from "./view.ts";
 
 const FIRST = { items: 20, rows: 50, cases: 12 };
@@ -19,14 +20,53 @@ function mentions(value: unknown, term: RegExp): boolean {
   return isRecord(value) ? mentions(Object.values(value), term) : term.test(String(value));
 }
 
+function Pair({ before, after }: { before: Side; after: Side }): JSX.Element {
+  const texts = soleTextDifference(before.value, after.value);
+  if (!texts?.path.length) return <Difference before={before} after={after} />;
+  return (
+    <div class="mismatch">
+      <p>
+        At <code>{printable(formatPath(texts.path))}</code>
+      </p>
+      <Difference before={{ ...before, value: texts.before }} after={{ ...after, value: texts.after }} />
+    </div>
+  );
+}
+
 function Compared({ sides: [first, ...others] }: { sides: readonly Side[] }): JSX.Element | undefined {
   if (!first) return undefined;
   if (others.length === 0) return <Labelled {...first} />;
   return (
     <>
       {others.map((other, nth) => (
-        <Difference key={nth} before={first} after={other} />
+        <Pair key={nth} before={first} after={other} />
       ))}
+    </>
+  );
+}
+
+function isOneLine({ value }: Side): boolean {
+  return typeof value === "string" && /^\S(.*\S)?$/.test(value);
+}
+
+/** One line of text needs no pane of its own. */
+function Values({ values }: { values: readonly Side[] }): JSX.Element {
+  const larger = values.filter((side) => !isOneLine(side));
+  return (
+    <>
+      {values.filter(isOneLine).map(({ label, value }) => (
+        <p key={label} class="one-line">
+          <span class="label">{printable(label)}</span>{" "}
+          <code>
+            <Revealed text={String(value)} />
+          </code>
+        </p>
+      ))}
+      <div class="panes">
+        {larger.map((side) => (
+          <Labelled key={side.label} {...side} />
+        ))}
+      </div>
     </>
   );
 }
@@ -38,13 +78,7 @@ function Item({ item: { level, title, values = [], compare = [], cases = [] } }:
       <h3 class="finding">
         <Pill tone={TONES[level]} word={level} /> <span class="message">{printableLines(title)}</span>
       </h3>
-      {values.length > 0 && (
-        <div class="panes">
-          {values.map((side, nth) => (
-            <Labelled key={nth} {...side} />
-          ))}
-        </div>
-      )}
+      <Values values={values} />
       <Compared sides={compare} />
       {cases.length > 0 && (
         <p class="case-ids">
@@ -124,10 +158,9 @@ export function Findings({ page }: { page: FindingsPage }): JSX.Element {
   return (
     <div class="page">
       <header class="masthead">
-        <div>
-          <h1>{printable(page.title)}</h1>
-          <p class="quiet">{printable(page.subtitle)}</p>
-        </div>
+        <h1>{printable(page.title)}</h1>
+        <p class="quiet">{printable(page.subtitle)}</p>
+        <SearchBox label="Search the findings" value={q} onSearch={(text) => adjust({ q: text })} />
       </header>
       <main class="overview">
         <p class={`card verdict ${tone}`}>
@@ -141,7 +174,6 @@ export function Findings({ page }: { page: FindingsPage }): JSX.Element {
             </div>
           ))}
         </dl>
-        <SearchBox label="Search the findings" value={q} onSearch={(text) => adjust({ q: text })} />
         {sections.map((section) => (
           <Section key={section.title} section={section} />
         ))}

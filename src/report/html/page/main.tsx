@@ -6,8 +6,7 @@ import { Findings } from "./findings-page.tsx";
 import { ReportPage } from "./report-page.tsx";
 
 const findings = readEmbedded<FindingsPage>("findings");
+const root = document.createElement("div");
 
-render(
-  findings ? <Findings page={findings} /> : <ReportPage index={readEmbedded("report") as ReportIndex} />,
-  document.getElementById("app") as HTMLElement,
-);
+document.getElementById("summary")?.replaceWith(root);
+render(findings ? <Findings page={findings} /> : <ReportPage index={readEmbedded("report") as ReportIndex} />, root);

@@ -39,13 +39,19 @@ function countsOf(run: IndexedRun, places: readonly number[]): Counts {
   return counts;
 }
 
+/** Numbered rules go by number. Named ones, such as a spec's headings, keep the suite's order. */
+function inReadingOrder(facet: Facet, names: string[]): string[] {
+  const isKept = facet === "profile" || (facet === "rule" && !names.every((name) => /\d/.test(name)));
+  return isKept ? names : names.sort(new Intl.Collator("en", { numeric: true }).compare);
+}
+
 /** A claim with no case behind it gets a row too, so that its verdict is seen. */
 export function matrixRows(index: ReportIndex, facet: Facet): MatrixRow[] {
   const byName = placesByName(index, facet);
   const declared = facet === "profile" ? Object.keys(index.requirements.profiles ?? {}) : [];
   const claimed = index.runs.flatMap(({ verdicts }) => verdicts.filter(({ kind }) => kind === facet));
   const names = new Set([...declared, ...byName.keys(), ...claimed.map(({ name }) => name)]);
-  return [...names].map((name) => {
+  return inReadingOrder(facet, [...names]).map((name) => {
     const included = namesIncluded(index, facet, name);
     const places =
       included.length === 1 ? (byName.get(name) ?? []) : [...new Set(included.flatMap((one) => byName.get(one) ?? []))];

@@ -16,6 +16,12 @@ const TITLES: Record<Facet, string> = {
   tag: "Tags",
 };
 
+/** A few columns fit a phone, several fit a desktop, and many scroll sideways anywhere. */
+function widthClass(columns: number): string {
+  if (columns <= 3) return "few";
+  return columns <= 5 ? "several" : "many";
+}
+
 function Cell({
   facet,
   name,
@@ -43,7 +49,7 @@ function Cell({
 function Table({ facet, rows, runs }: { facet: Facet; rows: MatrixRow[]; runs: IndexedRun[] }): JSX.Element {
   const [shown, more] = useFirst(rows, FIRST_ROWS);
   return (
-    <section class={runs.length > 5 ? "card matrix wide" : "card matrix"}>
+    <section class={`card matrix ${widthClass(runs.length)}`}>
       <table aria-label={TITLES[facet]} style={{ "--runs": runs.length }}>
         <thead>
           <tr>

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { useMemo } from "preact/hooks";
+import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { claimant } from "../../../model/claim.ts";
 import type { Status, Summary } from "../../../model/result.ts";
 import { grouped, plural, printable } from "../../../model/text.ts";
@@ -44,20 +44,17 @@ function RunCard({ run, index }: { run: IndexedRun; index: ReportIndex }): JSX.E
   );
   return (
     <section class="card run" aria-label={printable(name)}>
-      <div class="spread">
-        <h2>{printable(name)}</h2>
-        <Standing run={run} index={index} />
-      </div>
-      <p class="quiet">{printable(claimant(claim))}</p>
-      <p class="rate">
-        <b>{passRate(summary)}</b>{" "}
-        <span class="quiet">
-          of {plural(summary.total, "case")} pass
-          {summary.known > 0 && `; ${plural(summary.known, "known failure")}`}
+      <h2>{printable(name)}</h2>
+      {claimant(claim) !== name && <p class="claimant quiet">{printable(claimant(claim))}</p>}
+      <p class="spread">
+        <span class="rate">
+          <b>{passRate(summary)}</b> <span class="quiet">pass</span>
         </span>
+        <Standing run={run} index={index} />
       </p>
       <Bar counts={summary} />
       <CountLinks counts={summary} scope={{ impl: name }} scopeName={name} withZeros />
+      {summary.known > 0 && <p class="quiet">These include {plural(summary.known, "known failure")}.</p>}
       {notices.map(({ word, message }) => (
         <p key={message} class="notice">
           <b>{word}:</b> {printable(message)}
@@ -91,7 +88,7 @@ function Legend({ hasClaims }: { hasClaims: boolean }): JSX.Element {
   );
 }
 
-export function Overview({ index }: { index: ReportIndex }): JSX.Element {
+function Contents({ index }: { index: ReportIndex }): JSX.Element {
   const comparisons = useMemo(() => compareCases(index, findCases(index, {})), [index]);
   return (
     <>
@@ -116,4 +113,18 @@ export function Overview({ index }: { index: ReportIndex }): JSX.Element {
       </footer>
     </>
   );
+}
+
+/** Hidden rather than dropped while cases are shown, so that Back finds the same rows at the same place. */
+export function Overview({ index, isHidden }: { index: ReportIndex; isHidden: boolean }): JSX.Element {
+  const contents = useMemo(() => <Contents index={index} />, [index]);
+  const scrolled = useRef(0);
+  useLayoutEffect(() => {
+    scrollTo(0, isHidden ? 0 : scrolled.current);
+    if (isHidden) return;
+    const remember = (): void => void (scrolled.current = scrollY);
+    addEventListener("scroll", remember);
+    return () => removeEventListener("scroll", remember);
+  }, [isHidden]);
+  return <div hidden={isHidden}>{contents}</div>;
 }

@@ -1,9 +1,10 @@
 import type { JSX } from "preact";
-import { useLayoutEffect } from "preact/hooks";
 import { isWholeSuite, type Selection } from "../../../model/report.ts";
 import { clip, grouped, plural, printable } from "../../../model/text.ts";
 import type { ReportIndex } from "../data.ts";
+import { focusList } from "./case-list.tsx";
 import { Cases } from "./cases.tsx";
+import { SearchBox } from "./controls.tsx";
 import { Pill } from "./marks.tsx";
 import { Overview } from "./overview.tsx";
 import { linkTo, linkToCases, useView } from "./view.ts";
@@ -42,18 +43,25 @@ export function ReportPage({ index }: { index: ReportIndex }): JSX.Element {
   const [view, adjust] = useView();
   const isCases = view.view === "cases";
   const { suite, runs, cases } = index;
-  useLayoutEffect(() => void (isCases && scrollTo(0, 0)), [isCases]);
+  const search = (q: string | undefined): void => {
+    if (!isCases) location.hash = linkToCases({ q });
+    adjust({ q, case: undefined });
+  };
   return (
     <div class={isCases ? "page fills-window" : "page"}>
       <header class="masthead">
-        <div>
-          <h1>
-            {printable(suite.name)} {suite.version && <span class="quiet">{printable(suite.version)}</span>}
-          </h1>
-          <p class="quiet">
-            Conformance of {plural(runs.length, "implementation")} on {plural(cases.id.length, "case")}
-          </p>
-        </div>
+        <h1>
+          {printable(suite.name)} {suite.version && <span class="quiet">{printable(suite.version)}</span>}
+        </h1>
+        <p class="quiet">
+          Conformance report: {plural(runs.length, "implementation")}, {plural(cases.id.length, "case")}
+        </p>
+        <SearchBox
+          label="Search ids, inputs and rules"
+          value={isCases ? view.q : undefined}
+          onSearch={search}
+          onEnter={focusList}
+        />
         <nav aria-label="Views">
           <a href={linkTo({ view: "matrix" })} aria-current={isCases ? undefined : "page"}>
             Matrix
@@ -64,7 +72,8 @@ export function ReportPage({ index }: { index: ReportIndex }): JSX.Element {
         </nav>
       </header>
       <Caveats index={index} />
-      {isCases ? <Cases index={index} view={view} adjust={adjust} /> : <Overview index={index} />}
+      {isCases && <Cases index={index} view={view} adjust={adjust} />}
+      <Overview index={index} isHidden={isCases} />
     </div>
   );
 }

@@ -1,14 +1,14 @@
 import { serve } from "../adapters/serve-module.ts";
 import { decodeLine } from "../adapters/wire.ts";
-import { type Adapter, answer, type Caller, failure, type Reply } from "../model/adapter.ts";
+import { answer, type Caller, failure, type Reply } from "../model/adapter.ts";
 import type { Stub } from "../model/audit-traits.ts";
 import type { Case } from "../model/case.ts";
 import { mapValues, withPlainNumbers } from "../model/json.ts";
 import type { Suite } from "../model/suite.ts";
 import { plural } from "../model/text.ts";
 import { groupUnder } from "./groups.ts";
-import { type Finding, idsOf, type StubScore } from "./result.ts";
-import { type Watched, watchRun } from "./watch.ts";
+import { type Finding, idsOf, type Outcome, type StubScore } from "./result.ts";
+import { type Watched, watchStub } from "./watch.ts";
 import { inWords } from "./words.ts";
 import { writtenOperations } from "./written-calls.ts";
 
@@ -20,7 +20,7 @@ const BUILT_IN: Readonly<Record<string, Caller>> = {
 };
 
 /** What the stubs showed of a suite. */
-export interface StubRuns {
+interface StubRuns {
   passedBy: Map<string, Set<string>>;
   /** Cases that some stub passed without rejecting anything. The others that a stub passes ask for a rejection. */
   positive: Set<string>;
@@ -30,6 +30,8 @@ export interface StubRuns {
   unusable: Map<string, string>;
 }
 
+type StubOutcome = Outcome & Pick<StubRuns, "alsoCalled"> & { stubs: StubScore[] };
+
 /** A suite's stub gets a copy of the input, and its answer is held to what any module may return. */
 function callerOf(stub: Stub): Caller {
   return async (operation, input) => {
@@ -37,17 +39,6 @@ function callerOf(stub: Stub): Caller {
     if (line.kind === "reply") return line.reply;
     return line.kind === "malformed" ? { kind: "error", reason: line.reason } : failure("protocol", "not an envelope");
   };
-}
-
-/** Runs the whole suite against `call`, which claims everything whatever an empty claim means to this suite. */
-export function watchStub(
-  suite: Suite,
-  call: Caller,
-  take: (watched: Watched) => void,
-  signal?: AbortSignal,
-): ReturnType<typeof watchRun> {
-  const adapter: Adapter = { call, claim: async () => ({}), close: async () => ({ problems: [], warnings: [] }) };
-  return watchRun({ ...suite, emptyClaim: "all" }, { adapter, claim: {} }, take, signal);
 }
 
 function isAcceptance(reply: Reply | undefined): boolean {
@@ -62,9 +53,10 @@ function noteOperations({ alsoCalled }: StubRuns, { testCase, exchanges }: Watch
   }
 }
 
-export async function runStubs(suite: Suite, signal?: AbortSignal): Promise<StubRuns> {
+async function runStubs(suite: Suite, signal?: AbortSignal): Promise<StubRuns> {
   const runs: StubRuns = { passedBy: new Map(), positive: new Set(), alsoCalled: new Map(), unusable: new Map() };
   for (const [name, call] of Object.entries({ ...BUILT_IN, ...mapValues(suite.stubs ?? {}, callerOf) })) {
+    if (signal?.aborted) break;
     const passed = new Set<string>();
     let firstError: string | undefined;
     let hasAnswered = false;
@@ -86,7 +78,7 @@ export async function runStubs(suite: Suite, signal?: AbortSignal): Promise<Stub
   return runs;
 }
 
-export function scoreStubs(cases: readonly Case[], { passedBy }: StubRuns): StubScore[] {
+function scoreStubs(cases: readonly Case[], { passedBy }: StubRuns): StubScore[] {
   return Array.from(passedBy, ([name, passed]) => {
     const ids = idsOf(cases.filter(({ id }) => passed.has(id)));
     return { name, passed: ids.length, total: cases.length, cases: ids };
@@ -97,7 +89,7 @@ function stubsPass(names: readonly string[]): string {
   return names.length === 1 ? `the stub ${names[0]} passes` : `the stubs ${inWords(names)} pass`;
 }
 
-export function stubFindings(cases: readonly Case[], { passedBy, positive, unusable }: StubRuns): Finding[] {
+function stubFindings(cases: readonly Case[], { passedBy, positive, unusable }: StubRuns): Finding[] {
   const passing = (part: readonly Case[]): string[] =>
     [...passedBy].filter(([, passed]) => part.every(({ id }) => passed.has(id))).map(([name]) => name);
   const findings = Array.from(unusable, ([name, cause]): Finding => {
@@ -122,4 +114,18 @@ export function stubFindings(cases: readonly Case[], { passedBy, positive, unusa
     }
   }
   return findings;
+}
+
+export function withoutStubs(reason: string): StubOutcome {
+  return { stubs: [], alsoCalled: new Map(), findings: [], notRun: [{ check: "stubs", reason }] };
+}
+
+export async function checkStubs(suite: Suite, cases: readonly Case[], signal?: AbortSignal): Promise<StubOutcome> {
+  const runs = await runStubs(suite, signal);
+  return {
+    stubs: scoreStubs(cases, runs),
+    alsoCalled: runs.alsoCalled,
+    findings: stubFindings(cases, runs),
+    notRun: [],
+  };
 }

@@ -1,6 +1,6 @@
 import type { Adapter, Call, Caller, Problem, Reply } from "../model/adapter.ts";
 import type { Case } from "../model/case.ts";
-import type { Status } from "../model/result.ts";
+import type { Result, Status } from "../model/result.ts";
 import type { Suite } from "../model/suite.ts";
 import { inOrder } from "../run/in-order.ts";
 import { type CaseRunner, caseRunner } from "../run/plan.ts";
@@ -17,12 +17,18 @@ export interface Watched {
   exchanges: Exchange[];
 }
 
-function listeningTo(adapter: Adapter, heard: Map<string, Exchange[]>): Adapter {
+export interface WatchedRun {
+  /** What went wrong outside any case, in a suite that finds its cases by running. */
+  problems: Problem[];
+  calls: number;
+}
+
+function listeningTo(adapter: Adapter, hear: (exchange: Exchange, caseId?: string) => void): Adapter {
   const listen =
     (call: Caller): Caller =>
     async (operation, input, caseId) => {
       const exchange: Exchange = { operation, input };
-      if (caseId !== undefined) heard.get(caseId)?.push(exchange);
+      hear(exchange, caseId);
       exchange.reply = await call(operation, input, caseId);
       return exchange.reply;
     };
@@ -35,34 +41,42 @@ function listeningTo(adapter: Adapter, heard: Map<string, Exchange[]>): Adapter 
   };
 }
 
-/** Runs every case as `run` would, and hands each to `take` with its calls. Returns what went wrong outside any case. */
+/** Runs every case as `run` would, and hands each to `take` with its calls. */
 export async function watchRun(
   suite: Suite,
-  { adapter, claim }: Pick<Started, "adapter" | "claim">,
+  started: Pick<Started, "adapter" | "claim">,
   take: (watched: Watched) => void,
   signal?: AbortSignal,
-): Promise<Problem[]> {
-  const heard = new Map<string, Exchange[]>();
-  const runCase = caseRunner(suite, { adapter: listeningTo(adapter, heard), claim }, signal);
+): Promise<WatchedRun> {
+  const byCase = new Map<string | undefined, Exchange[]>();
+  let calls = 0;
+  const adapter = listeningTo(started.adapter, (exchange, caseId) => {
+    calls++;
+    byCase.get(caseId)?.push(exchange);
+  });
+  const runCase = caseRunner(suite, { adapter, claim: started.claim }, signal);
   const begin: CaseRunner = (testCase) => {
-    heard.set(testCase.id, []);
+    byCase.set(testCase.id, []);
     return runCase(testCase);
   };
-  const finish = ({ status }: { status: Status }, testCase: Case): void => {
-    take({ testCase, status, exchanges: heard.get(testCase.id) ?? [] });
-    heard.delete(testCase.id);
+  const finish = (result: Result, testCase: Case): Result => {
+    take({ testCase, status: result.status, exchanges: byCase.get(testCase.id) ?? [] });
+    byCase.delete(testCase.id);
+    return result;
   };
-  if (!suite.discover) {
-    await inOrder(suite.cases, begin, finish);
-    return [];
-  }
-  return suite.discover({
-    signal,
-    call: (...call) => adapter.call(...call),
-    async judge(testCase) {
-      const result = await begin(testCase);
-      finish(result, testCase);
-      return result;
-    },
-  });
+  const judge = async (testCase: Case): Promise<Result> => finish(await begin(testCase), testCase);
+  if (!suite.discover) await inOrder(suite.cases, begin, finish);
+  const problems = (await suite.discover?.({ judge, call: adapter.call, signal })) ?? [];
+  return { problems, calls };
+}
+
+/** Runs the whole suite against `call`, which claims everything whatever an empty claim means to this suite. */
+export function watchStub(
+  suite: Suite,
+  call: Caller,
+  take: (watched: Watched) => void,
+  signal?: AbortSignal,
+): Promise<WatchedRun> {
+  const adapter: Adapter = { call, claim: async () => ({}), close: async () => ({ problems: [], warnings: [] }) };
+  return watchRun({ ...suite, emptyClaim: "all" }, { adapter, claim: {} }, take, signal);
 }

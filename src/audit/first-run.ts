@@ -1,0 +1,55 @@
+import type { Caller, Problem } from "../model/adapter.ts";
+import type { Case } from "../model/case.ts";
+import { UsageError } from "../model/errors.ts";
+import type { JsonObject } from "../model/json.ts";
+import type { Suite } from "../model/suite.ts";
+import type { Session, Started } from "../run/session.ts";
+import { type Watched, watchRun, watchStub } from "./watch.ts";
+
+/** What is known of a suite once the reference, if there is one, has run. */
+export interface FirstRun {
+  cases: readonly Case[];
+  /** Undefined when there is no reference. */
+  claim?: JsonObject;
+  /** For mutants. Only the cases that passed keep their answers. */
+  watched: Watched[];
+  /** The suite ran from start to end without calling an implementation. */
+  needsNoAnswers?: boolean;
+}
+
+const decline: Caller = async () => ({ kind: "unavailable", message: "no --impl was given" });
+
+/** Coverage by a part of the tests would be false, so a run that went wrong is refused as a broken suite is. */
+function requireClean(suite: Suite, problems: readonly Problem[], found: number): void {
+  if (problems.length > 0) {
+    const head = `a ${suite.format} is audited by running it, and this one did not run cleanly:`;
+    throw new UsageError([head, ...problems.map(({ message }) => message)].join("\n"));
+  }
+  if (found === 0) throw new UsageError(`${suite.invocation.suite}: no tests were found.`);
+}
+
+/** Such a suite must run even without a reference, and then each of its calls is declined. */
+async function discover(suite: Suite, reference: Started | undefined, signal?: AbortSignal): Promise<FirstRun> {
+  const cases: Case[] = [];
+  const take = ({ testCase }: Watched): void => void cases.push(testCase);
+  const { problems, calls } = await (reference
+    ? watchRun(suite, reference, take, signal)
+    : watchStub(suite, decline, take, signal));
+  if (!signal?.aborted) requireClean(suite, problems, cases.length);
+  return { cases, claim: reference?.claim, watched: [], needsNoAnswers: calls === 0 };
+}
+
+async function keepAnswers(suite: Suite, reference: Started | undefined, signal?: AbortSignal): Promise<FirstRun> {
+  const watched: Watched[] = [];
+  const take = (one: Watched): void => void watched.push(one.status === "pass" ? one : { ...one, exchanges: [] });
+  if (reference) await watchRun(suite, reference, take, signal);
+  return { cases: suite.cases, claim: reference?.claim, watched };
+}
+
+/** Runs the reference, and stops it: nothing after this calls it again. */
+export async function runFirst({ suite, implementations, start }: Session, signal?: AbortSignal): Promise<FirstRun> {
+  const [reference] = implementations.length > 0 ? await start() : [];
+  const run = await (suite.discover ? discover : keepAnswers)(suite, reference, signal);
+  await reference?.close();
+  return run;
+}

@@ -1,0 +1,33 @@
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { concordat, ROOT } from "../support/cli.ts";
+import { auditJson } from "./sound-suite.ts";
+
+/** Each example suite, with its reference implementation. */
+const REFERENCES = {
+  "examples/fold": "examples/fold/reference/adapter.ts",
+  "examples/slug": "examples/slug/adapter.ts",
+};
+
+describe.each(Object.entries(REFERENCES))("%s", (suite, reference) => {
+  test("passes a strict audit", async () => {
+    const { findings, stubs, code } = await auditJson(ROOT, suite, "--impl", reference, "--strict");
+    expect(findings).toEqual([]);
+    expect(stubs).not.toEqual([]);
+    expect(code).toBe(0);
+  });
+
+  test("has a reference that skips nothing", async () => {
+    const { code, stdout, stderr } = await concordat(["run", suite, "--impl", reference, "--no-skip"]);
+    expect(code, stdout + stderr).toBe(0);
+  });
+});
+
+test("no example suite is left out of these tests", () => {
+  const suites = readdirSync(join(ROOT, "examples"), { withFileTypes: true })
+    .filter((entry) => entry.isDirectory())
+    .filter(({ name }) => readdirSync(join(ROOT, "examples", name)).some((file) => /^suite\./.test(file)))
+    .map(({ name }) => `examples/${name}`);
+  expect(Object.keys(REFERENCES)).toEqual(expect.arrayContaining(suites));
+});

@@ -9,12 +9,19 @@ import { checkMutants, withoutMutants } from "./mutants/mutants.ts";
 import type { Audit, Finding } from "./result.ts";
 import { checkStubs, withoutStubs } from "./stubs.ts";
 
-function mutantsOf(suite: Suite, first: FirstRun, signal?: AbortSignal): ReturnType<typeof checkMutants> {
-  if (first.claim && !suite.discover) return checkMutants(suite, first.watched, signal);
-  const reason = suite.discover
-    ? `a ${suite.format} finds its tests only by running, so they cannot be judged again without calls.`
-    : "there is no implementation whose answers could be damaged. Add --impl REFERENCE.";
-  return Promise.resolve(withoutMutants(reason));
+function judgedWhileRunning({ format }: Suite): string {
+  return `a ${format} is judged while its implementation runs, so it has no answers to stand in for.`;
+}
+
+function whyNoStubs(suite: Suite, { needsNoAnswers }: FirstRun): string | undefined {
+  if (suite.answersAreVerdicts) return judgedWhileRunning(suite);
+  return needsNoAnswers ? `this ${suite.format} calls no implementation, so a stub would change nothing.` : undefined;
+}
+
+function whyNoMutants(suite: Suite, { claim }: FirstRun): string | undefined {
+  if (suite.answersAreVerdicts) return judgedWhileRunning(suite);
+  if (suite.discover) return `a ${suite.format} finds its tests only by running, so its answers cannot be damaged.`;
+  return claim ? undefined : "there is no implementation whose answers could be damaged. Add --impl REFERENCE.";
 }
 
 /** Broken gates, then what a stub passes, then lint; and within each, what touches the most cases. */
@@ -30,10 +37,11 @@ async function auditSession(session: Session, signal?: AbortSignal): Promise<Aud
   const first = await runFirst(session, signal);
   const { cases } = first;
   const { coverage, ...ofCoverage } = await checkCoverage(suite, cases);
-  const { stubs, alsoCalled, ...ofStubs } = first.needsNoAnswers
-    ? withoutStubs(`this ${suite.format} calls no implementation, so a stub would change nothing.`)
-    : await checkStubs(suite, cases, signal);
-  const { mutants, ...ofMutants } = await mutantsOf(suite, first, signal);
+  const [noStubs, noMutants] = [whyNoStubs(suite, first), whyNoMutants(suite, first)];
+  const { stubs, alsoCalled, ...ofStubs } = noStubs ? withoutStubs(noStubs) : await checkStubs(suite, cases, signal);
+  const { mutants, ...ofMutants } = noMutants
+    ? withoutMutants(noMutants)
+    : await checkMutants(suite, first.watched, signal);
   const outcomes = [
     ofCoverage,
     ofStubs,

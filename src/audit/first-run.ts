@@ -42,7 +42,7 @@ async function discover(suite: Suite, reference: Started | undefined, signal?: A
 async function keepAnswers(suite: Suite, reference: Started | undefined, signal?: AbortSignal): Promise<FirstRun> {
   const watched: Watched[] = [];
   const take = (one: Watched): void => void watched.push(one.status === "pass" ? one : { ...one, exchanges: [] });
-  if (reference) await watchRun(suite, reference, take, signal);
+  if (reference && !suite.answersAreVerdicts) await watchRun(suite, reference, take, signal);
   return { cases: suite.cases, claim: reference?.claim, watched };
 }
 

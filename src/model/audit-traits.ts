@@ -61,5 +61,7 @@ export interface AuditTraits {
   codes?: CodeRegistry;
   /** Each `expect` is a pattern for the envelope, so that its directives mean something. */
   expectsPatterns?: boolean;
+  /** An answer is already a verdict, reached while the implementation ran, so stubs and mutants would test nothing. */
+  answersAreVerdicts?: boolean;
   statedCounts?(): Promise<StatedCount[]>;
 }

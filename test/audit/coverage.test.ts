@@ -81,6 +81,13 @@ test("a section has the cases of its subsections, and its § may be left out", a
   });
 });
 
+test("a section may be listed although its subsections have cases", async () => {
+  const list = `${UNCOVERED.replace("4 of", "3 of")}- \`1\` — only an introduction\n`;
+  const { coverage, findings } = await auditJson(soundSuite(listing(list)));
+  expect(findings).toEqual([]);
+  expect(coverage.uncovered).toEqual(["§1", "§3"]);
+});
+
 test("a byte-order mark, CRLF and a list among the spec's files change nothing", async () => {
   const saved = (text: string) => `\ufeff${text.replaceAll("\n", "\r\n").trimEnd()}`;
   const files = {

@@ -9,7 +9,7 @@ import { grouped, plural } from "../../model/text.ts";
 import { groupUnder } from "../groups.ts";
 import { type Coverage, type Finding, idsOf, type Outcome } from "../result.ts";
 import { casesThat } from "../words.ts";
-import { type Rule, readRules, ruleKey, withParents } from "./spec-rules.ts";
+import { parentsOf, type Rule, readRules, ruleKey } from "./spec-rules.ts";
 import { countLine, entryLine, readUncoveredList, type UncoveredList } from "./uncovered-list.ts";
 
 const DEFAULT_LIST = "UNCOVERED.md";
@@ -28,6 +28,13 @@ function gate(kind: string, message: string, source?: Source, cases: readonly Ca
 
 function citedBy({ gates }: CaseInfo): string[] {
   return gates.rules?.map(ruleKey) ?? [];
+}
+
+/** A section that is listed as uncovered has text of its own, which the cases of its subsections do not reach. */
+function coveredBy(testCase: CaseInfo, rules: Survey["rules"], list: UncoveredList | undefined): string[] {
+  const cited = citedBy(testCase).filter((key) => rules.has(key));
+  const parents = cited.flatMap(parentsOf).filter((key) => rules.has(key) && !list?.entries.get(key)?.reason);
+  return [...cited, ...parents];
 }
 
 function unknownRules({ rules, citing }: Survey): Finding[] {
@@ -122,12 +129,9 @@ export async function checkCoverage(
   const uncovered = resolve(root, spec.uncovered ?? DEFAULT_LIST);
   const citing = groupUnder(cases, citedBy);
   const rules = await readRules(spec, { root, uncovered }, [...citing.keys()]);
-  const isDefined = (key: string): boolean => rules.has(key);
-  const covering = groupUnder(cases, (testCase) =>
-    citedBy(testCase).filter(isDefined).flatMap(withParents).filter(isDefined),
-  );
-  const survey: Survey = { rules, citing, covering };
   const list = isFile(uncovered) ? readUncoveredList(uncovered) : undefined;
+  const covering = groupUnder(cases, (testCase) => coveredBy(testCase, rules, list));
+  const survey: Survey = { rules, citing, covering };
 
   const findings = [
     ...(rules.size === 0 ? [noRules()] : []),

@@ -35,11 +35,10 @@ export function ruleKey(id: string): string {
   return id.replace(SECTION, "§$1");
 }
 
-/** `§3.1.2`, `§3.1` and `§3` for the first of these. Any other rule stands alone. */
-export function withParents(key: string): string[] {
-  if (!SECTION.test(key)) return [key];
-  const numbers = key.split(".");
-  return numbers.map((_, dropped) => numbers.slice(0, numbers.length - dropped).join("."));
+/** `§3` and `§3.1` for `§3.1.2`. A named rule has none. */
+export function parentsOf(key: string): string[] {
+  if (!SECTION.test(key)) return [];
+  return Array.from(key.matchAll(/\./g), (dot) => key.slice(0, dot.index));
 }
 
 function linesOf({ file, text }: SpecFile): Line[] {

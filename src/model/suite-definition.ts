@@ -54,7 +54,7 @@ export interface CaseFiles {
 
 export interface SuiteDefinition
   extends Pick<ClaimRules, "profiles" | "capabilities" | "claim">,
-    Omit<AuditTraits, "statedCounts" | "expectsPatterns">,
+    Omit<AuditTraits, "statedCounts" | "expectsPatterns" | "answersAreVerdicts">,
     Omit<AgreementTraits, "sameAnswer" | "shapeAnswer" | "subject"> {
   name?: string;
   version?: string;

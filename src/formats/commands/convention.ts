@@ -31,6 +31,7 @@ function toClaim(manifest: JsonObject): JsonObject {
     version: manifest.version,
     profiles: names(manifest.profiles),
     capabilities: names(manifest.capabilities),
+    codes: manifest.codes,
     manifest,
   };
 }

@@ -53,6 +53,11 @@ export default defineFormat({
       openProfiles: true,
       conventions: { command: subcommands(root), claimIsOptional: true },
       warnings: ignoredFields(read),
+      // The built-in stubs have no exit code, so they would fail even a case that asks for nothing else.
+      stubs: {
+        reject: () => ({ ok: false, error: "invalid", result: { exit_code: 1, json: {}, stdout: "" } }),
+        accept: () => ({ ok: true, result: { exit_code: 0, json: {}, stdout: "" } }),
+      },
       sameAnswer: (a, b, _call, testCase) => sameOutcome(a, b, testCase && comparisons.get(testCase.id)),
     };
   },

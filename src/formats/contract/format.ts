@@ -60,6 +60,7 @@ export default defineFormat({
       name: contract.name,
       version: contract.version,
       cases: partsOf(contract).map(toCase),
+      answersAreVerdicts: true,
       conventions: { inProcess: (target, limits) => writerAdapter(contract, target, limits) },
     };
   },

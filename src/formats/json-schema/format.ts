@@ -107,6 +107,10 @@ export default defineFormat({
       warnings: isFile(join(folder, "refRemote.json")) && !isFolder(remotes) ? [NO_REMOTES] : [],
       capabilities: [dialect.uri],
       operations: { [OPERATION]: [] },
+      stubs: {
+        "always-valid": () => ({ ok: true, result: { valid: true } }),
+        "never-valid": () => ({ ok: true, result: { valid: false } }),
+      },
       sameAnswer: (a, b) => a.ok === b.ok && valueAt(a, "result.valid") === valueAt(b, "result.valid"),
     };
   },

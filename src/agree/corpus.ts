@@ -34,21 +34,27 @@ function gatesOfOperation(suite: Suite, operation: string): Gates {
   };
 }
 
-async function matchingFolders(globs: readonly string[]): Promise<string[]> {
-  const { globSync } = await import("tinyglobby");
-  const named = globs.filter(isFolder);
-  const patterns = globs.filter((glob) => !named.includes(glob));
-  const found = globSync(patterns, { onlyDirectories: true, expandDirectories: false, caseSensitiveMatch: false });
-  return [...named, ...found].map(displayPath);
+/** The outermost of `folders` above a file, or else the folder that it is in. */
+function projectOf(file: string, folders: ReadonlySet<string>): string {
+  const steps = file.split("/");
+  const above = steps.map((_, depth) => steps.slice(0, depth).join("/") || ".");
+  return above.find((folder) => folders.has(folder)) ?? posix.dirname(file);
 }
 
-/** A file belongs to the outermost matching folder above it, or else to the folder that it is in. */
-function asProjects(files: readonly string[], folders: readonly string[], intake: Intake): CorpusEntry[] {
-  const outermostFirst = folders.toSorted((a, b) => a.length - b.length);
+/** A folder that the glob matches is a project with all that is below it. Files that it matches are one with their neighbours. */
+async function findProjects(glob: string, exclusions: readonly string[], intake: Intake): Promise<CorpusEntry[]> {
+  const { escapePath, globSync } = await import("tinyglobby");
+  // A final `**` would also match the folder before it, and make one project of everything.
+  const patterns = [glob.replace(/\*\*\/?$/, "**/*"), ...exclusions];
+  const matched = isFolder(glob)
+    ? [glob]
+    : globSync(patterns, { onlyDirectories: true, expandDirectories: false, caseSensitiveMatch: false });
+  const folders = new Set(matched.map(displayPath));
+  const outermost = [...folders].filter((folder) => folder === "." || !folders.has(projectOf(folder, folders)));
+  const below = outermost.map((folder) => `${escapePath(folder)}/**`);
   const projects = new Map<string, CorpusEntry>();
-  for (const file of files) {
-    const name =
-      outermostFirst.find((folder) => folder === "." || file.startsWith(`${folder}/`)) ?? posix.dirname(file);
+  for (const file of (await findFiles([glob, ...below, ...exclusions], ".")).map(displayPath)) {
+    const name = projectOf(file, folders);
     const inside = posix.relative(name, file);
     if (intake.takes?.(inside) === false) continue;
     projects.set(name, { name, files: { ...projects.get(name)?.files, [inside]: file } });
@@ -56,15 +62,18 @@ function asProjects(files: readonly string[], folders: readonly string[], intake
   return [...projects.values()].sort((a, b) => byText(a.name, b.name));
 }
 
+async function findSingleFiles(globs: readonly string[]): Promise<CorpusEntry[]> {
+  return (await findFiles(globs, ".")).map(displayPath).map((file) => ({ name: file, files: { input: file } }));
+}
+
 export async function findCorpus(globs: readonly string[], intake: Intake): Promise<CorpusEntry[]> {
   const exclusions = globs.filter((glob) => glob.startsWith("!"));
   const entries = new Map<string, CorpusEntry>();
   for (const glob of globs.filter((one) => !one.startsWith("!"))) {
-    const files = (await findFiles([glob, ...exclusions], ".")).map(displayPath);
     const found =
       intake.unit === "folder"
-        ? asProjects(files, await matchingFolders([glob, ...exclusions]), intake)
-        : files.map((file) => ({ name: file, files: { input: file } }));
+        ? await findProjects(glob, exclusions, intake)
+        : await findSingleFiles([glob, ...exclusions]);
     if (found.length === 0)
       throw new UsageError(
         `--corpus ${shellWord(glob)} matches no ${intake.unit === "folder" ? "folder with files that this format reads" : "file"}. Globs start from the working directory.`,

@@ -1,3 +1,4 @@
+import { DEFAULT_TIMEOUT_MS } from "../adapters/open.ts";
 import type { Problem } from "../model/adapter.ts";
 import { listOf, type SelectionOptions } from "../model/config.ts";
 import { UsageError } from "../model/errors.ts";
@@ -28,7 +29,6 @@ import { survey } from "./survey.ts";
 
 export const DEFAULT_SEED = 1;
 export const DEFAULT_SHRINK_BUDGET = 2000;
-const DEFAULT_TIMEOUT = "10s";
 const MOST_UNREADABLE_NAMED = 10;
 
 export interface AgreeOptions extends SessionOptions, SelectionOptions, IntakeOptions {
@@ -171,7 +171,8 @@ async function prepare(session: Session, options: AgreeOptions): Promise<Context
   const plan = await planWatched(session, selection, options.signal);
   if (options.save !== undefined) prepareDraftFolder(options.save);
   const started = plan.runs.map((run) => run.started);
-  const panel = new Panel(started, suite, sameness, parseDuration(options.timeout ?? DEFAULT_TIMEOUT));
+  const timeoutMs = options.timeout === undefined ? DEFAULT_TIMEOUT_MS : parseDuration(options.timeout);
+  const panel = new Panel(started, suite, sameness, timeoutMs);
   const warnings = [...(suite.warnings ?? [])];
   return { suite, plan, options, panel, known, corpus, bank: new SeedBank(), ledgers: [], warnings };
 }

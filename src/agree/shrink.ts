@@ -67,6 +67,17 @@ async function makePlain(text: string, holds: Holds<string>): Promise<string> {
   return best;
 }
 
+/** A name that is defined in one place and used in another can only get shorter in both at once. */
+async function shortenNames(text: string, holds: Holds<string>): Promise<string> {
+  let tokens = tokensOf(text);
+  const names = tokens.filter((token) => /^\p{L}./u.test(token)).map((name) => name.toLowerCase());
+  for (const name of new Set(names.toSorted().filter((one, index, sorted) => one === sorted[index + 1]))) {
+    const candidate = tokens.map((token) => (token.toLowerCase() === name ? ([...token][0] ?? "") : token));
+    if (await holds(candidate.join(""))) tokens = candidate;
+  }
+  return tokens.join("");
+}
+
 async function shrinkText(text: string, holds: Holds<string>): Promise<string> {
   const joinedHolds: Holds<readonly string[]> = (parts) => holds(parts.join(""));
   const document = documentIn(text);
@@ -76,7 +87,7 @@ async function shrinkText(text: string, holds: Holds<string>): Promise<string> {
   for (const cut of [linesOf, tokensOf, Array.from<string>]) best = (await dropRuns(cut(best), joinedHolds)).join("");
   // The dearer passes wait until the cheap ones have nothing left to drop.
   if (best !== text) return best;
-  best = await makePlain(best, holds);
+  best = await makePlain(await shortenNames(best, holds), holds);
   return best !== text || best.length > SHORT ? best : (await dropTwoEnds([...best], joinedHolds)).join("");
 }
 

@@ -15,8 +15,9 @@ const shrunk = async (value: unknown, holds: (value) => boolean, budget = 2000) 
   shrink({ value }, frame, budget, async (input) => holds((input as { value: unknown }).value));
 
 test.each([
-  ["a pair of brackets", "x(yz[!]w)", (text) => /^[^()]*(\([^()]*\))?[^()]*$/.test(text) && text.includes("!"), "!"],
+  ["a pair of brackets", "x(yz!w)", (text) => /^[^()]*(\([^()]*\))?[^()]*$/.test(text) && text.includes("!"), "!"],
   ["letters that do not matter", "Hello, World", (text) => text.length >= 3, "aaa"],
+  ["a name and its use", "total = total", (text) => /^(\w+) = \1$/.test(text), "a = a"],
   ["a threshold", 987_654.5, (number) => number >= 1000, 1000],
   ["a negative threshold", -5000, (number) => number < -7, -8],
   ["a nested item", [1, [2, { k: [true, null] }]], (list) => JSON.stringify(list).includes("null"), [null]],

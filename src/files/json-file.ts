@@ -54,7 +54,7 @@ function explainSyntax(text: string, error: Error & { offset?: number }): string
   if (/^(\/[/*]|#)/.test(after)) return "JSON does not allow comments. Remove it, or write the file as YAML.";
   if (/^,\s*[\]}]/.test(after) || (before.endsWith(",") && /^[\]}]/.test(after)))
     return "JSON does not allow a trailing comma. Remove it.";
-  return `invalid JSON: ${error.message.replace(/\s*\(\d+:\d+\)$/, "")}`;
+  return `invalid JSON: ${error.message.replace(/\s*\(\d+:\d+\)$/, "").replace(/token [LR]\w+/, `"${after[0]}"`)}`;
 }
 
 async function diagnose(text: string, file: string, firstLine: number, maxDepth?: number): Promise<FileFault[]> {
@@ -136,5 +136,16 @@ export async function readJsonLines(
     // A million lines take seconds, in which timers and signals must still be heard.
     if (line % LINES_IN_A_TURN === 0) await new Promise(setImmediate);
   }
-  if (faults.length > 0) throw new FileError(faults);
+  const [first] = faults;
+  if (first && bytes.includes(13) && !bytes.includes(10))
+    first.message = "its lines end in a bare carriage return. Save it with LF or CRLF.";
+  else if (first && /^\s*[[{]\s*\n/.test(bytes.toString("utf8", 0, 64))) {
+    throw new FileError([
+      {
+        ...first,
+        message: "JSON Lines holds one whole value on each line. If this is ordinary JSON, name the file .json.",
+      },
+    ]);
+  }
+  if (first) throw new FileError(faults);
 }

@@ -98,8 +98,13 @@ function nodeAt(root: unknown, path: Path): unknown {
   return place;
 }
 
-function explain(error: YAMLError): string {
+/** The parser reports what an invisible character led to, and not the character. */
+function explain(error: YAMLError, text: string): string {
   if (error.code === "RESOURCE_EXHAUSTION") return TOO_DEEP;
+  const line = text.slice(text.lastIndexOf("\n", error.pos[0] - 1) + 1).split("\n", 1)[0] ?? "";
+  if (/^ *\t/.test(line)) return "invalid YAML: this line is indented with a tab. Use spaces.";
+  if (/(^ *|[:-])\u00a0/.test(line))
+    return "invalid YAML: this line has a no-break space where a space belongs. Retype it.";
   return `invalid YAML: ${error.message}${error.code === "TAG_RESOLVE_FAILED" ? ". If this is text, put it in quotes." : ""}`;
 }
 
@@ -126,7 +131,7 @@ export function parseYamlFile(text: string, file: string): DataFile {
     throw new FileError(
       errors.map((error) => ({
         source: { file, line: lineCounter.linePos(error.pos[0]).line },
-        message: explain(error),
+        message: explain(error, text),
       })),
     );
   const documents = all.filter(({ contents }) => contents && !(isScalar(contents) && contents.value === null));
@@ -141,6 +146,7 @@ export function parseYamlFile(text: string, file: string): DataFile {
   };
 }
 
+/** YAML counts a lone carriage return as a line break, and the library does not. */
 export function readYamlFile(path: string): DataFile {
-  return parseYamlFile(readText(path, limits.yamlBytes), displayPath(path));
+  return parseYamlFile(readText(path, limits.yamlBytes).replace(/\r(?!\n)/g, "\n"), displayPath(path));
 }

@@ -49,7 +49,7 @@ function flag(flaws: Flaw[], at: Path, key: string, message: string): void {
 /** Says that a field is missing, unless it was written wrongly or misspelt, which has been said already. */
 export function flagMissing(written: JsonObject, key: string, at: Path, flaws: Flaw[]): void {
   const isMisspelt = flaws.some(({ path }) => path.length === at.length + 1 && nearest(String(path.at(-1)), [key]));
-  if (written[key] !== undefined || isMisspelt) return;
+  if (written[key] != null || isMisspelt) return;
   flag(flaws, at, key, `the field "${key}" is missing`);
 }
 
@@ -64,8 +64,9 @@ export function readFields<Fields>(written: unknown, table: FieldTable, at: Path
   }
   const fields: JsonObject = {};
   for (const key in written) {
-    if (written[key] === undefined) continue;
     const kind = own(table, key)?.kind;
+    // Generators write null for a field that they leave out, and so does a YAML key without a value.
+    if (written[key] === undefined || (written[key] === null && kind !== undefined && kind !== "any")) continue;
     if (kind === undefined) flag(flaws, at, key, unknownName("field", key, Object.keys(table)));
     else fields[key] = KINDS[kind].read(written[key]);
     if (kind !== undefined && fields[key] === undefined) flag(flaws, at, key, `"${key}" must be ${KINDS[kind].wanted}`);

@@ -53,6 +53,12 @@ describe("a broken suite", () => {
     [{ "a.json": '[\n{"id": "a",\n"id": "b"}]' }, 'a.json:3: duplicate key "id"'],
     [{ "a.yaml": "id: a\nid: b" }, 'a.yaml:2: duplicate key "id"'],
     [{ "a.json": `[\n${line(passing("a"))},\n]` }, "a.json:3: JSON does not allow a trailing comma"],
+    [{ "a.yaml": "- id: a\n\toperation: echo" }, "a.yaml:2: invalid YAML: this line is indented with a tab"],
+    [{ "a.yaml": "- id:\u00a0a\n  operation: echo" }, "a.yaml:1: invalid YAML: this line has a no-break space"],
+    [
+      { "a.jsonl": JSON.stringify([passing("a")], null, 2) },
+      "a.jsonl:1: JSON Lines holds one whole value on each line",
+    ],
     [{ "a.json": "[\n// note\n]" }, "a.json:2: JSON does not allow comments"],
     [{ "a.json": '[\n"a\tb"]' }, "a.json:2: invalid JSON"],
     [{ "a.yaml": Buffer.from("# one\n- id: café", "latin1") }, "a.yaml:2: is not UTF-8"],
@@ -86,7 +92,7 @@ test("files as people save them give the clean result", async () => {
   const options = project({
     "suite.yaml": "\ufeffname: saved\r\nversion: 1.10\r\ncases: '**/*.{json,jsonl,yaml}'",
     "Été 2026/A.JSON": `\ufeff${JSON.stringify(passing("lone"), null, 2).replaceAll("\n", "\r\n")}`,
-    "b.jsonl": `\r\n${line(passing("first"))}\r\n\r\n${line(passing("last"))}`,
+    "b.jsonl": `\r\n${line(passing("first"))}\r\n\r\n${line(passing("last", { requires: null }))}`,
     "c.yaml":
       '%YAML 1.1\n---\n- &base\n  id: 007\n  operation: echo\n  input: [no, 2026-01-01, 0x10, .5]\n  expect: { result: ["no", "2026-01-01", 16, 0.5] }\n---\n- &b { id: b, operation: echo, expect: { ok: true } }\n- { <<: *b, id: 1.10 }',
     "../elsewhere/d.json": [passing("linked", { input: { id: { $file: "d.txt" } } })],

@@ -188,8 +188,8 @@ class Compiler:
         else:
             self.symbol(":", EXPRESSION)
             value = self.expression()
-        if key.value == "__proto__":
-            return lambda scope: op.refuse("F-Object", key.start, "__proto__ is not data")
+        if key.value in ("__proto__", "$tsad"):
+            return lambda scope: op.refuse("F-Object", key.start, f"{key.value} is reserved")
         return lambda scope: {key.value: value(scope)}
 
     def template(self):

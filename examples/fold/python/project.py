@@ -60,7 +60,7 @@ class Project:
 
     def target_of(self, path, statement):
         specifier = statement.specifier.value
-        if not specifier.startswith(("./", "../")):
+        if not specifier.startswith(("./", "../")) or specifier.endswith("/"):
             return None
         joined = posixpath.normpath(posixpath.join(posixpath.dirname(path), specifier))
         return next((name for name in (joined, joined + ".ts") if name in self.modules), None)

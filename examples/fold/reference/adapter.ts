@@ -1,4 +1,5 @@
 // The reference evaluator, as a hook adapter.
+import { RESERVED_KEYS } from "./evaluate.ts";
 import { parse } from "./parse.ts";
 import { type Files, type Host, orRejection, Project } from "./project.ts";
 import { rules } from "./queue-rules.ts";
@@ -27,9 +28,9 @@ function foldProject(files: Files, host?: Host): object {
   return { verdicts: Object.fromEntries(verdicts), taintedBy: Object.fromEntries(project.taintedBy) };
 }
 
-function hasPrototypeKey(value: unknown): boolean {
+function hasReservedKey(value: unknown): boolean {
   if (typeof value !== "object" || value === null) return false;
-  return Object.hasOwn(value, "__proto__") || Object.values(value).some(hasPrototypeKey);
+  return RESERVED_KEYS.some((key) => Object.hasOwn(value, key)) || Object.values(value).some(hasReservedKey);
 }
 
 function write(value: unknown): string {
@@ -41,7 +42,7 @@ function write(value: unknown): string {
 }
 
 function generate(namespace: Record<string, unknown>): string {
-  if (!Object.keys(namespace).every(isName) || Object.values(namespace).some(hasPrototypeKey)) return "unavailable";
+  if (!Object.keys(namespace).every(isName) || Object.values(namespace).some(hasReservedKey)) return "unavailable";
   return Object.entries(namespace)
     .map(([name, value]) => `export const ${name} = ${write(value)};\n`)
     .join("");

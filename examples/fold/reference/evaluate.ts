@@ -4,6 +4,8 @@ import { Rejection } from "./tokens.ts";
 export type Scope = Map<string, unknown>;
 type Node<Type> = Extract<Expression, { type: Type }>;
 
+export const RESERVED_KEYS = ["__proto__", "$tsad"];
+
 const ARITHMETIC: Record<string, (a: number, b: number) => number> = {
   "+": (a, b) => a + b,
   "-": (a, b) => a - b,
@@ -44,7 +46,7 @@ function foldItem(item: Expression | Spread, scope: Scope): unknown[] {
 }
 
 function foldEntries(member: Property | Spread, scope: Scope): [string, unknown][] {
-  if (member.type === "property" && member.key === "__proto__") reject("F-Object", member, "this sets the prototype");
+  if (member.type === "property" && RESERVED_KEYS.includes(member.key)) reject("F-Object", member, "a reserved key");
   const value = evaluate(member.value, scope);
   if (member.type === "property") return [[member.key, value]];
   return isObject(value) ? Object.entries(value) : reject("F-Object", member, "only an object can be spread here");

@@ -41,6 +41,8 @@ const RESERVED = new Set(
   throw try typeof var void while with yield`.split(/\s+/),
 );
 
+const WORD_PART = /^[\p{ID_Continue}$\\\u200c-\u200d]/u;
+
 function isWord(text: string): boolean {
   return /^[A-Za-z_$][\w$]*$/.test(text);
 }
@@ -65,7 +67,8 @@ export function scan(source: string): () => Token {
     try {
       const token: AcornToken & { value?: unknown } = scanner.getToken();
       const text = source.slice(token.start, token.end);
-      return { kind: kindOf(token, text), text, value: token.value, at: token.start };
+      const runsOn = token.type === tokTypes.num && WORD_PART.test(source.slice(token.end, token.end + 2));
+      return { kind: runsOn ? "invalid" : kindOf(token, text), text, value: token.value, at: token.start };
     } catch (error) {
       // acorn points into the faulty token, and the spec at its start. A comment is no token, so there the error is right.
       const { message, pos } = error as SyntaxError & { pos: number };

@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { cpSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
@@ -5,7 +6,9 @@ import { concordat, folder, ROOT, read, runReport, write } from "../support/cli.
 
 const SUITE = "examples/fold";
 const REFERENCE = ["--impl", `reference=${SUITE}/reference/adapter.ts`];
-const PYTHON = ["--impl", `python=python3 ${SUITE}/python/shim.py`];
+// A version manager's wrapper would double the time of each of the shim's many starts.
+const python3 = execFileSync("python3", ["-c", "import sys; print(sys.executable)"], { encoding: "utf8" }).trim();
+const PYTHON = ["--impl", `python='${python3}' -S ${SUITE}/python/shim.py`];
 
 async function json(...args: string[]) {
   const { code, stdout, stderr } = await concordat([...args, "--json"]);
@@ -39,13 +42,13 @@ test("the two evaluators agree on every fixture that they share", async () => {
   expect(compared).toBe(shared.stdout.match(/^\S+\/\S+/gm).length);
 });
 
-/** A copy of the reference that accepts a spread of anything into an object, as ECMAScript itself does. */
+/** A copy of the reference that folds an absent member to undefined, as ECMAScript itself does. */
 function plantBug(): string[] {
   const copy = folder();
   cpSync(join(ROOT, SUITE, "reference"), copy, { recursive: true });
   symlinkSync(join(ROOT, "node_modules"), join(copy, "node_modules"), "junction");
   const sound = read(copy, "evaluate.ts");
-  const planted = sound.replace("isObject(value) ? Object.entries(value)", "value != null ? Object.entries(value)");
+  const planted = sound.replace("Object.hasOwn(object, key)", "!(key in Object.prototype)");
   expect(planted).not.toBe(sound);
   write(copy, { "evaluate.ts": planted });
   return ["--impl", `planted=${join(copy, "adapter.ts")}`];
@@ -57,9 +60,8 @@ test("a planted bug that passes every fixture is found by exploring", async () =
   const { code, disagreements } = await json("agree", SUITE, ...REFERENCE, ...planted, "--explore", "6000");
   expect(code).toBe(1);
   expect(disagreements.length).toBeGreaterThan(0);
-  for (const { source, input, groups } of disagreements) {
+  for (const { source, groups } of disagreements) {
     expect(source).toBe("explore");
-    expect(JSON.stringify(input)).toContain("...");
-    expect(JSON.stringify(groups)).toContain("F-Object");
+    expect(JSON.stringify(groups)).toContain("F-Member");
   }
 });

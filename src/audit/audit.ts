@@ -38,7 +38,7 @@ async function auditSession(session: Session, signal?: AbortSignal): Promise<Aud
   const { cases } = first;
   const { coverage, ...ofCoverage } = await checkCoverage(suite, cases);
   const [noStubs, noMutants] = [whyNoStubs(suite, first), whyNoMutants(suite, first)];
-  const { stubs, alsoCalled, ...ofStubs } = noStubs ? withoutStubs(noStubs) : await checkStubs(suite, cases, signal);
+  const { stubs, ...ofStubs } = noStubs ? withoutStubs(noStubs) : await checkStubs(suite, first, signal);
   const { mutants, ...ofMutants } = noMutants
     ? withoutMutants(noMutants)
     : await checkMutants(suite, first.watched, signal);
@@ -47,7 +47,7 @@ async function auditSession(session: Session, signal?: AbortSignal): Promise<Aud
     ofStubs,
     ofMutants,
     checkCodeFamilies(suite, cases, first.claim),
-    await lint(suite, cases, alsoCalled),
+    await lint(suite, cases, first.called),
   ];
   return {
     suite: { name: suite.name, version: suite.version, format: suite.format, total: cases.length },

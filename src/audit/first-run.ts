@@ -4,11 +4,13 @@ import { UsageError } from "../model/errors.ts";
 import type { JsonObject } from "../model/json.ts";
 import type { Suite } from "../model/suite.ts";
 import type { Session, Started } from "../run/session.ts";
+import { CalledOperations } from "./called-operations.ts";
 import { type Watched, watchRun, watchStub } from "./watch.ts";
 
 /** What is known of a suite once the reference, if there is one, has run. */
 export interface FirstRun {
   cases: readonly Case[];
+  called: CalledOperations;
   /** Undefined when there is no reference. */
   claim?: JsonObject;
   /** For mutants. Only the cases that passed keep their answers. */
@@ -31,19 +33,27 @@ function requireClean(suite: Suite, problems: readonly Problem[], found: number)
 /** Such a suite must run even without a reference, and then each of its calls is declined. */
 async function discover(suite: Suite, reference: Started | undefined, signal?: AbortSignal): Promise<FirstRun> {
   const cases: Case[] = [];
-  const take = ({ testCase }: Watched): void => void cases.push(testCase);
+  const called = new CalledOperations();
+  const take = (one: Watched): void => {
+    called.note(one);
+    cases.push(one.testCase);
+  };
   const { problems, calls } = await (reference
     ? watchRun(suite, reference, take, signal)
     : watchStub(suite, decline, take, signal));
   if (!signal?.aborted) requireClean(suite, problems, cases.length);
-  return { cases, claim: reference?.claim, watched: [], needsNoAnswers: calls === 0 };
+  return { cases, called, claim: reference?.claim, watched: [], needsNoAnswers: calls === 0 };
 }
 
 async function keepAnswers(suite: Suite, reference: Started | undefined, signal?: AbortSignal): Promise<FirstRun> {
   const watched: Watched[] = [];
-  const take = (one: Watched): void => void watched.push(one.status === "pass" ? one : { ...one, exchanges: [] });
+  const called = new CalledOperations();
+  const take = (one: Watched): void => {
+    called.note(one);
+    watched.push(one.status === "pass" ? one : { ...one, exchanges: [] });
+  };
   if (reference && !suite.answersAreVerdicts) await watchRun(suite, reference, take, signal);
-  return { cases: suite.cases, claim: reference?.claim, watched };
+  return { cases: suite.cases, called, claim: reference?.claim, watched };
 }
 
 /** Runs the reference, and stops it: nothing after this calls it again. */

@@ -6,11 +6,12 @@ import type { Case } from "../model/case.ts";
 import { mapValues, withPlainNumbers } from "../model/json.ts";
 import type { Suite } from "../model/suite.ts";
 import { plural } from "../model/text.ts";
+import type { CalledOperations } from "./called-operations.ts";
+import type { FirstRun } from "./first-run.ts";
 import { groupUnder } from "./groups.ts";
 import { type Finding, idsOf, type Outcome, type StubScore } from "./result.ts";
 import { type Watched, watchStub } from "./watch.ts";
 import { inWords } from "./words.ts";
-import { writtenOperations } from "./written-calls.ts";
 
 const BUILT_IN: Readonly<Record<string, Caller>> = {
   reject: async () => answer({ ok: false, error: "invalid" }),
@@ -24,13 +25,11 @@ interface StubRuns {
   passedBy: Map<string, Set<string>>;
   /** Cases that some stub passed without rejecting anything. The others that a stub passes ask for a rejection. */
   positive: Set<string>;
-  /** By case, the operations that it called and does not spell out. */
-  alsoCalled: Map<string, Set<string>>;
   /** By stub, the cause of its first error, for those that never gave a usable answer. */
   unusable: Map<string, string>;
 }
 
-type StubOutcome = Outcome & Pick<StubRuns, "alsoCalled"> & { stubs: StubScore[] };
+type StubOutcome = Outcome & { stubs: StubScore[] };
 
 /** A suite's stub gets a copy of the input, and its answer is held to what any module may return. */
 function callerOf(stub: Stub): Caller {
@@ -45,16 +44,8 @@ function isAcceptance(reply: Reply | undefined): boolean {
   return reply?.kind === "answer" && reply.envelope.ok;
 }
 
-function noteOperations({ alsoCalled }: StubRuns, { testCase, exchanges }: Watched): void {
-  const written = writtenOperations(testCase);
-  for (const { operation } of exchanges) {
-    if (written.includes(operation)) continue;
-    alsoCalled.set(testCase.id, (alsoCalled.get(testCase.id) ?? new Set<string>()).add(operation));
-  }
-}
-
-async function runStubs(suite: Suite, signal?: AbortSignal): Promise<StubRuns> {
-  const runs: StubRuns = { passedBy: new Map(), positive: new Set(), alsoCalled: new Map(), unusable: new Map() };
+async function runStubs(suite: Suite, called: CalledOperations, signal?: AbortSignal): Promise<StubRuns> {
+  const runs: StubRuns = { passedBy: new Map(), positive: new Set(), unusable: new Map() };
   for (const [name, call] of Object.entries({ ...BUILT_IN, ...mapValues(suite.stubs ?? {}, callerOf) })) {
     if (signal?.aborted) break;
     const passed = new Set<string>();
@@ -62,7 +53,7 @@ async function runStubs(suite: Suite, signal?: AbortSignal): Promise<StubRuns> {
     let hasAnswered = false;
     const take = (watched: Watched): void => {
       const { testCase, status, exchanges } = watched;
-      noteOperations(runs, watched);
+      called.note(watched);
       for (const { reply } of exchanges) {
         if (reply?.kind === "error") firstError ??= reply.reason.message;
         else hasAnswered = true;
@@ -89,7 +80,11 @@ function stubsPass(names: readonly string[]): string {
   return names.length === 1 ? `the stub ${names[0]} passes` : `the stubs ${inWords(names)} pass`;
 }
 
-function stubFindings(cases: readonly Case[], { passedBy, positive, unusable }: StubRuns): Finding[] {
+function stubFindings(
+  cases: readonly Case[],
+  called: CalledOperations,
+  { passedBy, positive, unusable }: StubRuns,
+): Finding[] {
   const passing = (part: readonly Case[]): string[] =>
     [...passedBy].filter(([, passed]) => part.every(({ id }) => passed.has(id))).map(([name]) => name);
   const findings = Array.from(unusable, ([name, cause]): Finding => {
@@ -103,7 +98,7 @@ function stubFindings(cases: readonly Case[], { passedBy, positive, unusable }: 
   }
   const parts = {
     profile: groupUnder(cases, ({ gates }) => gates.profile ?? []),
-    operation: groupUnder(cases, writtenOperations),
+    operation: groupUnder(cases, (testCase) => called.main(testCase)),
   };
   for (const [what, groups] of Object.entries(parts)) {
     for (const [name, part] of groups) {
@@ -117,15 +112,14 @@ function stubFindings(cases: readonly Case[], { passedBy, positive, unusable }: 
 }
 
 export function withoutStubs(reason: string): StubOutcome {
-  return { stubs: [], alsoCalled: new Map(), findings: [], notRun: [{ check: "stubs", reason }] };
+  return { stubs: [], findings: [], notRun: [{ check: "stubs", reason }] };
 }
 
-export async function checkStubs(suite: Suite, cases: readonly Case[], signal?: AbortSignal): Promise<StubOutcome> {
-  const runs = await runStubs(suite, signal);
-  return {
-    stubs: scoreStubs(cases, runs),
-    alsoCalled: runs.alsoCalled,
-    findings: stubFindings(cases, runs),
-    notRun: [],
-  };
+export async function checkStubs(
+  suite: Suite,
+  { cases, called }: FirstRun,
+  signal?: AbortSignal,
+): Promise<StubOutcome> {
+  const runs = await runStubs(suite, called, signal);
+  return { stubs: scoreStubs(cases, runs), findings: stubFindings(cases, called, runs), notRun: [] };
 }

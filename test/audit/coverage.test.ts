@@ -138,8 +138,11 @@ test.each<[string, string, string[], object, string[]]>([
   expect(coverage.rules.map(({ id }) => id)).toEqual(ids);
 });
 
-test("a spec in which no rule is found is not fully covered", () =>
-  expectOneFinding(specSuite("# Prose\n", []), "coverage", "error", { kind: "no-rules", says: "no rule was found" }));
+test("a spec in which no rule is found is not said to be covered", async () => {
+  const { coverage, findings } = await auditJson(specSuite("# Prose\n", []));
+  expect(coverage.notRun).toContain("no rule was found");
+  expect(findings).toEqual([]);
+});
 
 test.each([
   [{ files: "nowhere/*.md" }, 'no file here matches "nowhere/*.md"'],

@@ -13,6 +13,8 @@ import { parentsOf, type Rule, readRules, ruleKey } from "./spec-rules.ts";
 import { countLine, entryLine, readUncoveredList, type UncoveredList } from "./uncovered-list.ts";
 
 const DEFAULT_LIST = "UNCOVERED.md";
+const NO_SPEC = "the suite has no spec text. Name it in the suite file, as spec: { files: [spec.md] }.";
+const NO_RULES = "no rule was found in the spec's text. Number its headings, or give the suite a `spec.pattern`.";
 
 /** Each is keyed by `ruleKey`. */
 interface Survey {
@@ -104,17 +106,9 @@ function summarise({ rules, covering }: Survey, list: UncoveredList | undefined)
   return { defined: rules.size, covered: covering.size, uncovered, rules: perRule };
 }
 
-function withoutSpec(findings: Finding[]): Outcome & { coverage: Coverage } {
-  const reason = "the suite has no spec text. Name it in the suite file, as spec: { files: [spec.md] }.";
+function withoutCoverage(reason: string, findings: Finding[]): Outcome & { coverage: Coverage } {
   const coverage = { defined: 0, covered: 0, uncovered: [], rules: [], notRun: reason };
   return { coverage, findings, notRun: [{ check: "coverage", reason }] };
-}
-
-function noRules(): Finding {
-  return gate(
-    "no-rules",
-    "no rule was found in the spec's text. Number its headings, or give the suite a `spec.pattern`.",
-  );
 }
 
 export async function checkCoverage(
@@ -124,7 +118,7 @@ export async function checkCoverage(
   const leastCases = spec.minimum?.cases ?? 0;
   const tooFew =
     cases.length < leastCases ? [missedMinimum(`there are ${plural(cases.length, "case")}`, leastCases)] : [];
-  if (!spec.files?.length && !spec.rules?.length) return withoutSpec(tooFew);
+  if (!spec.files?.length && !spec.rules?.length) return withoutCoverage(NO_SPEC, tooFew);
 
   const uncovered = resolve(root, spec.uncovered ?? DEFAULT_LIST);
   const citing = groupUnder(cases, citedBy);
@@ -134,7 +128,6 @@ export async function checkCoverage(
   const survey: Survey = { rules, citing, covering };
 
   const findings = [
-    ...(rules.size === 0 ? [noRules()] : []),
     ...unknownRules(survey),
     ...unexplainedRules(survey, list),
     ...(list ? [...staleEntries(survey, list), ...staleCounts(survey, list)] : []),
@@ -145,5 +138,6 @@ export async function checkCoverage(
     const message = `the list of uncovered rules is missing. Create it, with the line: ${countLine(covering.size, rules.size)}`;
     findings.push(gate("missing-list", message, { file: displayPath(uncovered) }));
   }
+  if (rules.size === 0 && findings.length === 0) return withoutCoverage(NO_RULES, []);
   return { coverage: summarise(survey, list), findings, notRun: [] };
 }

@@ -1,30 +1,26 @@
 import type { CaseInfo } from "../../model/case.ts";
 import type { Suite } from "../../model/suite.ts";
+import type { CalledOperations } from "../called-operations.ts";
 import { groupUnder } from "../groups.ts";
 import type { Outcome } from "../result.ts";
 import { inWords } from "../words.ts";
-import { writtenOperations } from "../written-calls.ts";
 import { lintCapabilities, lintOperations, lintStatedCounts } from "./declarations.ts";
 import { lintPatterns } from "./patterns.ts";
 import { lintRepeats } from "./repeats.ts";
 import { warning } from "./warning.ts";
 
-/** `alsoCalled` has, by case, the operations that its check was seen to call beside those that it spells out. */
-export async function lint(
-  suite: Suite,
-  cases: readonly CaseInfo[],
-  alsoCalled: ReadonlyMap<string, ReadonlySet<string>>,
-): Promise<Outcome> {
+export async function lint(suite: Suite, cases: readonly CaseInfo[], called: CalledOperations): Promise<Outcome> {
   const { capabilities, operations } = suite;
-  const operationsOf = (testCase: CaseInfo): string[] => [
-    ...writtenOperations(testCase),
-    ...(alsoCalled.get(testCase.id) ?? []),
-  ];
   const findings = [
     ...lintRepeats(suite, cases),
     ...(suite.expectsPatterns ? lintPatterns(cases) : []),
     ...(capabilities ? lintCapabilities(suite, capabilities, cases) : []),
-    ...(operations ? lintOperations(operations, groupUnder(cases, operationsOf)) : []),
+    ...(operations
+      ? lintOperations(
+          operations,
+          groupUnder(cases, (testCase) => called.all(testCase)),
+        )
+      : []),
     ...(await lintStatedCounts(suite)),
     ...(suite.warnings ?? []).map(({ kind, message }) => warning(kind, message)),
   ];

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import type { CaseInfo } from "../../model/case.ts";
 import { withImplied } from "../../model/claim.ts";
-import { canonical, equalityKey, formatPath, isRecord, type Path } from "../../model/json.ts";
+import { canonical, equalityKey, formatPath, isRecord, type Path, stringify } from "../../model/json.ts";
 import type { Suite } from "../../model/suite.ts";
 import { groupUnder } from "../groups.ts";
 import type { Finding } from "../result.ts";
@@ -14,13 +14,20 @@ const REJECTS = "envelope_error";
 /** Comparing every pair would take too long where thousands of cases make one call. */
 const MOST_COMPARED = 200;
 
-/** A case whose check is all code has no key. `1.0` and `1` differ in an input, since the implementation can tell. */
-function callKey(testCase: CaseInfo): string[] {
+/**
+ * A case whose check is all code has no key. `1.0` and `1` differ in an input, since the implementation can tell. So
+ * does the order of keys in the formats whose inputs are documents, where it may be what a case is about.
+ */
+function callKey(testCase: CaseInfo, { expectsPatterns }: Suite): string[] {
   const { operation, input, expect, detail } = testCase;
   const steps = stepsOf(testCase);
   if (!steps && (input === undefined || (expect === undefined && detail === undefined))) return [];
   const call = steps?.map((step) => [step.operation, step.input]) ?? [operation, input];
-  return [createHash("sha1").update(canonical(call)).digest("base64")];
+  return [
+    createHash("sha1")
+      .update(expectsPatterns ? canonical(call) : stringify(call))
+      .digest("base64"),
+  ];
 }
 
 /** Whether every implementation that runs `one` must run `other` too. */
@@ -69,7 +76,7 @@ function duplicates(firstOf: ReadonlyMap<CaseInfo, CaseInfo>, cases: readonly Ca
 export function lintRepeats(suite: Suite, cases: readonly CaseInfo[]): Finding[] {
   const firstOf = new Map<CaseInfo, CaseInfo>();
   const contradictions: Finding[] = [];
-  for (const sameCall of groupUnder(cases, callKey).values()) {
+  for (const sameCall of groupUnder(cases, (testCase) => callKey(testCase, suite)).values()) {
     if (sameCall.length < 2) continue;
     for (const alike of groupUnder(sameCall, ({ expect, detail }) => [equalityKey([expect, detail])]).values()) {
       for (const testCase of alike) {

@@ -154,7 +154,7 @@ describe("report", () => {
     ["is not a Concordat report", () => ({ tests: [] })],
     ["is not a sound report", (report) => ({ ...report, cases: 1 })],
     ["not one for each case", (report) => ({ ...report, cases: [] })],
-  ])("says when a file %s", async (message, change) => {
+  ])("refuses an unusable file: %s", async (message, change) => {
     const { cwd, cli, store } = project([passing("a")]);
     write(cwd, { "bad.json": change(await store("r.json")) });
     const ran = await cli(["report", "bad.json"]);

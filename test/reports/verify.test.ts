@@ -73,7 +73,7 @@ describe("verify", () => {
       [["suite"], "1 result"],
     ]) {
       const ran = await cli(["verify", "r.json", ...args]);
-      expect(ran).toMatchObject({ code: 0, stdout: expect.stringContaining(`the answers of ${unjudged}`) });
+      expect(ran).toMatchObject({ code: 0, stdout: expect.stringContaining(`the stored answers of ${unjudged}`) });
     }
   });
 

@@ -62,10 +62,10 @@ export async function verifyAnswers(report: Report, suite: Suite | undefined): P
         );
     }
   }
-  const why = suite ? "their cases make several calls, or have changed" : "they need the suite's own judging";
+  const why = suite ? "such a case may make several calls, or has changed" : "only the suite can judge them";
   return {
     mismatches: about("status", faults),
     checked: judged > 0 ? [`${plural(judged, "stored answer")}, judged again`] : [],
-    unchecked: unjudged > 0 ? [`the answers of ${plural(unjudged, "result")}: ${why}`] : [],
+    unchecked: unjudged > 0 ? [`the stored answers of ${plural(unjudged, "result")}: ${why}`] : [],
   };
 }

@@ -119,3 +119,12 @@ export interface Contract extends ContractDefinition {
 export function actionOf(contract: Contract, name: string): ActionDefinition {
   return contract.actions[name] as ActionDefinition;
 }
+
+/** A call that the contract cannot place is not a read. */
+export function isRead(contract: Contract, argv: readonly string[]): boolean {
+  try {
+    return contract.isRead(argv) === true;
+  } catch {
+    return false;
+  }
+}

@@ -1,9 +1,8 @@
 import { messageOf } from "../model/errors.ts";
 import { clip, preview } from "../model/text.ts";
-import type { Contract, Lookup, OutputKind, Printed, Read } from "./contract.ts";
+import { type Contract, isRead, type Lookup, type OutputKind, type Printed, type Read } from "./contract.ts";
 import { askContract, type Fault, FaultError, showCall, type Tried } from "./fault.ts";
 import type { FinishedCall, Program } from "./program.ts";
-import { isRead } from "./recorder.ts";
 import type { HostCall } from "./writer.ts";
 
 export function describeEnding({ status, stderr }: HostCall): string {

@@ -1,5 +1,5 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
-import type { Contract } from "./contract.ts";
+import { type Contract, isRead } from "./contract.ts";
 import type { Settings } from "./options.ts";
 import { type FinishedCall, gitIn, type Program, programIn } from "./program.ts";
 import { type Change, changesBetween, type Snapshot, snapshotFiles, snapshotRefs } from "./snapshot.ts";
@@ -112,14 +112,5 @@ export class Recorder {
     const now = snapshotFiles(this.#dir, this.#contract.ignore);
     this.#changes[account] = this.#changes[account].concat(changesBetween(this.#files, now));
     this.#files = now;
-  }
-}
-
-/** A call that the contract cannot place is not a read. */
-export function isRead(contract: Contract, argv: readonly string[]): boolean {
-  try {
-    return contract.isRead(argv) === true;
-  } catch {
-    return false;
   }
 }

@@ -37,7 +37,8 @@ async function loadWriter(contract: Contract, { file, exportName = "default" }: 
 function replyOf(outcome: Outcome, ms: number): Reply {
   const skipReason = skipReasonOf(outcome);
   if (skipReason !== undefined) return { kind: "unavailable", message: skipReason, ms };
-  const error = outcome.faults.find((fault) => fault.error)?.error;
+  // The first fault is the cause. An error after it, such as a contract tripping over bad output, is its echo.
+  const error = outcome.faults[0]?.error;
   if (error) return { ...failure(error, problemsOf(outcome).join("; ")), ms };
   return { ...answer({ ok: true, result: { problems: outcome.faults } }), ms };
 }

@@ -40,9 +40,17 @@ export function callFaults(contract: Contract, step: WriteStep, { argv, input = 
   return messages.map((message) => ({ subject: "write()", message }));
 }
 
-export function showCalls(calls: readonly HostCall[]): string {
+function showCalls(calls: readonly HostCall[]): string {
   const shown = calls.slice(0, MOST_SHOWN).map(({ argv }) => showCall(argv));
   return [...shown, ...(calls.length > MOST_SHOWN ? ["…"] : [])].join(", ");
+}
+
+/** The step that a call is for, among several that run at once: by its whole command, or failing that by its stdin. */
+export function stepOfCall(contract: Contract, steps: readonly WriteStep[], call: HostCall): WriteStep | undefined {
+  return (
+    steps.find((step) => callFaults(contract, step, call).length === 0) ??
+    steps.find(({ input }) => input !== undefined && sameText(call.input ?? "", input))
+  );
 }
 
 /** A write is exactly one call, reads included, and it is the step's own. */

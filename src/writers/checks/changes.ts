@@ -1,7 +1,7 @@
 import { posix } from "node:path";
-import { actionOf, type Contract, type Reported, type Write } from "../contract.ts";
+import { actionOf, type Contract, isRead, type Reported, type Write } from "../contract.ts";
 import { askContract, type Fault, faultsOf, showCall } from "../fault.ts";
-import { isRead, type Observation } from "../recorder.ts";
+import type { Observation } from "../recorder.ts";
 import { type Change, objectOf } from "../snapshot.ts";
 
 function whatHappened({ from, to }: Change): string {

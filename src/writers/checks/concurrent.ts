@@ -2,10 +2,11 @@ import { plural } from "../../model/text.ts";
 import type { ConcurrentDefinition, Contract, StepContext, Write } from "../contract.ts";
 import { askContract, type Fault, faultsOf, showCall, type Tried, within } from "../fault.ts";
 import { refusalOf } from "../host-output.ts";
+import type { FinishedCall } from "../program.ts";
 import { buildStep } from "../script.ts";
 import type { Trial } from "../trial.ts";
 import type { Writer, WriteStep } from "../writer.ts";
-import { callFaults, checkOneCall } from "./call.ts";
+import { checkOneCall, stepOfCall } from "./call.ts";
 import { checkChanges } from "./changes.ts";
 import { askToWrite, checkDocument, judgeWrite, printedBy } from "./write.ts";
 
@@ -43,26 +44,24 @@ async function race(trial: Trial, writer: Writer, steps: readonly WriteStep[]): 
   const [returns, seen] = await recorder.observe(() =>
     Promise.all(steps.map((step) => askToWrite(trial, writer, step))),
   );
-  const unclaimed = new Set(seen.calls);
+  const callsFor = (step: WriteStep | undefined): FinishedCall[] =>
+    seen.calls.filter((call) => stepOfCall(contract, steps, call) === step);
   const writes: Write[] = [];
   const faults = steps.flatMap((step, index) => {
     const returned = returns[index] as Tried<unknown>;
-    const calls = seen.calls.filter((call) => callFaults(contract, step, call).length === 0);
-    for (const call of calls) unclaimed.delete(call);
-    const [call] = calls;
-    if (!call || calls.length > 1)
-      return within(step.id, [...faultsOf(returned), ...checkOneCall(contract, step, calls)]);
-    const printed = printedBy(contract, step, call);
-    if (printed.ok) writes.push(printed.value);
-    return within(step.id, [...faultsOf(returned), ...checkDocument(trial, printed, returned)]);
+    const calls = callsFor(step);
+    const printed = calls[0] && printedBy(contract, step, calls[0]);
+    if (printed?.ok) writes.push(printed.value);
+    const wrongCalls = checkOneCall(contract, step, calls);
+    const wrong = printed && wrongCalls.length === 0 ? checkDocument(trial, printed, returned) : wrongCalls;
+    return within(step.id, [...faultsOf(returned), ...wrong]);
   });
-  const extra = [...unclaimed].map((call) => {
-    const step = steps.find(({ input }) => input !== undefined && input === call.input);
-    const message = `made a call that no step asks for: ${showCall(call.argv)}. A conflict must be returned, not retried`;
-    return { subject: step ? `${step.id}: write()` : "write()", message };
-  });
+  const extra = callsFor(undefined).map(({ argv }) => ({
+    subject: "write()",
+    message: `made a call that no step asks for: ${showCall(argv)}`,
+  }));
   const written = writes.filter((write) => !refusalOf(contract, write));
-  requireNone([...extra, ...faults, ...(await checkChanges(contract, seen, written))]);
+  requireNone([...faults, ...extra, ...(await checkChanges(contract, seen, written))]);
   return writes;
 }
 

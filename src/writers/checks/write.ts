@@ -1,8 +1,7 @@
-import { actionOf, type Contract, type Write } from "../contract.ts";
+import { actionOf, type Contract, isRead, type Write } from "../contract.ts";
 import { type Fault, faultsOf, type Tried } from "../fault.ts";
 import { documentOf, refusalOf } from "../host-output.ts";
 import type { FinishedCall } from "../program.ts";
-import { isRead } from "../recorder.ts";
 import type { Trial } from "../trial.ts";
 import type { Writer, WriteStep } from "../writer.ts";
 import { callFaults, checkOneCall } from "./call.ts";

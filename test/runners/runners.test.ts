@@ -1,0 +1,94 @@
+import { mkdirSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { Parser } from "tap-parser";
+import { describe, expect, test } from "vitest";
+import { exec, folder, ROOT } from "../support/cli.ts";
+import { echoModule, failing, passing } from "../support/suites.ts";
+
+const example = (path: string) => JSON.stringify(join(ROOT, "examples", path));
+
+const FILES = {
+  "echo.mjs": echoModule({ implementation: "echo", capabilities: ["has"] }),
+  "mixed/cases.json": [
+    passing("passes"),
+    failing("fails"),
+    passing("throws", { operation: "throw" }),
+    passing("declined", { operation: "decline" }),
+    passing("gated", { requires: ["lacks"] }),
+    failing("known"),
+    passing("stale"),
+  ],
+  "known.yaml": "- { id: known, reason: not built }\n- { id: stale, reason: was broken }\n",
+};
+
+const RUNNERS = {
+  vitest: [join(ROOT, "node_modules/vitest/vitest.mjs"), "run", "--reporter=tap-flat"],
+  "node-test": ["--import", "jiti/register", "--test-reporter=tap", "--test", "a.test.ts"],
+};
+
+/** Each test's title with its status. */
+function statusesIn(tap: string) {
+  const points = Parser.parse(tap, { flat: true }).filter(([event]) => event === "assert");
+  const status = ({ ok, skip }) => (skip ? "skip" : ok ? "pass" : "fail");
+  return Object.fromEntries(points.map(([, point]) => [point.name.split(" > ").slice(-2).join(": "), status(point)]));
+}
+
+describe.each(Object.entries(RUNNERS))("concordat/%s", (entry, args) => {
+  /** Runs a test file in a project that has Concordat installed. */
+  async function runTests(body: string) {
+    const header = `import { describeSuite, describeWriterConformance } from "concordat/${entry}";`;
+    const cwd = folder({ ...FILES, "a.test.ts": `${header}\n${body}` });
+    mkdirSync(join(cwd, "node_modules"));
+    symlinkSync(ROOT, join(cwd, "node_modules/concordat"), "junction");
+    symlinkSync(join(ROOT, "node_modules/jiti"), join(cwd, "node_modules/jiti"), "junction");
+    const ran = await exec([process.execPath, ...args], { cwd });
+    return { ...ran, statuses: statusesIn(ran.stdout) };
+  }
+
+  test("gives each case, step and check a test, and never shows a skip or an error as a pass", async () => {
+    const { code, statuses, stdout } = await runTests(`
+      import contract from ${example("git/contract.ts")};
+      import writer from ${example("git/writer.ts")};
+      describeSuite("mixed", { impl: "echo.mjs", known: "known.yaml" });
+      describeSuite("missing", { impl: "echo.mjs" });
+      describeSuite("mixed", { name: "unstarted", impl: "no-such-program", filter: "passes" });
+      const dropsOld = (transport) => ({
+        ...writer(transport),
+        write: (step) => writer(transport).write(step.id.startsWith("deploy-") ? { ...step, args: step.args.slice(0, -1) } : step),
+      });
+      describeWriterConformance(contract, dropsOld, { name: "mine", actions: ["notes add", "update-ref"] });`);
+    const mine = "mine keeps the contract git-releases";
+    expect(statuses).toMatchObject({
+      "mixed: passes": "pass",
+      "mixed: fails": "fail",
+      "mixed: throws": "fail",
+      "mixed: declined": "skip",
+      "mixed: gated": "skip",
+      "mixed: known": "skip",
+      "mixed: stale": "fail",
+      "missing: the suite can be run": "fail",
+      "unstarted: passes": "fail",
+      [`${mine}: step/note (notes add)`]: "pass",
+      [`${mine}: step/tag (tag)`]: "skip",
+      [`${mine}: after/concurrent`]: "fail",
+      [`${mine}: after/amnesia`]: "pass",
+    });
+    expect(Object.keys(statuses).filter((title) => title.startsWith(`${mine}: `))).toHaveLength(9);
+    expect(stdout).toContain("made a call that no step asks for");
+    expect(code).toBe(1);
+  });
+
+  test("passes a conforming run", async () => {
+    const { code, statuses } = await runTests(
+      `describeSuite("mixed", { impl: "echo.mjs", filter: ["passes", "gated"] });`,
+    );
+    expect(statuses).toMatchObject({ "mixed: passes": "pass", "mixed: gated": "skip" });
+    expect(code).toBe(0);
+  });
+
+  test("fails a run in which every case was skipped", async () => {
+    const { code, statuses } = await runTests(`describeSuite("mixed", { impl: "echo.mjs", filter: "gated" });`);
+    expect(statuses["mixed: gated"]).toBe("skip");
+    expect(code).toBe(1);
+  });
+});

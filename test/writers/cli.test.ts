@@ -1,0 +1,128 @@
+import { existsSync, mkdirSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { CLI, concordat, folder, ROOT, runReport, STACK_TRACE, start, until } from "../support/cli.ts";
+
+const WORKSPACE = "examples/workspace/contract.ts";
+const GIT = "examples/git/contract.ts";
+
+/** A writer for the git contract, whose `write` may call `git(argv, input)` and `send(step)`. */
+const gitWriter = (write: string, more = "") => `${more}
+export default (transport) => {
+  const git = async (argv, input) => (await transport.run(argv, { input })).stdout;
+  const send = ({ action, args, input }) => git([...action.split(" "), ...args], input);
+  return { write: ${write}, facts: () => git(["for-each-ref"]) };
+};`;
+
+const writerFile = (source: string) => join(folder({ "writer.mjs": source }), "writer.mjs");
+
+describe("the examples", () => {
+  test("the reference writer passes the 21 steps and 6 checks under --no-skip", async () => {
+    const { code, statuses } = await runReport([WORKSPACE, "--impl", "examples/workspace/writer.ts", "--no-skip"]);
+    const steps =
+      `decision amend review session close ask answer retract reanswer adhoc adhoc-answer claim renew evidence
+      release run-start run-end run-record listing checkpoint undo`.split(/\s+/);
+    const checks = ["concurrent", "facts", "state", "amnesia", "holds", "readBack"];
+    const ids = [...steps.map((id) => `step/${id}`), ...checks.map((name) => `after/${name}`)];
+    expect(Object.entries(statuses)).toEqual(ids.map((id) => [id, "pass"]));
+    expect(code).toBe(0);
+  });
+
+  test("the SQLite writer passes its own steps, and the others are skips", async () => {
+    const { code, run, statuses } = await runReport([WORKSPACE, "--impl", "examples/workspace/sqlite-writer.ts"]);
+    expect(run.summary).toMatchObject({ pass: 10, skip: 17, total: 27 });
+    expect(statuses).toMatchObject({ "step/review": "pass", "step/amend": "skip", "after/concurrent": "skip" });
+    expect(code).toBe(0);
+  });
+
+  test("the git writer passes under --no-skip", async () => {
+    const { code, run } = await runReport([GIT, "--impl", "examples/git/writer.ts", "--no-skip"]);
+    expect(run.summary).toMatchObject({ pass: 9, total: 9 });
+    expect(code).toBe(0);
+  });
+});
+
+test("a wrong write is a failure, and a throw or a timeout an error", async () => {
+  const writer = writerFile(
+    gitWriter(
+      `async (step) => {
+        if (step.id === "note") throw new Error("boom");
+        await git(["tag", "mine"]);
+        return send(step);
+      }`,
+      `export const options = { actions: ["notes add", "tag"] };`,
+    ),
+  );
+  const { code, byId } = await runReport([GIT, "--impl", writer]);
+  expect(byId["step/note"]).toMatchObject({ status: "error", reason: { kind: "threw" } });
+  expect(byId["step/tag"].status).toBe("fail");
+  expect(byId["step/tag"].mismatches.map(({ path }) => path)).toEqual(["write()", "the ref refs/tags/mine"]);
+  expect(byId["step/deploy"].status).toBe("skip");
+  expect(code).toBe(1);
+
+  const stuck = writerFile(gitWriter("() => new Promise(() => {})", `export const options = { actions: ["tag"] };`));
+  const { stdout } = await concordat(["run", GIT, "--impl", stuck, "--timeout", "300ms", "--filter", "step/tag"]);
+  expect(stdout).toContain("timeout: tag (tag): write() timed out after 300ms");
+});
+
+test("a refusal of a step that the suite performs is a failure and no skip", async () => {
+  const options = `export const options = { actions: ["tag"], command: ["git", "-c", "core.notesRef=refs/other"] };`;
+  const { code, byId } = await runReport([GIT, "--impl", writerFile(gitWriter("send", options))]);
+  expect(byId["step/note"]).toMatchObject({
+    status: "fail",
+    mismatches: [{ message: expect.stringMatching(/refused/) }],
+  });
+  expect(code).toBe(1);
+});
+
+test.each([
+  ["a module that is no writer", "export const execute = () => {};", /writer\.mjs: is not a writer/],
+  ["an unknown action", gitWriter("send", `export const options = { actions: ["tog"] };`), /writer\.mjs: .*\n.*"tag"/],
+  ["a factory that throws", `export default () => { throw new Error("no database"); };`, /did not start.*no database/],
+])("%s exits 2", async (_, source, message) => {
+  const { code, stderr } = await concordat(["run", GIT, "--impl", writerFile(source)]);
+  expect(stderr).toMatch(message);
+  expect(stderr).not.toMatch(STACK_TRACE);
+  expect(code).toBe(2);
+});
+
+describe.skipIf(process.platform === "win32")("an interrupt removes the workspace", () => {
+  async function interrupt(command: (writer: string) => string[], signal: NodeJS.Signals) {
+    const root = folder();
+    const [temporary, reached] = [join(root, "tmp"), join(root, "reached")];
+    mkdirSync(temporary);
+    const writer = writerFile(
+      gitWriter(
+        `(step) => step.id === "note" ? send(step) : new Promise(() => writeFileSync(${JSON.stringify(reached)}, ""))`,
+        `import { writeFileSync } from "node:fs";`,
+      ),
+    );
+    const ours = () => readdirSync(temporary).filter((name) => name.startsWith("concordat-"));
+    const { child, done } = start([process.execPath, ...command(writer)], { env: { TMPDIR: temporary } });
+    await until(() => existsSync(reached), "the second step");
+    expect(ours()).toHaveLength(3);
+    child.kill(signal);
+    const ran = await done;
+    expect(ours()).toEqual([]);
+    return { ...ran, signal: child.signalCode };
+  }
+
+  test("under the command, which keeps the results so far and exits 130", async () => {
+    const { code, stdout } = await interrupt(
+      (writer) => [CLI, "run", GIT, "--impl", writer, "--reporter", "json"],
+      "SIGINT",
+    );
+    const [first, second] = JSON.parse(stdout).runs[0].results;
+    expect([first.status, second.reason.kind, code]).toEqual(["pass", "not-run", 130]);
+  });
+
+  test("under the library, and the signal still ends the process", async () => {
+    const script = (writer: string) => `
+      import { runWriterConformance } from "concordat/writers";
+      import { createJiti } from "jiti";
+      const load = (file) => createJiti(process.cwd()).import(file, { default: true });
+      await runWriterConformance(await load(${JSON.stringify(join(ROOT, GIT))}), await load(${JSON.stringify(writer)}));`;
+    const { signal } = await interrupt((writer) => ["--input-type=module", "-e", script(writer)], "SIGTERM");
+    expect(signal).toBe("SIGTERM");
+  });
+});

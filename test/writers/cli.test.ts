@@ -56,7 +56,10 @@ test("a wrong write is a failure, and a throw or a timeout an error", async () =
   const { code, byId } = await runReport([GIT, "--impl", writer]);
   expect(byId["step/note"]).toMatchObject({ status: "error", reason: { kind: "threw" } });
   expect(byId["step/tag"].status).toBe("fail");
-  expect(byId["step/tag"].mismatches.map(({ path }) => path)).toEqual(["write()", "the ref refs/tags/mine"]);
+  expect(byId["step/tag"].mismatches.map(({ message }) => message)).toEqual([
+    expect.stringMatching(/^tag \(tag\): write\(\) made 2 calls.*`tag mine`/),
+    expect.stringMatching(/^tag \(tag\): the ref refs\/tags\/mine was created/),
+  ]);
   expect(byId["step/deploy"].status).toBe("skip");
   expect(code).toBe(1);
 

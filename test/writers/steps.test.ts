@@ -38,6 +38,16 @@ describe("the call", () => {
     expect(report.problems).toEqual([]);
   });
 
+  test("must have the JSON flag where the action requires it", async () => {
+    const { "records new": create, "records review": review } = workspace.actions;
+    const actions = {
+      "records new": create,
+      "records review": { ...review, jsonFlag: { flag: "--json", required: true } },
+    };
+    const { problems } = await runWriter(() => ({}), { contract: { actions } });
+    expect(problems).toEqual([problem(/^review \(records review\): write\(\) left --json out of/)]);
+  });
+
   test("an extra one is caught, even a read that nobody waits for", async () => {
     const { problems } = await runWriter(
       onReview(async (step, { write, transport }) => {

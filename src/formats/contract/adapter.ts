@@ -39,8 +39,8 @@ function replyOf(outcome: Outcome, ms: number): Reply {
   if (skipReason !== undefined) return { kind: "unavailable", message: skipReason, ms };
   // The first fault is the cause. An error after it, such as a contract tripping over bad output, is its echo.
   const error = outcome.faults[0]?.error;
-  if (error) return { ...failure(error, problemsOf(outcome).join("; ")), ms };
-  return { ...answer({ ok: true, result: { problems: outcome.faults } }), ms };
+  const problems = problemsOf(outcome);
+  return { ...(error ? failure(error, problems.join("; ")) : answer({ ok: true, result: { problems } })), ms };
 }
 
 /** Answers each case, whose id is the operation, from one run of the whole contract: every step builds on the last. */

@@ -4,7 +4,7 @@ import { fileError, readText } from "../../files/read.ts";
 import type { Envelope } from "../../model/adapter.ts";
 import type { Case, CaseInfo, Mismatch } from "../../model/case.ts";
 import { defineFormat } from "../../model/format.ts";
-import { isRecord, valueAt } from "../../model/json.ts";
+import { formatPath, valueAt } from "../../model/json.ts";
 import { isContract } from "../../writers/brand.ts";
 import { actionOf, type Contract } from "../../writers/contract.ts";
 import { defineContract } from "../../writers/define-contract.ts";
@@ -25,17 +25,15 @@ async function loadContract(path: string): Promise<Contract> {
 function mismatchesIn(envelope: Envelope): Mismatch[] {
   const problems = valueAt(envelope, "result.problems");
   if (envelope.ok !== true) return [{ path: "ok", expected: true, actual: envelope.ok }];
-  if (!Array.isArray(problems) || !problems.every(isRecord))
-    return [{ path: "result.problems", expected: [], actual: problems }];
-  return problems.map(({ subject, message }) => ({ path: String(subject), message: String(message) }));
+  if (!Array.isArray(problems)) return [{ path: "result.problems", expected: [], actual: problems }];
+  return problems.map((problem) => ({ path: formatPath([]), message: String(problem) }));
 }
 
 /** As much of what decides a step's verdict as is data. */
-function describeStep(contract: Contract, id: string, action: string): Pick<CaseInfo, "operation" | "detail"> {
+function detailOf(contract: Contract, id: string, action: string): CaseInfo["detail"] {
   const { words, jsonFlag, output, schema } = actionOf(contract, action);
   const params = contract.steps.find((step) => step.id === id)?.params;
-  const detail = { words, jsonFlag, output, schema, params: typeof params === "function" ? undefined : params };
-  return { operation: action, detail };
+  return { action, words, jsonFlag, output, schema, params: typeof params === "function" ? undefined : params };
 }
 
 /** The line that names a part, where the contract's own file spells it out. */
@@ -53,7 +51,7 @@ export default defineFormat({
       id: caseIdOf(part),
       source: { file: displayPath(path), line: lineOf(part, lines) },
       gates: {},
-      ...(part.kind === "step" ? describeStep(contract, part.id, part.action) : {}),
+      detail: part.kind === "step" ? detailOf(contract, part.id, part.action) : undefined,
       check: async (ask) => mismatchesIn(await ask(caseIdOf(part), {})),
     });
     return {

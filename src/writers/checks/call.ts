@@ -32,7 +32,10 @@ export function callFaults(contract: Contract, step: WriteStep, { argv, input = 
   const fits = (command: readonly string[]): boolean =>
     command.length === argv.length && command.every((word, index) => sameText(argv[index] ?? "", word));
   const messages: string[] = [];
-  if (!commands.some(fits)) messages.push(`called ${showCall(argv)}, where the step is ${showCall(commands[0])}`);
+  const { jsonFlag } = actionOf(contract, step.action);
+  if (jsonFlag?.required && fits(commands[0].slice(0, -1)))
+    messages.push(`left ${jsonFlag.flag} out of ${showCall(argv)}, and this action requires it`);
+  else if (!commands.some(fits)) messages.push(`called ${showCall(argv)}, where the step is ${showCall(commands[0])}`);
   if (!sameText(input, step.input ?? "")) {
     const [sent, wanted] = [input, step.input].map((text) => (text ? preview(text) : "nothing"));
     messages.push(`sent ${sent} on the stdin of ${showCall(argv)}, where the step has ${wanted}`);

@@ -31,16 +31,21 @@ const WAYS = {
   },
 };
 
-for (const [name, way] of Object.entries(WAYS)) {
-  let clean = 0;
-  for (let round = 0; round < rounds; round++) {
-    try {
-      timed(way);
-      clean++;
-    } catch (error) {
-      console.error(error.message);
-      process.exitCode = 1;
-    }
+function isClean(way) {
+  try {
+    timed(way);
+    return true;
+  } catch (error) {
+    console.error(error.message);
+    return false;
   }
-  console.log(`${name}: ${clean} of ${rounds} runs had no problem`);
 }
+
+let clean = 0;
+for (let round = 1; round <= rounds; round++) {
+  const failed = Object.keys(WAYS).filter((name) => !isClean(WAYS[name]));
+  if (failed.length === 0) clean++;
+  console.log(`round ${round}: ${failed.length === 0 ? "no problems" : `problems under ${failed.join("; ")}`}`);
+}
+console.log(`${clean} of ${rounds} rounds had no problems, under each of: ${Object.keys(WAYS).join("; ")}`);
+if (clean < rounds) process.exitCode = 1;

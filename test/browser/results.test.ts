@@ -96,8 +96,8 @@ test("a known failure is still a failure, and a partial run says that it is one"
   };
   const page = await open(await pageOf(files, ["run", ...ECHO, "--known", "known.json", "--filter", "in/*"]));
   await textsOf(page.locator(".run").locator(".pill, .rate b, a")).toEqual([
-    "known failures",
     "50%",
+    "known failures",
     "1 pass",
     "1 fail",
   ]);

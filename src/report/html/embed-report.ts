@@ -62,8 +62,11 @@ function textOf(testCase: CaseInfo): string {
 }
 
 function indexRun({ results, ...totals }: RunRecord): IndexedRun {
+  const { implementation, version } = totals.claim;
   return {
     ...totals,
+    // As text, so that a version such as 1.0 is shown as it was written.
+    claim: { implementation, version: version === undefined ? undefined : String(version) },
     statuses: results.map(({ status }) => STATUSES.indexOf(status)).join(""),
     known: results.flatMap(({ status, known }, place) => (known !== undefined && status !== "pass" ? place : [])),
   };
@@ -93,7 +96,7 @@ function detailsLine({ source, note, input, expect, detail }: CaseInfo, results:
 }
 
 export function* embeddedReport(report: Report): Generator<[name: string, json: string]> {
-  yield ["report", stringify(indexOf(report))];
+  yield ["report", JSON.stringify(indexOf(report))];
   const resultsAt = (place: number): Result[] => report.runs.map(({ results }) => results[place] as Result);
   for (let first = 0; first < report.cases.length; first += CASES_PER_BLOCK) {
     const block = report.cases.slice(first, first + CASES_PER_BLOCK);

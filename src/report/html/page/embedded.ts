@@ -1,14 +1,20 @@
 import { outlineJson, parseJson } from "../../../model/parse-json.ts";
-import { blockName, CASES_PER_BLOCK, type CaseDetails } from "../data.ts";
+import { blockName, CASES_PER_BLOCK, type CaseDetails, type ReportIndex } from "../data.ts";
+import type { FindingsPage } from "../findings.ts";
 
 /** Numbers keep their text. Depth was limited when the values were first read. */
 function parse<T>(json: string): T {
   return parseJson(json, outlineJson(json, Number.POSITIVE_INFINITY)) as T;
 }
 
-export function readEmbedded<T>(name: string): T | undefined {
-  const json = document.getElementById(name)?.textContent;
-  return json ? parse<T>(json) : undefined;
+export function readFindings(): FindingsPage | undefined {
+  const json = document.getElementById("findings")?.textContent;
+  return json ? parse(json) : undefined;
+}
+
+/** It holds no number whose text matters, so the faster parser will do. */
+export function readIndex(): ReportIndex {
+  return JSON.parse(document.getElementById("report")?.textContent as string);
 }
 
 export function readDetails(place: number): CaseDetails {

@@ -111,13 +111,26 @@ export interface Compared extends Comparison {
   places: number[];
 }
 
-/** Each comparison that the report allows, with those of `places` for which it holds. */
-export function compareCases({ runs }: ReportIndex, places: readonly number[]): Compared[] {
-  const offered = COMPARISONS.filter(({ needsSeveral }) => runs.length > 1 || !needsSeveral);
-  const compared = offered.map((comparison): Compared => ({ ...comparison, places: [] }));
-  for (const place of places) {
-    const spread = spreadAt(runs, place);
-    for (const one of compared) if (one.holds(spread)) one.places.push(place);
+const holdingByIndex = new WeakMap<ReportIndex, Uint8Array>();
+
+/** For each case, a bit for each comparison that holds. Made once, since every key typed needs it. */
+function holding(index: ReportIndex): Uint8Array {
+  let bits = holdingByIndex.get(index);
+  if (!bits) {
+    bits = new Uint8Array(index.cases.id.length).map((_, place) => {
+      const spread = spreadAt(index.runs, place);
+      return COMPARISONS.reduce((set, { holds }, nth) => (holds(spread) ? set | (1 << nth) : set), 0);
+    });
+    holdingByIndex.set(index, bits);
   }
-  return compared;
+  return bits;
+}
+
+/** Each comparison that the report allows, with those of `places` for which it holds. */
+export function compareCases(index: ReportIndex, places: readonly number[]): Compared[] {
+  const bits = holding(index);
+  return COMPARISONS.map((comparison, nth) => ({
+    ...comparison,
+    places: places.filter((place) => (bits[place] as number) & (1 << nth)),
+  })).filter(({ needsSeveral }) => index.runs.length > 1 || !needsSeveral);
 }

@@ -2,7 +2,7 @@ import type { RefObject } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
 
 export const ROW_HEIGHT = 48;
-const SPARE_ROWS = 8;
+const SPARE_ROWS = 4;
 /** Browsers cut off an element not far above this, so a longer list moves more than a pixel for each one scrolled. */
 const TALLEST = 8_000_000;
 

@@ -92,16 +92,12 @@ function openLedger({ ledgers, options }: Context, source: InputSource, size: nu
 }
 
 function compareOnCases(context: Context): Promise<void> {
-  const { plan, options, panel, known, bank } = context;
-  return compareOnSuite(
-    plan,
-    panel.sameness,
-    openLedger(context, "suite", plan.indexes.length),
-    (testCase, outcome) => {
-      known.noteCase(testCase.id, outcome);
-      if (options.explore) bank.add(testCase, outcome);
-    },
-  );
+  const { suite, plan, options, panel, known, bank } = context;
+  const ledger = openLedger(context, "suite", plan.indexes.length);
+  return compareOnSuite(suite, plan, panel.sameness, ledger, (testCase, comparison) => {
+    known.noteCase(testCase.id, comparison);
+    if (options.explore) bank.add(testCase, comparison);
+  });
 }
 
 async function compareOnCorpus({ intake, entries }: Corpus, context: Context): Promise<void> {

@@ -1,5 +1,5 @@
 import { isNumber, numberFromText } from "../model/exact-number.ts";
-import { isRecord, type JsonObject } from "../model/json.ts";
+import { isRecord, type JsonObject, own } from "../model/json.ts";
 import { mutateText } from "./mutate-text.ts";
 import type { Random } from "./random.ts";
 
@@ -57,14 +57,22 @@ function mutateList(list: readonly unknown[], donor: unknown, random: Random): u
   return random.pick(edits)();
 }
 
+/** An entry that the donor has too is mostly boilerplate, so it is picked less often. */
+function pickEntry(entries: readonly [string, unknown][], other: JsonObject, random: Random): number {
+  const unshared = entries.flatMap(([key, value], index) => (own(other, key) === value ? [] : [index]));
+  return unshared.length > 0 && !random.oneIn(8) ? random.pick(unshared) : random.below(entries.length);
+}
+
 function mutateRecord(record: JsonObject, donor: unknown, random: Random): JsonObject {
   const entries = Object.entries(record);
-  const offered = Object.entries(borrowLike(record, donor, random));
+  const other = isRecord(donor) && !random.oneIn(3) ? donor : borrowLike(record, donor, random);
+  const offered = Object.entries(other);
   const borrowed = offered.length > 0 ? random.pick(offered) : (["a", random.pick(PLAIN_VALUES)] as [string, unknown]);
   if (entries.length === 0) return Object.fromEntries([borrowed]);
-  const at = random.below(entries.length);
+  const at = pickEntry(entries, other, random);
   const [key, value] = entries[at] as [string, unknown];
-  if (random.oneIn(2)) return Object.fromEntries(entries.with(at, [key, mutateInner(value, donor, random)]));
+  if (random.oneIn(2))
+    return Object.fromEntries(entries.with(at, [key, mutateInner(value, own(other, key) ?? donor, random)]));
   const edits = [
     () => entries.toSpliced(at, 1),
     () => [...entries, borrowed],

@@ -1,6 +1,9 @@
+import type { Call } from "../model/adapter.ts";
+import type { Subject, Texts } from "../model/agreement-traits.ts";
 import type { Case } from "../model/case.ts";
 import { formatSource } from "../model/errors.ts";
 import type { Result } from "../model/result.ts";
+import type { SuiteTraits } from "../model/suite.ts";
 import { describeResult } from "../report/describe.ts";
 import { inOrder } from "../run/in-order.ts";
 import type { Plan } from "../run/plan.ts";
@@ -67,7 +70,18 @@ function callsBefore(key: string | undefined, sides: readonly Answered[]): Disag
   return earlier.length > 0 ? earlier.map(([, { call, envelope }]) => ({ ...call, ok: envelope.ok })) : undefined;
 }
 
-function disagreementOf({ testCase, results }: Judged, split: Split, sameness: Sameness): Disagreement {
+/** Where a call is nothing but a file, that file's text is the readable form of it. */
+function wholeTexts([call, ...others]: readonly Call[], subject: Subject | undefined): Texts | undefined {
+  const isOneFile = call && others.length === 0 && subject?.unit === "file" && !subject.needsLike;
+  return isOneFile ? subject.toTexts(call) : undefined;
+}
+
+function disagreementOf(
+  { testCase, results }: Judged,
+  split: Split,
+  sameness: Sameness,
+  suite: SuiteTraits,
+): Disagreement {
   const { keys, calls, groups } = describeSplit(split, sameness, testCase);
   for (const group of groups)
     group.passes = group.implementations.every((name) => results.get(name)?.status === "pass");
@@ -75,6 +89,7 @@ function disagreementOf({ testCase, results }: Judged, split: Split, sameness: S
     id: testCase.id,
     source: "suite",
     calls,
+    texts: wholeTexts(calls, suite.subject),
     before: testCase.stateful ? callsBefore(keys[0], split.camps.flat()) : undefined,
     gates: testCase.gates,
     groups,
@@ -93,6 +108,7 @@ function noteIfSuspect({ testCase, results }: Judged, answered: readonly Answere
 
 /** Runs the plan, whose adapters must be watched, and compares what each case's calls were answered with. */
 export async function compareOnSuite(
+  suite: SuiteTraits,
   plan: Plan,
   sameness: Sameness,
   ledger: Ledger,
@@ -113,7 +129,7 @@ export async function compareOnSuite(
   await inOrder(plan.indexes, judge, (judged) => {
     const comparison = compareCase(judged, sameness);
     ledger.count(comparison, judged.testCase.id);
-    if (comparison.kind === "split") ledger.disagreements.push(disagreementOf(judged, comparison, sameness));
+    if (comparison.kind === "split") ledger.disagreements.push(disagreementOf(judged, comparison, sameness, suite));
     if (comparison.kind === "agreed") noteIfSuspect(judged, comparison.answered, ledger);
     onCompared(judged.testCase, comparison);
   });

@@ -120,6 +120,25 @@ test("shows each step of a case that has several", async () => {
   expect(await answerOf(page, "echo").innerText()).toMatch(/At ok: in step 2.*"rejected"/s);
 });
 
+test("a suite without rules is grouped by its ids, and bytes that are text can be read and searched", async () => {
+  const cases = [
+    passing("valid/array/empty", { input: { base64: btoa("a = []\n") } }),
+    passing("valid/table/empty"),
+    passing("invalid/bytes/high", { input: { base64: "/w==" } }),
+  ];
+  const page = await open(await pageOf({ "suite/cases.json": cases, "echo.mjs": echoModule() }, ["run", ...ECHO]));
+  await textsOf(page.getByRole("table", { name: "Groups" }).locator("th a")).toEqual([
+    "invalid/bytes",
+    "valid/array",
+    "valid/table",
+  ]);
+  const input = shownCase(page).getByRole("figure", { name: "input" }).locator("pre");
+  await page.getByRole("searchbox").fill('"a = []"');
+  await textsOf(input).toEqual(["a = []\n"]);
+  await page.getByRole("searchbox").fill("high");
+  await textsOf(input).toEqual(['{"base64": "/w=="}']);
+});
+
 test("a difference deep in a long text is in sight", async () => {
   const long = (word: string) => `${"line\n".repeat(30_000)}${word}\n${"line\n".repeat(30_000)}`;
   const cases = [passing("long", { input: long("left"), expect: { ok: true, result: long("right") } })];

@@ -4,7 +4,7 @@ import type { Result, Status } from "../../model/result.ts";
 
 // What a page embeds. The index is parsed on opening; a case's details stay text until it is looked at.
 
-export const FACETS = ["profile", "capability", "rule", "operation", "tag"] as const;
+export const FACETS = ["profile", "capability", "rule", "group", "operation", "tag"] as const;
 export type Facet = (typeof FACETS)[number];
 
 /** The names under which a case is counted. Most cases share theirs with many others. */

@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import type { CaseInfo } from "../../model/case.ts";
 import { isRecord, stringify } from "../../model/json.ts";
 import type { Report, RunRecord } from "../../model/report.ts";
@@ -30,16 +31,36 @@ function stepsOf({ detail }: CaseInfo): Record<string, unknown>[] {
   return Array.isArray(detail?.steps) ? detail.steps.filter(isRecord) : [];
 }
 
-function labelsOf(testCase: CaseInfo): Labels {
+const FEWEST_GROUPS = 3;
+
+/** In a suite that cites no rules, the leading parts of ids stand in for them: `valid/array` of `valid/array/empty`. */
+function grouper(cases: readonly CaseInfo[]): (id: string) => string[] {
+  if (cases.some(({ gates }) => gates.rules?.length)) return () => [];
+  const folders = (id: string): string[] => id.split("/").slice(0, -1);
+  const depth = new Set(cases.map(({ id }) => folders(id)[0])).size < FEWEST_GROUPS ? 2 : 1;
+  return (id) => [folders(id).slice(0, depth).join("/")].filter(Boolean);
+}
+
+function labelsOf(testCase: CaseInfo, group: string[]): Labels {
   const { gates, tags = [] } = testCase;
   const operations = [testCase, ...stepsOf(testCase)].map(({ operation }) => operation);
   return {
     profile: gates.profile ?? [],
     capability: gates.capabilities ?? [],
     rule: gates.rules ?? [],
+    group,
     operation: [...new Set(operations.filter((operation) => typeof operation === "string"))],
     tag: tags,
   };
+}
+
+/** Bytes travel in a field `base64`. Where they are text, that is what a reader wants to see. */
+function readable(input: unknown): unknown {
+  if (!isRecord(input) || typeof input.base64 !== "string") return input;
+  const { base64, ...others } = input;
+  const bytes = Buffer.from(base64, "base64");
+  const isText = isUtf8(bytes) && bytes.toString("base64") === base64;
+  return isText ? { "base64(decoded)": bytes.toString(), ...others } : input;
 }
 
 /** An input as someone would type it into a search box: strings without JSON's quotes and escapes. */
@@ -57,8 +78,8 @@ function inputText(input: unknown): string {
 }
 
 function textOf(testCase: CaseInfo): string {
-  const inputs = [testCase, ...stepsOf(testCase)].map(({ input }) => inputText(input));
-  return [...inputs, testCase.note].filter(Boolean).join(" · ");
+  const inputs = [testCase, ...stepsOf(testCase)].map(({ input }) => inputText(readable(input)));
+  return [...inputs, testCase.note].filter(Boolean).join(" · ") || (testCase.operation ?? "");
 }
 
 function indexRun({ results, ...totals }: RunRecord): IndexedRun {
@@ -74,7 +95,8 @@ function indexRun({ results, ...totals }: RunRecord): IndexedRun {
 
 function indexOf({ cases, runs, ...head }: Report): ReportIndex {
   const pool = new Pool();
-  const labels = cases.map((testCase) => pool.placeOf(JSON.stringify(labelsOf(testCase))));
+  const groupOf = grouper(cases);
+  const labels = cases.map((testCase) => pool.placeOf(JSON.stringify(labelsOf(testCase, groupOf(testCase.id)))));
   return {
     ...head,
     runs: runs.map(indexRun),
@@ -91,7 +113,7 @@ function outcomeText({ status, answer, mismatches, reason, known, stale }: Resul
 function detailsLine({ source, note, input, expect, detail }: CaseInfo, results: readonly Result[]): string {
   const pool = new Pool();
   const outcomeOf = results.map((result) => pool.placeOf(outcomeText(result)));
-  const fields = stringify({ source, note, input, expect, detail, outcomeOf }).slice(1, -1);
+  const fields = stringify({ source, note, input: readable(input), expect, detail, outcomeOf }).slice(1, -1);
   return `{${fields},"outcomes":[${pool.texts().join(",")}]}`;
 }
 

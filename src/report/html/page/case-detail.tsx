@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
 import type { Mismatch } from "../../../model/case.ts";
 import { formatSource } from "../../../model/errors.ts";
-import { isRecord, type JsonObject } from "../../../model/json.ts";
+import { isRecord, type JsonObject, stringify } from "../../../model/json.ts";
 import { printable, printableLines } from "../../../model/text.ts";
 import { rerunCommand } from "../../describe.ts";
 import { FACETS, type IndexedRun, type Labels, type Outcome, type ReportIndex } from "../data.ts";
@@ -14,17 +14,33 @@ import { Labelled, Text, Value } from "./value.tsx";
 import { linkToCases } from "./view.ts";
 
 const FIRST_MISMATCHES = 5;
+const LONGEST_UNFOLDED = 300;
 const URGENCY = { fail: 0, error: 0, pass: 1, skip: 2 };
 
-/** One call, with whatever else decides its verdict. */
-function Call({ call: { input, expect, ...others } }: { call: JsonObject }): JSX.Element {
-  const parts = Object.entries({ input, expectation: expect, ...others }).filter(([, value]) => value !== undefined);
+function Parts({ parts }: { parts: JsonObject }): JSX.Element {
+  const given = Object.entries(parts).filter(([, value]) => value !== undefined);
   return (
     <div class="panes">
-      {parts.map(([label, value]) => (
+      {given.map(([label, value]) => (
         <Labelled key={label} label={label} value={value} />
       ))}
     </div>
+  );
+}
+
+/** One call, with whatever else decides its verdict. Much of that is folded, or it would push the answers out of sight. */
+function Call({ call: { input, expect, ...others } }: { call: JsonObject }): JSX.Element {
+  const isBulky = stringify(others).length > LONGEST_UNFOLDED;
+  return (
+    <>
+      <Parts parts={{ input, expectation: expect, ...(isBulky ? {} : others) }} />
+      {isBulky && (
+        <details>
+          <summary class="label">What else the case holds</summary>
+          <Parts parts={others} />
+        </details>
+      )}
+    </>
   );
 }
 

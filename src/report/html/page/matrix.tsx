@@ -12,6 +12,7 @@ const TITLES: Record<Facet, string> = {
   profile: "Profiles",
   capability: "Capabilities",
   rule: "Rules",
+  group: "Groups",
   operation: "Operations",
   tag: "Tags",
 };

@@ -32,7 +32,7 @@ function writeNew(folder: string, files: Readonly<Record<string, string>>): void
       ? error
       : new UsageError(`Cannot write in ${folder}: ${systemCause(error)}. Name another folder.`);
   }
-  for (const path of paths) console.log(`wrote ${printable(displayPath(path))}`);
+  for (const path of paths) process.stdout.write(`wrote ${printable(displayPath(path))}\n`);
 }
 
 function initSuite(folder: string): string[] {
@@ -60,7 +60,7 @@ export default function defineInit(command: Command): void {
     .option("--adapter <language>", `write an adapter in place of a suite: ${Object.keys(ADAPTERS).join(", ")}`)
     .action((folder: string, { adapter }: { adapter?: string }) => {
       const next = adapter === undefined ? initSuite(folder) : initAdapter(folder, adapter);
-      console.log(`\nNext:\n${next.map((line) => `  ${line}`).join("\n")}`);
+      process.stdout.write(`\nNext:\n${next.map((line) => `  ${line}\n`).join("")}`);
     });
   withExample(command, "concordat init my-suite", "concordat init --adapter python");
 }

@@ -41,9 +41,8 @@ export default function defineProbe(command: Command): void {
     const has = (level: Observation["level"]): boolean =>
       observations.some((observation) => observation.level === level);
     process.exitCode = has("fatal") ? 2 : has("fault") ? 1 : 0;
-    console.log(
-      [...observations.map(describe), ...(process.exitCode === 0 ? ["The wiring is sound."] : [])].join("\n"),
-    );
+    const lines = [...observations.map(describe), ...(process.exitCode === 0 ? ["The wiring is sound."] : [])];
+    process.stdout.write(`${lines.join("\n")}\n`);
   });
   withExample(command, "concordat probe suite/ --impl 'python3 adapter.py'");
 }

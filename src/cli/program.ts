@@ -74,6 +74,8 @@ export async function main(args: readonly string[], version: string): Promise<vo
     );
     process.exitCode = 2;
   });
+  // A suite's code and a writer run in this process, and what they log must not land in a report on stdout.
+  for (const method of ["log", "info", "debug"] as const) console[method] = console.error;
   keepHeapTight();
   try {
     await (await createProgram(args[0], version)).parseAsync(args, { from: "user" });

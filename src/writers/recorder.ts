@@ -68,6 +68,8 @@ export class Recorder {
 
   /** Accepts what the suite's own write changed. What the writer did meanwhile stays on its account. */
   async excuseHost(): Promise<void> {
+    // A read of the writer's may have overlapped the write, and changes are noted only once nothing runs.
+    await this.#quiet();
     this.#changes.files = [];
     await this.#takeRefs();
   }

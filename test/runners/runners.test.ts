@@ -18,6 +18,13 @@ const FILES = {
     failing("known"),
     passing("stale"),
   ],
+  "finds.mjs": `const found = (id, mismatches) => ({ id, source: { file: "doc" }, gates: {}, check: async () => mismatches });
+    async function discover({ judge }) {
+      await judge(found("first", []));
+      await judge(found("second", [{ path: "x", message: "differs" }]));
+      return [];
+    }
+    export default { name: "finds", load: () => ({ cases: [], discover }) };`,
   "known.yaml": "- { id: known, reason: not built }\n- { id: stale, reason: was broken }\n",
 };
 
@@ -50,6 +57,7 @@ describe.each(Object.entries(RUNNERS))("concordat/%s", (entry, args) => {
       import contract from ${example("git/contract.ts")};
       import writer from ${example("git/writer.ts")};
       describeSuite("mixed", { impl: "echo.mjs", known: "known.yaml" });
+      describeSuite("mixed", { name: "found", format: "./finds.mjs", impl: "echo.mjs" });
       describeSuite("missing", { impl: "echo.mjs" });
       describeSuite("mixed", { name: "unstarted", impl: "no-such-program", filter: "passes" });
       const dropsOld = (transport) => ({
@@ -66,6 +74,8 @@ describe.each(Object.entries(RUNNERS))("concordat/%s", (entry, args) => {
       "mixed: gated": "skip",
       "mixed: known": "skip",
       "mixed: stale": "fail",
+      "found: first": "pass",
+      "found: second": "fail",
       "missing: the suite can be run": "fail",
       "unstarted: passes": "fail",
       [`${mine}: step/note (notes add)`]: "pass",

@@ -8,6 +8,8 @@ const CASES = 100_000;
 /** Each implementation answers wrongly on every case whose number this divides. */
 const FAULTS = [7, 11, 13, 50, 1000];
 const ROUNDS = 5;
+/** A pause before each filter, so that the tail of the step before is not charged to it. */
+const READING_MS = 300;
 const count = (holds) => Array.from({ length: CASES }, (_, n) => n).filter(holds).length;
 const failing = (n) => FAULTS.filter((every) => n % every === 0).length;
 
@@ -68,6 +70,7 @@ async function measure(browser, file) {
   const filters = [];
   for (const [view, cases] of FILTERS) {
     const text = `${cases.toLocaleString("en")} of`;
+    await page.waitForTimeout(READING_MS);
     filters.push(await page.evaluate(untilPainted, { hash: `view=cases&${view}`, selector: "[role=status]", text }));
   }
   await page.close();

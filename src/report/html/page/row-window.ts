@@ -25,7 +25,7 @@ export function useRowWindow(
   const [{ top, visible }, setSight] = useState({ top: 0, visible: innerHeight });
   const fullHeight = rows.length * ROW_HEIGHT;
   const height = Math.min(fullHeight, TALLEST);
-  const speed = fullHeight > height ? (fullHeight - visible) / (height - visible) : 1;
+  const speedAt = (sight: number): number => (fullHeight > height ? (fullHeight - sight) / (height - sight) : 1);
   const measure = (): void => {
     const { scrollTop, clientHeight } = scroller.current as HTMLElement;
     if (clientHeight > 0) setSight({ top: scrollTop, visible: clientHeight });
@@ -41,12 +41,13 @@ export function useRowWindow(
   useLayoutEffect(() => {
     const element = scroller.current as HTMLElement;
     const rowTop = Math.max(current, 0) * ROW_HEIGHT;
+    const speed = speedAt(element.clientHeight);
     const least = (rowTop + ROW_HEIGHT - element.clientHeight) / speed;
     element.scrollTop = Math.min(Math.max(element.scrollTop, least), rowTop / speed);
     measure();
   }, [rows, current]);
 
-  const position = top * speed;
+  const position = top * speedAt(visible);
   const first = Math.max(0, Math.floor(position / ROW_HEIGHT) - SPARE_ROWS);
   const pageRows = Math.floor(visible / ROW_HEIGHT);
   return {

@@ -1,8 +1,12 @@
 import type { Command } from "commander";
-import { UsageError } from "../model/errors.ts";
+import { installTestingVocabulary } from "../documents/testing/install.ts";
+import { addDocumentOptions, type DocumentFlags, printDocuments } from "./document-run.ts";
+import { withExample } from "./options.ts";
 
 export default function defineRender(command: Command): void {
-  command.action(() => {
-    throw new UsageError("`render` is not built yet.");
-  });
+  command.description("Run a Markdown document without its tests, and print it").argument("<doc>", "a Markdown file");
+  addDocumentOptions(command).action((path: string, flags: DocumentFlags) =>
+    printDocuments([path], flags, installTestingVocabulary),
+  );
+  withExample(command, "concordat render spec.md", "concordat render spec.md --raw > published.md");
 }

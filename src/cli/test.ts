@@ -1,8 +1,49 @@
+import { basename } from "node:path";
 import type { Command } from "commander";
-import { UsageError } from "../model/errors.ts";
+import { useTesting } from "../documents/testing/install.ts";
+import { type Adapter, failure } from "../model/adapter.ts";
+import type { Suite } from "../model/suite.ts";
+import { addDocumentOptions, type DocumentFlags, journalFor, printDocuments } from "./document-run.ts";
+import { interruptSignal } from "./interrupt.ts";
+import { addReporterOption, withDefaultReporter, withExample } from "./options.ts";
+
+type TestFlags = DocumentFlags & { reporter?: string[] };
+
+/** A run needs an implementation. This one claims everything, so that no test is skipped, and is never called. */
+const NO_IMPLEMENTATION: Adapter & { name: string } = {
+  name: "document",
+  claim: async () => undefined,
+  call: async () => failure("not-run", "there is no implementation"),
+  close: async () => ({ problems: [], warnings: [] }),
+};
+
+async function reportDocuments(paths: string[], flags: TestFlags): Promise<void> {
+  const reporter = withDefaultReporter(flags.reporter);
+  const documents = {
+    paths,
+    componentDirs: flags.componentDir,
+    stream: journalFor(flags, paths),
+    hasImplementation: false,
+  };
+  const [{ streamRun }, { discoverTests }] = await Promise.all([
+    import("../run/run.ts"),
+    import("../formats/document/discover.ts"),
+  ]);
+  const suite: Suite = {
+    name: paths.map((path) => basename(path)).join(", "),
+    root: process.cwd(),
+    format: "document",
+    invocation: { suite: paths[0] as string },
+    cases: [],
+    discover: (discovery) => discoverTests(documents, discovery),
+  };
+  process.exitCode = await streamRun(suite, { impl: NO_IMPLEMENTATION, reporter, signal: interruptSignal() });
+}
 
 export default function defineTest(command: Command): void {
-  command.action(() => {
-    throw new UsageError("`test` is not built yet.");
-  });
+  command.description("Run Markdown documents with their tests").argument("<docs...>", "Markdown files");
+  addReporterOption(addDocumentOptions(command)).action((paths: string[], flags: TestFlags) =>
+    flags.reporter ? reportDocuments(paths, flags) : printDocuments(paths, flags, useTesting),
+  );
+  withExample(command, "concordat test README.md", "concordat test docs/*.md --reporter tap");
 }

@@ -1,7 +1,60 @@
-import { UsageError } from "../../model/errors.ts";
-import { defineFormat } from "../../model/format.ts";
+import { dirname, relative, resolve } from "node:path";
+import { DocumentError } from "../../documents/errors.ts";
+import { DEFAULT_COMPONENT_DIRS } from "../../documents/execute.ts";
+import { brokenTagError } from "../../documents/expand.ts";
+import { documentLimits } from "../../documents/limits.ts";
+import { parseDocument } from "../../documents/syntax/document.ts";
+import { TESTING_TAG_NAMES } from "../../documents/testing/install.ts";
+import { displayPath, isFolder } from "../../files/paths.ts";
+import { fileError, readText } from "../../files/read.ts";
+import type { ClaimRules } from "../../model/claim.ts";
+import { defineFormat, type LoadContext } from "../../model/format.ts";
+import { discoverTests, NO_TESTS } from "./discover.ts";
+
+/** Finds what is wrong with the document itself before an implementation is started. */
+async function checkDocument({ path, fault }: LoadContext): Promise<void> {
+  const file = displayPath(path);
+  const report = ({ position, detail }: DocumentError): void =>
+    fault({ file, line: position?.line, column: position?.column }, detail);
+  try {
+    const { nodes } = await parseDocument(readText(path, documentLimits.fileBytes), file);
+    for (const node of nodes) {
+      const error = node.kind === "broken" && brokenTagError(node, TESTING_TAG_NAMES);
+      if (error) report(error);
+    }
+  } catch (error) {
+    if (!(error instanceof DocumentError)) throw error;
+    report(error);
+  }
+}
+
+/** A suite file's folders start from its own, and are tried before those of the working directory. */
+function componentDirsOf({ options, suiteFile }: LoadContext): string[] {
+  const folders = options["component-dir"]?.split(",") ?? DEFAULT_COMPONENT_DIRS;
+  const roots = new Set([suiteFile ? dirname(suiteFile.path) : process.cwd(), process.cwd()]);
+  return [...roots].flatMap((root) => folders.map((folder) => resolve(root, folder.trim())));
+}
 
 export default defineFormat({
   name: "document",
-  load: () => Promise.reject(new UsageError("The format document is not built yet.")),
+  options: { "component-dir": "the folders of the components, with commas between them (default: components,.)" },
+  async load(context) {
+    const { path, suiteFile } = context;
+    if (isFolder(path))
+      throw fileError(path, "is a folder. Name a Markdown file, or give the suite file a `path`, such as spec.md.");
+    await checkDocument(context);
+    const documents = {
+      paths: [displayPath(path)],
+      componentDirs: componentDirsOf(context),
+      profiles: (suiteFile?.settings as ClaimRules | undefined)?.profiles,
+      hasImplementation: true,
+    };
+    return {
+      cases: [],
+      spec: { files: [relative(dirname(suiteFile?.path ?? path), path)] },
+      // A suite without cases is for the run to refuse, as it does in every format.
+      discover: async (discovery) =>
+        (await discoverTests(documents, discovery)).filter(({ kind }) => kind !== NO_TESTS),
+    };
+  },
 });

@@ -1,0 +1,95 @@
+import { own } from "../../model/json.ts";
+import { unknownName } from "../../model/suggest.ts";
+import { formatDuration, parseDuration } from "../../model/units.ts";
+import { DocumentError, fatal, toDocumentError } from "../errors.ts";
+import type { Block, BlockModifier, Frame } from "../frame.ts";
+import { interpolateBindings } from "../interpolate.ts";
+import { documentLimits } from "../limits.ts";
+import { Runtime } from "../runtime.ts";
+import { scoped } from "../scope.ts";
+import type { BlockNode, Modifier } from "../syntax/nodes.ts";
+import { withDeadline } from "../watchdog.ts";
+
+const NAME_LENGTH = 40;
+/** These say how the block itself runs, so their place in the info string does not matter. */
+const SETTINGS = ["exec", "eval", "daemon", "persist", "exit"];
+
+function timeoutMs(value: string | undefined): number {
+  if (value === undefined) return documentLimits.commandMs;
+  return parseDuration(/^[\d.]+$/.test(value) ? `${value}ms` : value);
+}
+
+const WRAPPERS: Readonly<Record<string, BlockModifier>> = {
+  async silent(_, next) {
+    await next();
+    return "";
+  },
+  timeout(block, next, value) {
+    const ms = timeoutMs(value);
+    const overrun = (): DocumentError =>
+      new DocumentError(
+        `the block timed out after ${formatDuration(ms)}. Allow it more with timeout=.`,
+        block.position,
+      );
+    return scoped((scope) => withDeadline(scope, ms, overrun, () => next({ ...block, scope })), block.scope);
+  },
+};
+
+function find(node: BlockNode, name: string): Modifier | undefined {
+  return node.modifiers.find((modifier) => modifier.name === name);
+}
+
+function checkSettings(node: BlockNode): void {
+  if (!node.isClosed)
+    throw fatal(new DocumentError("this fence is never closed. Add its closing line.", node.position));
+  const conflicts = [
+    ["eval", "exec"],
+    ["eval", "daemon"],
+    ["eval", "exit"],
+    ["daemon", "exit"],
+  ];
+  const conflict = conflicts.find((names) => names.every((name) => find(node, name)));
+  if (conflict) throw new Error(`a block cannot have both ${conflict.join(" and ")}. Keep one.`);
+  const exit = find(node, "exit");
+  if (exit && !/^\d+$/.test(exit.value ?? "")) throw new Error("exit takes the code to expect, as in exit=1");
+}
+
+async function runExec({ language, code, position, scope }: Block, node: BlockNode, frame: Frame): Promise<string> {
+  const description = { type: "exec", name: `exec:${code.slice(0, NAME_LENGTH).replaceAll("\n", " ")}` };
+  const { exitCode, stdout, stderr } = await frame.run.journal.step(description, scope, async () => {
+    try {
+      const { exitCode = 0, stdout = "", stderr = "" } = await Runtime.get(scope, "exec")({ language, code, scope });
+      return { exitCode, stdout, stderr };
+    } catch (error) {
+      throw toDocumentError(error, position);
+    }
+  });
+  const expected = Number(find(node, "exit")?.value ?? 0);
+  if (exitCode === expected) return stdout;
+  const outcome = `the command exited with code ${exitCode}${expected === 0 ? "" : `, and the block says exit=${expected}`}`;
+  throw new DocumentError(stderr.trim() ? `${outcome}: ${stderr.trim()}` : outcome, position);
+}
+
+async function runItself(block: Block, node: BlockNode, frame: Frame): Promise<string> {
+  if (find(node, "eval")) return (await import("./eval.ts")).runEval(block, frame, find(node, "persist") !== undefined);
+  if (!find(node, "daemon")) return runExec(block, node, frame);
+  (await import("./processes.ts")).startDaemon({ ...block, scope: frame.scope }, block.position);
+  return "";
+}
+
+/** Runs a fence inside its modifiers, the leftmost outermost, and gives what it renders. */
+export async function runBlock(node: BlockNode, frame: Frame): Promise<string> {
+  checkSettings(node);
+  const wrappers = { ...WRAPPERS, ...frame.run.modifiers };
+  const modifiers = node.modifiers.filter(({ name }) => !SETTINGS.includes(name));
+  const isCommand = find(node, "exec") !== undefined;
+  if (isCommand && !find(node, "timeout")) modifiers.push({ name: "timeout" });
+  let run = (block: Block): Promise<string> => runItself(block, node, frame);
+  for (const { name, value } of modifiers.toReversed()) {
+    const [wrapper, inner] = [own(wrappers, name), run];
+    if (!wrapper) throw new Error(unknownName("modifier", name, [...SETTINGS, ...Object.keys(wrappers)]));
+    run = async (block) => wrapper(block, (changed = block) => inner(changed), value);
+  }
+  const code = isCommand ? interpolateBindings(node.code, frame.bindings) : node.code;
+  return scoped((scope) => run({ language: node.language, code, position: node.position, scope }), frame.scope);
+}

@@ -1,0 +1,96 @@
+import { isScript } from "../files/paths.ts";
+import { messageOf } from "../model/errors.ts";
+import type { JsonObject } from "../model/json.ts";
+import { Bindings } from "./bindings.ts";
+import { toDocumentError } from "./errors.ts";
+import { expandBody, type Frame, gather, type Write } from "./frame.ts";
+import { applyInputs, type Inputs, readInputs } from "./inputs.ts";
+import type { Invocation } from "./invocation.ts";
+import { documentLimits } from "./limits.ts";
+import { scoped } from "./scope.ts";
+import { loadComponent, parseSource, type SourceFile } from "./sources.ts";
+import { watchBusyCode } from "./watchdog.ts";
+
+interface Component {
+  meta: JsonObject;
+  /** Undefined for a script that declares none, and so takes any props. */
+  inputs: Inputs | undefined;
+  expand(frame: Frame): Promise<void>;
+}
+
+async function markdownComponent(source: SourceFile, tag: Invocation): Promise<Component> {
+  const document = await parseSource(source, tag.frame.run);
+  return { meta: document.meta, inputs: document.inputs, expand: (frame) => expandBody(document, frame) };
+}
+
+async function scriptComponent({ path }: SourceFile, tag: Invocation): Promise<Component> {
+  const [{ importUserModule }, { contentNames }, { Operations }] = await Promise.all([
+    import("../files/import-module.ts"),
+    import("./blocks/content-names.ts"),
+    import("./blocks/operations.ts"),
+  ]);
+  watchBusyCode();
+  const { default: render, inputs } = await tag.scope.race(importUserModule(path));
+  if (typeof render !== "function") throw tag.error(`${path} must default-export a function from props to text`);
+  return {
+    meta: {},
+    inputs: inputs === undefined ? undefined : readInputs(inputs, { file: path, line: 1, column: 1, offset: 0 }),
+    async expand(frame) {
+      const operations = new Operations(() => frame.scope);
+      const context = { ...operations.names(), ...contentNames(frame, operations), signal: frame.scope.signal };
+      const text = await operations
+        .main(() => render(frame.props, context))
+        .catch((error) => {
+          throw toDocumentError(error, tag.position, `<${tag.name}>: ${path} threw: `);
+        });
+      if (typeof text !== "string")
+        throw tag.error(`${path} must return text, and returned a value of type ${typeof text}`);
+      frame.write(text);
+    },
+  };
+}
+
+function propsFor(tag: Invocation, { inputs }: Component): JsonObject {
+  tag.checkProps(undefined);
+  const names = tag.propNames.filter((name) => name !== "as");
+  const props = Object.fromEntries(names.map((name) => [name, tag.jsonProp(name)]));
+  try {
+    return inputs ? applyInputs(inputs, props) : props;
+  } catch (error) {
+    throw tag.error(messageOf(error));
+  }
+}
+
+function checkNesting(tag: Invocation): void {
+  const { ancestors, depth } = tag.frame;
+  if (ancestors.includes(tag.name))
+    throw tag.error(
+      `a cycle of components: ${[...ancestors.slice(ancestors.indexOf(tag.name)), tag.name].join(" → ")}`,
+    );
+  if (depth >= documentLimits.componentNesting)
+    throw tag.error(`components are nested deeper than the limit of ${documentLimits.componentNesting} levels`);
+}
+
+/** Expands a tag that a file defines. The daemons and persisted tasks of that file end with this call. */
+export async function expandComponent(tag: Invocation, builtIn: () => readonly string[]): Promise<void> {
+  const { frame } = tag;
+  checkNesting(tag);
+  const bindingName = tag.bindingName();
+  const source = await loadComponent(tag, builtIn);
+  const component = await (isScript(source.path) ? scriptComponent : markdownComponent)(source, tag);
+  const props = propsFor(tag, component);
+  const inner: Frame = {
+    ...frame,
+    bindings: new Bindings([new Map(Object.entries(props))]),
+    meta: component.meta,
+    props,
+    ancestors: [...frame.ancestors, tag.name],
+    depth: frame.depth + 1,
+    caller: { children: tag.node.children, frame },
+    isCaptured: frame.isCaptured || bindingName !== undefined,
+  };
+  const expandTo = (write: Write): Promise<void> =>
+    scoped((scope) => component.expand({ ...inner, scope, write }), frame.scope);
+  if (bindingName === undefined) await expandTo(frame.write);
+  else frame.bindings.set(bindingName, await gather(expandTo));
+}

@@ -1,0 +1,137 @@
+import { messageOf } from "../model/errors.ts";
+import type { JsonObject } from "../model/json.ts";
+import { unknownName } from "../model/suggest.ts";
+import { type Bindings, evaluate, isIdentifier } from "./bindings.ts";
+import { DocumentError, type Position } from "./errors.ts";
+import { capture, type Frame, gather, isolated, type Run, type Write } from "./frame.ts";
+import type { Scope } from "./scope.ts";
+import { isBlank, type TagNode, withLf } from "./syntax/nodes.ts";
+import { watchBusyCode } from "./watchdog.ts";
+
+export interface ExpandOptions {
+  /** A scope within the tag's own. */
+  scope?: Scope;
+  /** Expand with a copy of the bindings. */
+  isolate?: boolean;
+  /** Hand over each child's text only once that child has finished. */
+  wholeChildren?: boolean;
+}
+
+const SIMPLE_CONSTANT = /^\s*(?:-?(?:0|[1-9]\d*)(?:\.\d+)?|true|false|null|"[^"\\\n\t]*")\s*$/;
+/** Only a call, a template or a pattern can keep an expression busy. */
+const MAY_RUN_LONG = /[(`/]/;
+
+/** The message of an error from a document's code, with the reason if a name is missing because of a replay. */
+export function explainThrown(error: unknown, { unrestored }: Run): string {
+  const message = messageOf(error);
+  return unrestored.has(message.replace(/ is not defined$/, ""))
+    ? `${message}: its block was replayed, and a journal keeps only JSON values. Start a new journal.`
+    : message;
+}
+
+/** A tag that is about to be expanded, as an extension sees it. */
+export class Invocation {
+  readonly name: string;
+  readonly position: Position;
+  /** In the order written, and without `slot`, which is for the tag around this one. */
+  readonly propNames: readonly string[];
+  readonly scope: Scope;
+  readonly meta: JsonObject;
+  readonly bindings: Bindings;
+  /** Adds to the output at once, ahead of what the expansion returns. */
+  readonly write: Write;
+  /** @internal */
+  readonly node: TagNode;
+  /** @internal */
+  readonly frame: Frame;
+
+  constructor(node: TagNode, frame: Frame) {
+    this.node = node;
+    this.frame = frame;
+    this.name = node.name;
+    this.position = node.position;
+    this.propNames = node.props.map(({ name }) => name).filter((name) => name !== "slot" || node.name === "Content");
+    this.scope = frame.scope;
+    this.meta = frame.meta;
+    this.bindings = frame.bindings;
+    this.write = frame.write;
+  }
+
+  /** Whether it holds more than white space. */
+  get hasContent(): boolean {
+    return !isBlank(this.node.children);
+  }
+
+  /** An error that names this tag and its place. */
+  error(message: string): DocumentError {
+    return new DocumentError(`<${this.name}>: ${message}`, this.position);
+  }
+
+  /** Throws unless each prop is one of `known` (any, if that is undefined), written once, and all `required` are there. */
+  checkProps(known: readonly string[] | undefined, required: readonly string[] = []): void {
+    for (const [index, name] of this.propNames.entries()) {
+      if (known && !known.includes(name)) throw this.error(unknownName("prop", name, known));
+      if (this.propNames.indexOf(name) < index) throw this.error(`the prop "${name}" is given twice. Keep one.`);
+    }
+    const missing = required.find((name) => !this.has(name));
+    if (missing !== undefined) throw this.error(`the required prop "${missing}" is missing`);
+  }
+
+  has(name: string): boolean {
+    return this.propNames.includes(name);
+  }
+
+  /** The live value of a prop. An expression is evaluated at each call. */
+  prop(name: string): unknown {
+    const prop = this.node.props.find((candidate) => candidate.name === name);
+    if (prop?.kind !== "expression") return typeof prop?.value === "string" ? withLf(prop.value) : prop?.value;
+    if (SIMPLE_CONSTANT.test(prop.source)) return JSON.parse(prop.source);
+    if (MAY_RUN_LONG.test(prop.source)) watchBusyCode();
+    try {
+      return evaluate(prop.source, this.bindings.visibleTo(prop.source));
+    } catch (error) {
+      throw this.error(`the expression of "${name}" failed: ${explainThrown(error, this.frame.run)}`);
+    }
+  }
+
+  /** A prop that must be a string if it is there. */
+  textProp(name: string): string | undefined {
+    const value = this.prop(name);
+    if (value === undefined || typeof value === "string") return value;
+    throw this.error(`the prop "${name}" must be a string, and is of type ${typeof value}`);
+  }
+
+  /** A prop after a round trip through JSON, which also makes it a copy. */
+  jsonProp(name: string): unknown {
+    const value = this.prop(name);
+    let json: string | undefined;
+    try {
+      json = JSON.stringify(value);
+    } catch (error) {
+      throw this.error(`the prop "${name}" must be JSON: ${messageOf(error).split("\n", 1)[0]}`);
+    }
+    if (json === undefined) throw this.error(`the prop "${name}" must be JSON, and is of type ${typeof value}`);
+    return JSON.parse(json);
+  }
+
+  /** The name that `as` gives, if it is there. */
+  bindingName(): string | undefined {
+    const prop = this.node.props.find(({ name }) => name === "as");
+    if (!prop) return undefined;
+    if (prop.kind === "literal" && prop.value !== true && isIdentifier(prop.value)) return prop.value;
+    throw this.error('"as" takes a JavaScript identifier in quotes, such as as="result"');
+  }
+
+  /** The children, expanded into a value. */
+  expand(): Promise<string> {
+    return capture(this.node.children, this.frame);
+  }
+
+  /** Expands the children as output, and hands that to `write`. */
+  async expandTo(write: Write, { scope = this.scope, isolate, wholeChildren }: ExpandOptions = {}): Promise<void> {
+    const frame: Frame = { ...(isolate ? isolated(this.frame) : this.frame), scope, write };
+    if (!wholeChildren) return frame.run.expand(this.node.children, frame);
+    for (const child of this.node.children)
+      write(await gather((keep) => frame.run.expand([child], { ...frame, write: keep })));
+  }
+}

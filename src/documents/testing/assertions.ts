@@ -1,0 +1,133 @@
+import { types } from "node:util";
+import { messageOf } from "../../model/errors.ts";
+import { DocumentError } from "../errors.ts";
+import type { Invocation } from "../invocation.ts";
+import { isPlainData } from "../plain-data.ts";
+import { watchBusyCode } from "../watchdog.ts";
+import { codeSpan, display, note } from "./display.ts";
+import { equal } from "./equal.ts";
+
+interface Assertion {
+  /** The props that hold its values, in the order in which they are evaluated. */
+  operands: readonly string[];
+  /** Its children may stand for `expected`. */
+  takesChildren?: boolean;
+  /** `msg` is the whole message, and not an addition to it. */
+  msgReplaces?: boolean;
+  holds(actual: unknown, expected: unknown): boolean;
+  /** What a failure means. */
+  complaint: string;
+}
+
+/** The two sides of a failed assertion, for reports: as JSON where they are that, and otherwise as shown. */
+export interface Compared {
+  actual?: unknown;
+  expected?: unknown;
+}
+
+export class AssertionError extends DocumentError {
+  override readonly name = "AssertionError";
+  override isFatal = true;
+  shown: { actual?: string; expected?: string } = {};
+  compared: Compared = {};
+}
+
+const BOTH = ["actual", "expected"];
+
+function text(value: unknown, what: string): string {
+  if (typeof value === "string") return value;
+  throw new TypeError(`${what} must be a string`);
+}
+
+function matches(actual: unknown, pattern: unknown): boolean {
+  if (!types.isRegExp(pattern)) throw new TypeError("expected must be a RegExp, such as expected={/a+/}");
+  watchBusyCode();
+  return pattern.test(text(actual, "actual"));
+}
+
+function truth(holds: Assertion["holds"], complaint: string): Assertion {
+  return { operands: ["expr"], msgReplaces: true, holds, complaint };
+}
+
+function likeness(holds: Assertion["holds"], complaint: string): Assertion {
+  return { operands: BOTH, takesChildren: true, holds, complaint };
+}
+
+function order(holds: (actual: number, expected: number) => boolean, relation: string): Assertion {
+  return {
+    operands: BOTH,
+    msgReplaces: true,
+    holds: holds as Assertion["holds"],
+    complaint: `actual is not ${relation} expected`,
+  };
+}
+
+export const ASSERTIONS: ReadonlyMap<string, Assertion> = new Map(
+  Object.entries({
+    Assert: truth((value) => Boolean(value), "the expression is not truthy"),
+    AssertFalse: truth((value) => !value, "the expression is not falsy"),
+    AssertExists: {
+      operands: ["actual"],
+      holds: (value) => value != null,
+      complaint: "the value is null or undefined",
+    },
+    AssertEquals: likeness(equal, "the values are not equal"),
+    AssertNotEquals: likeness((a, b) => !equal(a, b), "the values are equal"),
+    AssertStrictEquals: likeness(Object.is, "the values are not strictly equal"),
+    AssertNotStrictEquals: likeness((a, b) => !Object.is(a, b), "the values are strictly equal"),
+    AssertStringIncludes: likeness(
+      (a, b) => text(a, "actual").includes(text(b, "expected")),
+      "actual does not contain expected",
+    ),
+    AssertMatch: { operands: BOTH, holds: matches, complaint: "actual does not match the pattern" },
+    AssertNotMatch: { operands: BOTH, holds: (a, b) => !matches(a, b), complaint: "actual matches the pattern" },
+    AssertGreater: order((a, b) => a > b, "greater than"),
+    AssertGreaterOrEqual: order((a, b) => a >= b, "greater than or equal to"),
+    AssertLess: order((a, b) => a < b, "less than"),
+    AssertLessOrEqual: order((a, b) => a <= b, "less than or equal to"),
+  } satisfies Record<string, Assertion>),
+);
+
+async function readOperands(
+  tag: Invocation,
+  { operands, takesChildren }: Assertion,
+): Promise<{ values: unknown[]; msg?: string }> {
+  if (tag.hasContent && !takesChildren) throw tag.error("it takes no children. End the tag with />.");
+  if (tag.hasContent && tag.has("expected")) throw tag.error('it has both "expected" and children. Keep one.');
+  const usesChildren = takesChildren && !tag.has("expected") && tag.node.children.length > 0;
+  const props = usesChildren ? ["actual"] : operands;
+  tag.checkProps([...operands, "msg"], props);
+  const values = props.map((name) => tag.prop(name));
+  const msg = tag.textProp("msg");
+  if (usesChildren) values.push((await tag.expand()).trimEnd());
+  return { values, msg };
+}
+
+/** Why the assertion fails, if it does. Values that cannot be compared fail it, and its opposite too. */
+function complaintAbout({ holds, complaint }: Assertion, [actual, expected]: readonly unknown[]): string | undefined {
+  try {
+    return holds(actual, expected) ? undefined : complaint;
+  } catch (error) {
+    return `the values cannot be compared: ${messageOf(error)}`;
+  }
+}
+
+/** Gives the note of an assertion that holds, and throws for one that does not. Nothing is formatted before that is known. */
+export async function expandAssertion(tag: Invocation, assertion: Assertion, isVisible: boolean): Promise<string> {
+  const { values, msg } = await readOperands(tag, assertion);
+  const complaint = complaintAbout(assertion, values);
+  if (complaint === undefined && !isVisible) return "";
+  const shown = values.map(display);
+  const lines = [
+    `${complaint ? "✗" : "✓"} **${tag.name}** ${complaint ? "failed" : "passed"}${msg ? `: ${msg}` : ""}`,
+    ...shown.map((value, index) => `- ${assertion.operands[index]}: ${codeSpan(value)}`),
+  ];
+  if (complaint === undefined) return note(lines);
+  const message = msg && assertion.msgReplaces ? msg : `${complaint}${msg ? `: ${msg}` : ""}`;
+  const error = new AssertionError(message, tag.position);
+  const [actual, expected] = values.map((value, index) => (isPlainData(value) ? structuredClone(value) : shown[index]));
+  error.compared = { actual, expected };
+  error.shown = shown.length > 1 ? { actual: shown[0], expected: shown[1] } : { actual: shown[0] };
+  error.note = isVisible ? note([...lines, `- ${complaint}`]) : "";
+  throw error;
+}

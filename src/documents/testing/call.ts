@@ -1,0 +1,35 @@
+import type { Envelope } from "../../model/adapter.ts";
+import { messageOf } from "../../model/errors.ts";
+import { withPlainNumbers } from "../../model/json.ts";
+import { Api } from "../api.ts";
+import type { Invocation } from "../invocation.ts";
+
+interface ImplementationOperations {
+  /** Rejects when the implementation gives no answer. */
+  call(request: { operation: string; input: unknown }): Promise<Envelope>;
+}
+
+/** The implementation under test. */
+export const Implementation: Api<ImplementationOperations> = new Api<ImplementationOperations>({
+  call: () => Promise.reject(new Error("there is no implementation to call. Use `concordat run DOC --impl IMPL`.")),
+});
+
+/** `<Call>` asks the implementation, binds its envelope, and renders nothing. */
+export async function expandCall(tag: Invocation): Promise<string> {
+  tag.checkProps(["operation", "input", "as"], ["operation"]);
+  if (tag.hasContent) throw tag.error("it takes no children. End the tag with />.");
+  const name = tag.bindingName();
+  const operation = tag.textProp("operation");
+  if (!operation) throw tag.error('"operation" must name an operation');
+  const input = tag.has("input") ? tag.jsonProp("input") : {};
+  const ask = async (): Promise<Envelope> => {
+    try {
+      return withPlainNumbers(await Implementation.get(tag.scope, "call")({ operation, input }));
+    } catch (error) {
+      throw tag.error(messageOf(error));
+    }
+  };
+  const envelope = await tag.frame.run.journal.step({ type: "call", name: `call:${operation}` }, tag.scope, ask);
+  if (name !== undefined) tag.bindings.set(name, envelope);
+  return "";
+}

@@ -1,0 +1,26 @@
+import { inspect } from "node:util";
+import { clip, printable } from "../../model/text.ts";
+
+const MOST_LENGTH = 2000;
+const OPTIONS = { customInspect: false, showProxy: true, depth: 6, breakLength: Infinity, compact: true };
+
+/** A value on one line. It calls no `toString`, `toJSON` or proxy trap, reads no ordinary getter, and never throws. */
+export function display(value: unknown): string {
+  try {
+    const text = typeof value === "string" ? JSON.stringify(clip(value, MOST_LENGTH)) : inspect(value, OPTIONS);
+    return printable(clip(text, MOST_LENGTH));
+  } catch {
+    return "(a value that cannot be shown)";
+  }
+}
+
+export function codeSpan(text: string): string {
+  const longest = Math.max(0, ...(text.match(/`+/g) ?? []).map((run) => run.length));
+  return longest === 0 ? `\`${text}\`` : `${"`".repeat(longest + 1)} ${text} ${"`".repeat(longest + 1)}`;
+}
+
+/** A quote that stands apart from the text around it, wherever its tag was. */
+export function note(lines: readonly string[]): string {
+  const quoted = lines.flatMap((line) => line.split(/\r?\n/)).map((line) => `> ${line}\n`);
+  return `\n${quoted.join("")}\n`;
+}

@@ -1,0 +1,160 @@
+import type { Gates } from "../../model/case.ts";
+import { formatDuration } from "../../model/units.ts";
+import { DocumentError, Halted, locationOf, toDocumentError } from "../errors.ts";
+import { Execution } from "../execution.ts";
+import { checkLength } from "../frame.ts";
+import type { Invocation } from "../invocation.ts";
+import type { Journal } from "../journal/journal.ts";
+import { type Scope, scoped } from "../scope.ts";
+import { withDeadline } from "../watchdog.ts";
+import { AssertionError } from "./assertions.ts";
+import { note } from "./display.ts";
+import { boundaryRecord, storedBoundary, storedTest, type TestExtra, testRecord } from "./records.ts";
+import { Harness, TestApi, type TestFailure, type TestInfo, type TestOutcome } from "./test-api.ts";
+
+type Prepare = (scope: Scope) => void;
+type Rendered = TestOutcome & { output: string };
+
+const GATE_PROPS = { profile: "profile", requires: "capabilities", rules: "rules" } as const;
+
+class TestTimeout extends DocumentError {}
+
+function namesIn(tag: Invocation, prop: string): string[] {
+  const value = tag.prop(prop) ?? [];
+  const names = typeof value === "string" ? (value.match(/[^\s,]+/g) ?? []) : [value].flat();
+  if (names.every((name) => typeof name === "string" || typeof name === "number")) return names.map(String);
+  throw tag.error(`"${prop}" takes names, as in ${prop}="a, b" or ${prop}={["a", "b"]}`);
+}
+
+/** Runs `work` in a scope of its own, under the timeout of a test. */
+function timed<T>(tag: Invocation, work: (scope: Scope) => Promise<T>): Promise<T> {
+  const ms = Harness.get(tag.scope, "timeoutMs")();
+  const overrun = (): DocumentError => new TestTimeout(`the test timed out after ${formatDuration(ms)}`);
+  return scoped((scope) => withDeadline(scope, ms, overrun, () => work(scope)), tag.scope);
+}
+
+/** A test whose props are wrong has no gates, so that it is sure to be reached, and fails. */
+async function describeTest(tag: Invocation): Promise<{ info: TestInfo; flaw?: DocumentError }> {
+  const info: TestInfo = { location: locationOf(tag.position), gates: {} };
+  const read = async (): Promise<void> => {
+    info.name = tag.textProp("name") || undefined;
+    tag.checkProps(["name", ...Object.keys(GATE_PROPS)]);
+    const gates = Object.entries(GATE_PROPS).map(([prop, gate]) => [gate, namesIn(tag, prop)] as const);
+    info.gates = Object.fromEntries(gates.filter(([, names]) => names.length > 0)) as Gates;
+  };
+  try {
+    await (tag.node.props.some(({ kind }) => kind === "expression") ? timed(tag, read) : read());
+    return { info };
+  } catch (error) {
+    return { info, flaw: toDocumentError(error, tag.position) };
+  }
+}
+
+function failureOf(error: DocumentError, isBodyDone: boolean): TestFailure {
+  if (error instanceof TestTimeout) return { kind: "timeout", message: error.message };
+  if (error instanceof AssertionError && !isBodyDone)
+    return { kind: "assertion", message: error.detail, ...error.shown };
+  return { kind: isBodyDone ? "teardown" : "error", message: error.message };
+}
+
+async function runBody(tag: Invocation, { name, location }: TestInfo, prepare: Prepare): Promise<Rendered> {
+  const identity = name === undefined ? { location } : { name, location };
+  let output = "";
+  let isBodyDone = false;
+  const keep = (text: string): void => {
+    checkLength(output.length + text.length);
+    output += text;
+  };
+  try {
+    await timed(tag, async (scope) => {
+      Harness.around(scope, { isInTest: () => true });
+      Execution.around(scope, { errorsAbort: () => true });
+      prepare(scope);
+      await tag.expandTo(keep, { scope, isolate: true, wholeChildren: true });
+      // An error that the body left behind, such as an unhandled rejection, halts the scope before it is closed.
+      scope.onHalt((reason) => (isBodyDone = reason instanceof Halted));
+    });
+    return { result: { status: "pass", ...identity }, output };
+  } catch (thrown) {
+    // What ends the surroundings, such as an interrupt, is no verdict on this test.
+    tag.scope.throwIfHalted();
+    const error = toDocumentError(thrown, tag.position);
+    const failure = failureOf(error, isBodyDone);
+    const heading = `✗ **Test failed:** ${name === undefined ? location : `${name} (${location})`}`;
+    return {
+      result: { status: "fail", ...identity, error: failure },
+      compared: error instanceof AssertionError ? error.compared : undefined,
+      output: output + error.note + note([heading, `- ${failure.kind}: ${failure.message}`]),
+    };
+  }
+}
+
+/** A stored result beats a recomputed one, which may lack bindings that no journal can keep. */
+async function runOrReplay(
+  journal: Journal,
+  { location, gates }: TestInfo,
+  run: () => Promise<Rendered>,
+): Promise<Rendered> {
+  let replayed: Rendered | undefined;
+  const entry = await journal.replayPart(testRecord(location), async (own) => {
+    if (storedTest(own).result.error?.kind !== "timeout") replayed = await run();
+  });
+  if (entry) return { output: replayed?.output ?? "", ...storedTest(entry) };
+  const { result, output, compared } = await run();
+  if (journal.next) journal.take(testRecord(location));
+  await journal.record(testRecord(location), { status: "ok", value: result }, {
+    output,
+    gates,
+    compared,
+  } satisfies TestExtra);
+  return { result, output, compared };
+}
+
+/** Gives the text of a test. Its failure is a result, and never an error of the surroundings. */
+export async function expandTest(tag: Invocation): Promise<string> {
+  const { scope } = tag;
+  if (!TestApi.get(scope, "testing")()) return "";
+  if (Harness.get(scope, "isInTest")()) throw tag.error("a test cannot be nested in another test. Move it out.");
+  const { info, flaw } = await describeTest(tag);
+  let running: Promise<Rendered> | undefined;
+  const run = async (prepare?: Prepare): Promise<Rendered> => {
+    const setUp: Prepare = (inner) => {
+      if (flaw) throw flaw;
+      prepare?.(inner);
+    };
+    const rendered = await runOrReplay(tag.frame.run.journal, info, () => runBody(tag, info, setUp));
+    TestApi.get(scope, "record")(rendered.result);
+    return rendered;
+  };
+  await Harness.get(scope, "attempt")({ ...info, run: (prepare) => (running = run(prepare)) });
+  return (await running)?.output ?? "";
+}
+
+/** Turns tests on beneath the tag. Whether that fails the run is judged when the run ends. */
+export async function expandTesting(tag: Invocation): Promise<string> {
+  tag.checkProps([]);
+  const counts = { tests: 0, failed: 0 };
+  await scoped((scope) => {
+    Execution.around(scope, { errorsAbort: () => true });
+    Harness.around(scope, {
+      attempt(test, next) {
+        counts.tests++;
+        return next(test);
+      },
+    });
+    TestApi.around(scope, {
+      testing: () => true,
+      record(result, next) {
+        if (result.status === "fail") counts.failed++;
+        next(result);
+      },
+    });
+    return tag.expandTo(tag.write, { scope });
+  }, tag.scope);
+  const { journal } = tag.frame.run;
+  const location = locationOf(tag.position);
+  const entry = journal.take(boundaryRecord(location));
+  if (!entry) await journal.record(boundaryRecord(location), { status: "ok", value: counts });
+  Harness.get(tag.scope, "closeBoundary")(entry ? storedBoundary(entry) : { location, ...counts });
+  return "";
+}

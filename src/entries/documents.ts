@@ -1,0 +1,12 @@
+export { DocumentError } from "../documents/errors.ts";
+export { collect, type DocumentExecution, execute } from "../documents/execute.ts";
+export { type ExecuteOptions, Execution, type Result } from "../documents/execution.ts";
+export type { BlockModifier } from "../documents/frame.ts";
+export type { Invocation } from "../documents/invocation.ts";
+export type { JournalEvent, JournalStream } from "../documents/journal/events.ts";
+export { FileStream, InMemoryStream } from "../documents/journal/streams.ts";
+export { Runtime } from "../documents/runtime.ts";
+export { Scope, scoped } from "../documents/scope.ts";
+export { installTestingVocabulary, useTesting } from "../documents/testing/install.ts";
+export { TestApi as Test, type TestResult } from "../documents/testing/test-api.ts";
+export { TestFailureError } from "../documents/testing/verdict.ts";

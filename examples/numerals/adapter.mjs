@@ -1,5 +1,10 @@
 // The reference implementation of the Roman numerals spec.
-export const metadata = { implementation: "numerals", version: "1.0.0", profiles: ["read"], capabilities: ["clock-face"] };
+export const metadata = {
+  implementation: "numerals",
+  version: "1.0.0",
+  profiles: ["read"],
+  capabilities: ["clock-face"],
+};
 
 const LARGEST = 3999;
 const VALUES = { M: 1000, CM: 900, D: 500, CD: 400, C: 100, XC: 90, L: 50, XL: 40, X: 10, IX: 9, V: 5, IV: 4, I: 1 };

@@ -92,7 +92,6 @@ export async function printDocuments(
     });
     if (signal.aborted) break;
   }
-  if (signal.aborted) process.exitCode = 130;
-  else if (reasons.length > 0) process.exitCode = 1;
+  process.exitCode = signal.aborted ? 130 : Math.min(reasons.length, 1);
   if (reasons.length > 0) throw new UsageError(reasons.join("\n"));
 }

@@ -2,6 +2,7 @@ import { setMaxListeners } from "node:events";
 import { formatDuration } from "../model/units.ts";
 import { DocumentError, Halted, toDocumentError } from "./errors.ts";
 import { documentLimits } from "./limits.ts";
+import { startDeadline } from "./watchdog.ts";
 
 type Cleanup = () => unknown;
 
@@ -101,7 +102,10 @@ export class Scope {
 
 async function runCleanup(cleanup: Cleanup): Promise<void> {
   const pending = cleanup();
-  if (pending instanceof Promise && !(await settlesWithin(documentLimits.cleanupMs, pending)))
+  if (!(pending instanceof Promise)) return;
+  const deadline = startDeadline(documentLimits.cleanupMs);
+  const hasSettled = await settlesWithin(documentLimits.cleanupMs, pending).finally(deadline.end);
+  if (!hasSettled || !deadline.end())
     throw new DocumentError(`cleanup did not finish within ${formatDuration(documentLimits.cleanupMs)}`);
 }
 

@@ -2,7 +2,7 @@ import { executionAsyncId } from "node:async_hooks";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { isMainThread, Worker } from "node:worker_threads";
 import { builtFile } from "../files/paths.ts";
-import { type DocumentError, Halted, toDocumentError } from "./errors.ts";
+import { DocumentError, Halted, toDocumentError } from "./errors.ts";
 import type { Scope } from "./scope.ts";
 
 // A timer cannot fire while a document's code keeps the thread busy. So a second thread listens for a heartbeat, and
@@ -12,11 +12,10 @@ export const OVERDUE_KEY = "concordat.documents.isOverdue";
 
 const HEARTBEAT_MS = 50;
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
-const STRAY_EVENTS = ["uncaughtException", "unhandledRejection"] as const;
 const UNWIND = new Error("busy code is being stopped");
 
-/** The moment by which each timed scope must end, innermost last. */
-const deadlines = new Map<Scope, number>();
+/** The moments after which busy code is stopped, innermost last. A cleanup has one, but no scope. */
+const deadlines = new Set<{ at: number; scope?: Scope }>();
 const guarded: Scope[] = [];
 let isWatching = false;
 let restoreSignals: (() => void) | undefined;
@@ -32,12 +31,13 @@ function releaseSignals(): void {
   };
 }
 
-function isOverdue(): boolean {
+function isOverdue(willStop: boolean): boolean {
   if (guarded.length === 0) return false;
   if (deadlines.size === 0) releaseSignals();
-  if (![...deadlines.values()].some((deadline) => deadline < performance.now())) return false;
+  if (![...deadlines].some(({ at }) => at < performance.now())) return false;
   // Node aborts if a callback ends with its async id still on the stack, and only this path takes the id off.
-  if (executionAsyncId() !== 0) (process as unknown as { _fatalException(error: Error): void })._fatalException(UNWIND);
+  if (willStop && executionAsyncId() !== 0)
+    (process as unknown as { _fatalException(error: Error): void })._fatalException(UNWIND);
   return true;
 }
 
@@ -56,17 +56,36 @@ export function watchBusyCode(): void {
 
 function blameInnermost(error: unknown): void {
   if (error === UNWIND || error instanceof Halted) return;
-  const scope = [...guarded, ...deadlines.keys()].findLast((candidate) => !candidate.isHalted);
+  const scopes = [...guarded, ...[...deadlines].flatMap(({ scope }) => scope ?? [])];
+  const scope = scopes.findLast((candidate) => !candidate.isHalted);
   scope?.halt(toDocumentError(error, undefined, "uncaught error in code that was left running: "));
 }
 
+function haltStranded(): void {
+  guarded.at(-1)?.halt(new DocumentError("the document's code waits for something that can never happen"));
+}
+
+const LISTENERS = { uncaughtException: blameInnermost, unhandledRejection: blameInnermost, beforeExit: haltStranded };
+
 /** While `scope` lasts, deadlines stop busy code, and an uncaught error fails the work at hand and not the process. */
 export function guardProcess(scope: Scope): void {
-  if (guarded.push(scope) === 1) for (const event of STRAY_EVENTS) process.on(event, blameInnermost);
+  if (guarded.push(scope) === 1) for (const [event, listener] of Object.entries(LISTENERS)) process.on(event, listener);
   scope.defer(() => {
     guarded.splice(guarded.indexOf(scope), 1);
-    if (guarded.length === 0) for (const event of STRAY_EVENTS) process.off(event, blameInnermost);
+    if (guarded.length === 0) for (const [event, listener] of Object.entries(LISTENERS)) process.off(event, listener);
   });
+}
+
+/** Lets busy code be stopped `ms` from now, until `end` is called. That tells whether the time was kept. */
+export function startDeadline(ms: number, scope?: Scope): { end(): boolean } {
+  const deadline = { at: performance.now() + ms, scope };
+  deadlines.add(deadline);
+  return {
+    end() {
+      deadlines.delete(deadline);
+      return performance.now() <= deadline.at;
+    },
+  };
 }
 
 /** Halts `scope` with the error from `overrun` unless `work` ends within `ms`. */
@@ -76,18 +95,17 @@ export async function withDeadline<T>(
   overrun: () => DocumentError,
   work: () => Promise<T>,
 ): Promise<T> {
-  const deadline = performance.now() + ms;
+  const deadline = startDeadline(ms, scope);
   const timer = setTimeout(() => scope.halt(overrun()), ms);
-  deadlines.set(scope, deadline);
   try {
     // Stopping busy code drops its whole stack and every queued microtask, so the work gets a turn to itself.
     const value = await scope.race(nextTurn().then(work));
-    if (performance.now() > deadline) throw overrun();
     // A rejection that the work left unhandled is only reported at the end of the turn.
     if (isWatching) await scope.race(nextTurn());
+    if (!deadline.end()) throw overrun();
     return value;
   } finally {
     clearTimeout(timer);
-    deadlines.delete(scope);
+    deadline.end();
   }
 }

@@ -1,4 +1,5 @@
 import type { AddressInfo } from "node:net";
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { Runtime } from "../runtime.ts";
 import type { Scope } from "../scope.ts";
 import { begin, type Operation, perform, Task, toOperation, until, type Work } from "./tasks.ts";
@@ -70,7 +71,7 @@ export class Operations {
 
   #ensure(cleanup: Work): Operation<void> {
     const scope = this.#scopeNow();
-    scope.defer(() => perform(cleanup, scope));
+    scope.defer(() => nextTurn().then(() => perform(cleanup, scope)));
     return toOperation(Promise.resolve());
   }
 

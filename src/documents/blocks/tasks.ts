@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { types } from "node:util";
 import { Halted, toDocumentError } from "../errors.ts";
 import { Scope, settlesWithin } from "../scope.ts";
@@ -26,7 +27,8 @@ export function until<T>(scope: Scope, promise: Promise<T>): Promise<T> {
   const bounded = new Promise<T>((resolve, reject) => {
     const forget = scope.onHalt(() => {
       bounded.catch(() => {});
-      reject(HALTED);
+      // Cleanup code gets a turn to itself, as all code that may have to be stopped does.
+      setImmediate(reject, HALTED);
     });
     promise.then(resolve, reject).finally(forget);
   });
@@ -42,6 +44,7 @@ async function drive(generator: Generator, scope: Scope): Promise<unknown> {
     const [outcome] = await Promise.allSettled([isEnding ? step.value : scope.race(step.value)]);
     if (!isEnding && scope.isHalted) {
       isEnding = true;
+      await nextTurn();
       step = generator.return(undefined);
     } else step = outcome.status === "fulfilled" ? generator.next(outcome.value) : generator.throw(outcome.reason);
   }

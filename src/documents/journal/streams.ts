@@ -1,5 +1,5 @@
 import { appendFileSync, existsSync, mkdirSync, truncateSync } from "node:fs";
-import { dirname } from "node:path";
+import { dirname, resolve } from "node:path";
 import { readBytes } from "../../files/read.ts";
 import { JournalError } from "../errors.ts";
 import type { JournalEvent, JournalStream } from "./events.ts";
@@ -28,20 +28,23 @@ export class InMemoryStream implements JournalStream {
 /** A journal in a JSON Lines file, which is made at the first event. Each is written before the run goes on. */
 export class FileStream implements JournalStream {
   readonly name: string;
+  /** Absolute, since a document may change the working directory. */
+  readonly #path: string;
   /** Readies the file for a new line. It waits for the first event, so that only reading changes nothing. */
   #prepare: (() => void) | undefined;
 
   constructor(path: string) {
     this.name = path;
-    this.#prepare = () => mkdirSync(dirname(path), { recursive: true });
+    this.#path = resolve(path);
+    this.#prepare = () => mkdirSync(dirname(this.#path), { recursive: true });
   }
 
   readAll(): unknown[] {
-    if (!existsSync(this.name)) return [];
-    const bytes = readBytes(this.name);
+    if (!existsSync(this.#path)) return [];
+    const bytes = readBytes(this.#path);
     const lines = new TextDecoder().decode(bytes).split("\n");
     const events: unknown[] = [];
-    if (lines.at(-1) !== "") this.#prepare = () => appendFileSync(this.name, "\n");
+    if (lines.at(-1) !== "") this.#prepare = () => appendFileSync(this.#path, "\n");
     const last = lines.findLastIndex((line) => line.trim() !== "");
     for (const [index, line] of lines.entries()) {
       try {
@@ -51,7 +54,7 @@ export class FileStream implements JournalStream {
           throw new JournalError(
             `${this.name}:${index + 1}: this line of the journal is not JSON. Start a new journal.`,
           );
-        this.#prepare = () => truncateSync(this.name, startOfLine(bytes, index));
+        this.#prepare = () => truncateSync(this.#path, startOfLine(bytes, index));
       }
     }
     return events;
@@ -60,7 +63,7 @@ export class FileStream implements JournalStream {
   append(event: JournalEvent): void {
     this.#prepare?.();
     this.#prepare = undefined;
-    appendFileSync(this.name, `${JSON.stringify(event)}\n`);
+    appendFileSync(this.#path, `${JSON.stringify(event)}\n`);
   }
 }
 

@@ -16,6 +16,8 @@ export interface TagNode {
   name: string;
   props: Prop[];
   children: Node[];
+  /** As written, from `<` to the end of the closing tag. */
+  text: string;
   position: Position;
 }
 

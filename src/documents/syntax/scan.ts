@@ -71,17 +71,17 @@ function buildTree(text: string, from: number, tokens: readonly Token[], locate:
     addTextUpTo(token.start);
     textStart = token.end;
     const position = locate(token.start);
+    const written = text.slice(token.start, (closer ?? token).end);
     if (token.kind === "fence") {
       const { language, modifiers, code, isClosed } = token;
       add({ kind: "block", language, modifiers, code, isClosed, position });
     } else if (token === open.at(-1)?.closer) open.pop();
     else if (token.kind === "self-closing" || closer) {
-      const tag: TagNode = { kind: "tag", name: token.name, props: token.props, children: [], position };
+      const tag: TagNode = { kind: "tag", name: token.name, props: token.props, children: [], text: written, position };
       add(tag);
       if (closer && open.push({ tag, closer }) > documentLimits.nesting)
         throw new DocumentError(`tags are nested deeper than the limit of ${documentLimits.nesting} levels`, position);
     } else {
-      const written = text.slice(token.start, token.end);
       add({ kind: "broken", name: token.name, fault: FAULTS[token.kind], text: written, position });
     }
   }

@@ -1,10 +1,10 @@
 import { types } from "node:util";
 import { messageOf } from "../../model/errors.ts";
-import { DocumentError } from "../errors.ts";
+import { DocumentError, locationOf } from "../errors.ts";
 import type { Invocation } from "../invocation.ts";
 import { isPlainData } from "../plain-data.ts";
 import { watchBusyCode } from "../watchdog.ts";
-import { codeSpan, display, note } from "./display.ts";
+import { codeSpan, describeValues, display, note } from "./display.ts";
 import { equal } from "./equal.ts";
 
 interface Assertion {
@@ -21,6 +21,8 @@ interface Assertion {
 
 /** The two sides of a failed assertion, for reports: as JSON where they are that, and otherwise as shown. */
 export interface Compared {
+  /** The assertion's name and place. */
+  by?: string;
   actual?: unknown;
   expected?: unknown;
 }
@@ -126,8 +128,9 @@ export async function expandAssertion(tag: Invocation, assertion: Assertion, isV
   const message = msg && assertion.msgReplaces ? msg : `${complaint}${msg ? `: ${msg}` : ""}`;
   const error = new AssertionError(message, tag.position);
   const [actual, expected] = values.map((value, index) => (isPlainData(value) ? structuredClone(value) : shown[index]));
-  error.compared = { actual, expected };
+  error.compared = { by: `<${tag.name}> at ${locationOf(tag.position)}`, actual, expected };
   error.shown = shown.length > 1 ? { actual: shown[0], expected: shown[1] } : { actual: shown[0] };
+  error.message += describeValues(error.shown);
   error.note = isVisible ? note([...lines, `- ${complaint}`]) : "";
   throw error;
 }

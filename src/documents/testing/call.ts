@@ -1,4 +1,4 @@
-import type { Envelope } from "../../model/adapter.ts";
+import type { Call, Envelope } from "../../model/adapter.ts";
 import { messageOf } from "../../model/errors.ts";
 import { withPlainNumbers } from "../../model/json.ts";
 import { Api } from "../api.ts";
@@ -6,7 +6,7 @@ import type { Invocation } from "../invocation.ts";
 
 interface ImplementationOperations {
   /** Rejects when the implementation gives no answer. */
-  call(request: { operation: string; input: unknown }): Promise<Envelope>;
+  call(request: Call): Promise<Envelope>;
 }
 
 /** The implementation under test. */

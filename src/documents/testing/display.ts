@@ -2,6 +2,7 @@ import { inspect } from "node:util";
 import { clip, printable } from "../../model/text.ts";
 
 const MOST_LENGTH = 2000;
+const MOST_IN_MESSAGE = 200;
 const OPTIONS = { customInspect: false, showProxy: true, depth: 6, breakLength: Infinity, compact: true };
 
 /** A value on one line. It calls no `toString`, `toJSON` or proxy trap, reads no ordinary getter, and never throws. */
@@ -12,6 +13,12 @@ export function display(value: unknown): string {
   } catch {
     return "(a value that cannot be shown)";
   }
+}
+
+/** An ending for the message of a failed assertion. */
+export function describeValues({ actual, expected }: { actual?: string; expected?: string }): string {
+  if (actual === undefined) return "";
+  return ` (actual: ${clip(actual, MOST_IN_MESSAGE)}${expected === undefined ? "" : `, expected: ${clip(expected, MOST_IN_MESSAGE)}`})`;
 }
 
 export function codeSpan(text: string): string {

@@ -12,6 +12,7 @@ const BOUNDARY = "testing_boundary";
 export interface TestExtra {
   output?: string;
   gates?: Gates;
+  text?: string;
   compared?: Compared;
 }
 
@@ -21,6 +22,7 @@ const isBoundary = shaped({ tests: isCount, failed: isCount });
 const isExtra = optional(
   shaped({
     output: optional(isText),
+    text: optional(isText),
     gates: optional(shaped({ profile: names, capabilities: names, rules: names })),
     compared: optional(shaped({})),
   }),
@@ -71,11 +73,11 @@ export async function restoreRecords(journal: Journal, scope: Scope): Promise<vo
   for (const entry of journal.entries) {
     if (entry.description.type === BOUNDARY) Harness.get(scope, "closeBoundary")(storedBoundary(entry));
     if (entry.description.type !== TEST) continue;
-    const { result, compared, gates = {} } = storedTest(entry);
+    const { result, compared, gates = {}, text = "" } = storedTest(entry);
     const run = async (): Promise<TestOutcome> => {
       TestApi.get(scope, "record")(result);
       return { result, compared };
     };
-    await Harness.get(scope, "attempt")({ name: result.name, location: result.location, gates, run });
+    await Harness.get(scope, "attempt")({ name: result.name, location: result.location, gates, text, run });
   }
 }

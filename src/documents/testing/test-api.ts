@@ -26,6 +26,8 @@ export interface TestInfo {
   name?: string;
   location: string;
   gates: Gates;
+  /** The test as it is written. */
+  text: string;
 }
 
 export interface TestOutcome {

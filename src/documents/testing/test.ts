@@ -6,6 +6,7 @@ import { checkLength } from "../frame.ts";
 import type { Invocation } from "../invocation.ts";
 import type { Journal } from "../journal/journal.ts";
 import { type Scope, scoped } from "../scope.ts";
+import { withLf } from "../syntax/nodes.ts";
 import { withDeadline } from "../watchdog.ts";
 import { AssertionError } from "./assertions.ts";
 import { note } from "./display.ts";
@@ -35,7 +36,7 @@ function timed<T>(tag: Invocation, work: (scope: Scope) => Promise<T>): Promise<
 
 /** A test whose props are wrong has no gates, so that it is sure to be reached, and fails. */
 async function describeTest(tag: Invocation): Promise<{ info: TestInfo; flaw?: DocumentError }> {
-  const info: TestInfo = { location: locationOf(tag.position), gates: {} };
+  const info: TestInfo = { location: locationOf(tag.position), gates: {}, text: withLf(tag.node.text) };
   const read = async (): Promise<void> => {
     info.name = tag.textProp("name") || undefined;
     tag.checkProps(["name", ...Object.keys(GATE_PROPS)]);
@@ -92,7 +93,7 @@ async function runBody(tag: Invocation, { name, location }: TestInfo, prepare: P
 /** A stored result beats a recomputed one, which may lack bindings that no journal can keep. */
 async function runOrReplay(
   journal: Journal,
-  { location, gates }: TestInfo,
+  { location, gates, text }: TestInfo,
   run: () => Promise<Rendered>,
 ): Promise<Rendered> {
   let replayed: Rendered | undefined;
@@ -101,12 +102,10 @@ async function runOrReplay(
   });
   if (entry) return { output: replayed?.output ?? "", ...storedTest(entry) };
   const { result, output, compared } = await run();
-  if (journal.next) journal.take(testRecord(location));
-  await journal.record(testRecord(location), { status: "ok", value: result }, {
-    output,
-    gates,
-    compared,
-  } satisfies TestExtra);
+  // Any stored step that is left over belongs to no part of this run, and taking it says so.
+  journal.take(testRecord(location));
+  const extra: TestExtra = { output, gates, text, compared };
+  await journal.record(testRecord(location), { status: "ok", value: result }, extra);
   return { result, output, compared };
 }
 

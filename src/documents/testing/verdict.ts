@@ -1,4 +1,5 @@
 import { plural } from "../../model/text.ts";
+import { describeValues } from "./display.ts";
 import type { Boundary, TestResult } from "./test-api.ts";
 
 /** The document ran to its end, and a test failed or none was found where some were called for. */
@@ -7,8 +8,7 @@ export class TestFailureError extends Error {
 }
 
 function describeFailure({ name, location, error }: TestResult): string {
-  const values = error?.expected === undefined ? "" : ` (actual ${error.actual}, expected ${error.expected})`;
-  const why = error ? `: ${error.kind}: ${error.message}${values}` : "";
+  const why = error ? `: ${error.kind}: ${error.message}${describeValues(error)}` : "";
   return `  ${name === undefined ? location : `${name} (${location})`}${why.replaceAll("\n", "\n    ")}`;
 }
 

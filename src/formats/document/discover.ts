@@ -5,7 +5,7 @@ import { Implementation } from "../../documents/testing/call.ts";
 import { noTestsMessage, useTesting } from "../../documents/testing/install.ts";
 import { type FoundTest, Harness, type TestOutcome } from "../../documents/testing/test-api.ts";
 import { emptyBoundaryMessage, TestFailureError } from "../../documents/testing/verdict.ts";
-import type { Caller, Envelope, Problem } from "../../model/adapter.ts";
+import type { Call, Caller, Envelope, Problem } from "../../model/adapter.ts";
 import { type Ask, type Case, type Judgement, Unanswered } from "../../model/case.ts";
 import type { ClaimRules } from "../../model/claim.ts";
 import type { Source } from "../../model/errors.ts";
@@ -40,24 +40,39 @@ function sourceOf(location: string, docPath: string): Source {
   return file === undefined ? { file: docPath } : { file, line: Number(line), column: Number(column) };
 }
 
-function judgementOf({ result: { status, error }, compared }: TestOutcome): Judgement {
+/** What has become of a test's calls. */
+type Calls = "none" | "answered" | "unanswered";
+
+function judgementOf({ result: { status, error }, compared }: TestOutcome, calls: Calls): Judgement {
   if (status === "pass") return { mismatches: [] };
   const { kind = "error", message = "the test failed" } = error ?? {};
-  if (kind === "assertion") return { mismatches: [{ path: "<root>", ...compared, message }] };
+  if (kind === "assertion") {
+    const { by, ...values } = compared ?? {};
+    return { mismatches: [{ path: "actual", ...values, message: by ? `${message}, in ${by}` : message }] };
+  }
+  // The judge has seen the reply that ended the test, and makes it a skip or an error.
+  if (kind === "error" && calls === "unanswered") return { mismatches: [] };
+  // Most often the answer lacks what the test looks for in it, which is not the implementation throwing.
+  if (kind === "error" && calls === "answered") return { mismatches: [{ path: "<root>", message }] };
   return { mismatches: [], error: { kind: kind === "timeout" ? "timeout" : "threw", message } };
 }
 
-/** A call without an answer ends the test, and the judge, who has seen the reply, says what that makes of it. */
 async function check(test: FoundTest, ask: Ask | undefined, signal: AbortSignal | undefined): Promise<Judgement> {
-  let isUnanswered = false;
-  const call = ({ operation, input }: { operation: string; input: unknown }): Promise<Envelope> =>
-    (ask as Ask)(operation, input).catch((error) => {
-      isUnanswered = error instanceof Unanswered;
-      throw isUnanswered ? new Error(`the implementation gave no answer to ${operation}`) : error;
-    });
+  let calls: Calls = "none";
+  const call = async ({ operation, input }: Call): Promise<Envelope> => {
+    try {
+      const envelope = await (ask as Ask)(operation, input);
+      if (calls === "none") calls = "answered";
+      return envelope;
+    } catch (error) {
+      if (!(error instanceof Unanswered)) throw error;
+      calls = "unanswered";
+      throw new Error(`the implementation gave no answer to ${operation}`);
+    }
+  };
   try {
     const outcome = await test.run(ask && ((scope) => Implementation.around(scope, { call })));
-    return isUnanswered && outcome.result.error?.kind === "error" ? { mismatches: [] } : judgementOf(outcome);
+    return judgementOf(outcome, calls);
   } catch (error) {
     if (!signal?.aborted) throw error;
     return { mismatches: [], error: { kind: "not-run", message: "the run was interrupted" } };
@@ -92,6 +107,7 @@ export async function discoverTests(documents: DocumentsToRun, { judge, call, si
           id: idOf(test),
           source: sourceOf(test.location, docPath),
           gates: test.gates,
+          detail: { test: test.text },
           stateful: true,
           check: (ask) => check(test, hasImplementation ? ask : undefined, signal),
         };

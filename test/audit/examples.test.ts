@@ -8,6 +8,7 @@ import { auditJson } from "./sound-suite.ts";
 const REFERENCES = {
   "examples/fold": "examples/fold/reference/adapter.ts",
   "examples/git/contract.ts": "examples/git/writer.ts",
+  "examples/numerals": "examples/numerals/adapter.mjs",
   "examples/roman": "examples/roman/adapter.mjs",
   "examples/slug": "examples/slug/adapter.ts",
   "examples/tab": `"${process.execPath}" examples/tab/tab.mjs`,
@@ -25,6 +26,13 @@ describe.each(Object.entries(REFERENCES))("%s", (suite, reference) => {
   test("has a reference that skips nothing", async () => {
     const { code, stdout, stderr } = await concordat(["run", suite, "--impl", reference, "--no-skip"]);
     expect(code, stdout + stderr).toBe(0);
+  });
+});
+
+test("examples/guide, which tests itself and has no reference, passes a strict audit", async () => {
+  expect(await auditJson(join(ROOT, "examples/guide"), "guide.md", "--strict")).toMatchObject({
+    findings: [],
+    code: 0,
   });
 });
 

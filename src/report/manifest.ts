@@ -98,14 +98,13 @@ export default function manifest(output: Output): Reporter {
   const rows: Row[] = [];
   const profiles = new Set<string>();
   return {
+    begin({ runNames }) {
+      if (runNames.length > 1) throw new UsageError("A manifest describes one implementation. Run each by itself.");
+    },
     result(result, testCase) {
       rows.push(toRow(result, testCase));
       for (const profile of testCase.gates.profile ?? []) profiles.add(profile);
     },
-    end({ runs: [run, ...others] }) {
-      if (!run || others.length > 0)
-        throw new UsageError("A manifest describes one implementation, so none was written. Run each by itself.");
-      output.write(`${printableJson(toManifest(run, rows, distinct([...profiles])), 2)}\n`);
-    },
+    endRun: (run) => output.write(`${printableJson(toManifest(run, rows, distinct([...profiles])), 2)}\n`),
   };
 }

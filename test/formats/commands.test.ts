@@ -262,6 +262,13 @@ describe("the manifest", () => {
     });
   });
 
+  test("--manifest-out refuses several implementations", async () => {
+    const { code, stderr } = await concordat(["run", ...IMPL, ...IMPL, "--manifest-out", "out.json"], {
+      cwd: suite(gated),
+    });
+    expect([code, stderr]).toEqual([2, expect.stringContaining("describes one implementation")]);
+  });
+
   test("cases of the later form need their profile to be claimed", async () => {
     const targets = ["module", "portfolio", "reader", "verifier"];
     const cwd = suite(
@@ -309,4 +316,21 @@ test("a broken suite shows all its faults, and nothing runs", async () => {
     expect(stderr.split("\n").find((line) => line.includes(`case${index}.case.json:`))).toContain(message);
   expect(stderr).not.toMatch(STACK_TRACE);
   expect(code).toBe(2);
+});
+
+test("agree compares what the case compares, and feeds it other files", async () => {
+  const cwd = suite(
+    { one: { command: "show", args: ["in.txt"], expect: { kind: "text", file: "in.txt" } } },
+    {
+      "in.txt": "a\n",
+      "other.md": "b\n",
+      "first.sh": 'test "$1" = show && cat "$2" && echo ts=1',
+      "second.sh": 'test "$1" = show && tr b c < "$2" && echo ts=2',
+    },
+  );
+  const both = ["--impl", "sh first.sh", "--impl", "sh second.sh"];
+  const { stdout } = await concordat(["agree", ".", ...both, "--corpus", "*.md", "--operation", "show", "--json"], {
+    cwd,
+  });
+  expect(JSON.parse(stdout)).toMatchObject({ compared: 2, disagreements: [{ source: "corpus" }] });
 });

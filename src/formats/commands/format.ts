@@ -7,7 +7,8 @@ import { defineFormat, type LoadContext } from "../../model/format.ts";
 import { valueAt } from "../../model/json.ts";
 import type { Extensions } from "./comparison.ts";
 import { subcommands } from "./convention.ts";
-import { sameOutcome } from "./judge.ts";
+import { inputFiles } from "./invocation.ts";
+import { shapeOutcome } from "./judge.ts";
 import { findCaseFiles } from "./layout.ts";
 import { type CommandCase, readCase } from "./read-case.ts";
 
@@ -58,7 +59,11 @@ export default defineFormat({
         reject: () => ({ ok: false, error: "invalid", result: { exit_code: 1, json: {}, stdout: "" } }),
         accept: () => ({ ok: true, result: { exit_code: 0, json: {}, stdout: "" } }),
       },
-      sameAnswer: (a, b, _call, testCase) => sameOutcome(a, b, testCase && comparisons.get(testCase.id)),
+      shapeAnswer(envelope, { id }) {
+        const comparison = comparisons.get(id);
+        return comparison ? shapeOutcome(envelope, comparison) : envelope;
+      },
+      subject: inputFiles,
     };
   },
 });

@@ -2,9 +2,10 @@ import { isUtf8 } from "node:buffer";
 import { join, posix, relative, resolve, sep } from "node:path";
 import { displayPath, isFile, isFolder } from "../../files/paths.ts";
 import { readBytes } from "../../files/read.ts";
+import type { Subject, Texts } from "../../model/agreement-traits.ts";
 import type { CaseFile, Flag } from "./case-file.ts";
 
-export type FileContent = string | { base64: string };
+type FileContent = string | { base64: string };
 
 /** The input of a call. It carries the files themselves, so that the digest covers them and no one needs the suite's folder. */
 export interface Invocation {
@@ -52,3 +53,18 @@ export function readInvocation(written: CaseFile, root: string, flag: Flag): Omi
   }
   return { args, files: Object.fromEntries(files) };
 }
+
+/** For `agree`: the text of a call's files may vary, while its arguments stay those of a case. */
+export const inputFiles: Subject = {
+  unit: "file",
+  needsLike: true,
+  toCall(texts, like) {
+    if (!like) throw new Error("a command needs the arguments of a case");
+    const input = like.input as Invocation;
+    return { operation: like.operation, input: { ...input, files: { ...input.files, ...texts } } };
+  },
+  toTexts({ input }) {
+    const texts = Object.entries((input as Invocation).files).filter(([, content]) => typeof content === "string");
+    return texts.length > 0 ? (Object.fromEntries(texts) as Texts) : undefined;
+  },
+};

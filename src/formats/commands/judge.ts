@@ -3,7 +3,7 @@ import type { Envelope } from "../../model/adapter.ts";
 import type { Judgement, Mismatch } from "../../model/case.ts";
 import { messageOf } from "../../model/errors.ts";
 import { isNumber } from "../../model/exact-number.ts";
-import { equalityKey, valueAt } from "../../model/json.ts";
+import { valueAt } from "../../model/json.ts";
 import { NestingError, parseJson } from "../../model/parse-json.ts";
 import type { Judge } from "../call-case.ts";
 import type { Comparison } from "./comparison.ts";
@@ -49,16 +49,14 @@ export function commandJudge(exitCode: number, comparison: Comparison, baseline:
   };
 }
 
-/** Whether two commands exited alike and printed the same, once the case's masks and projection are applied. */
-export function sameOutcome(a: Envelope, b: Envelope, comparison: Comparison | undefined): boolean {
-  const outcome = (envelope: Envelope): unknown => {
-    try {
-      if (comparison)
-        return [valueAt(envelope, "result.exit_code"), comparison.essence(outputIn(envelope, comparison))];
-    } catch {
-      // Output that the case cannot read is compared as it is.
-    }
-    return envelope.result;
-  };
-  return a.ok === b.ok && equalityKey(outcome(a)) === equalityKey(outcome(b));
+/** An answer with the case's masks and projection applied, for comparing it with another command's. */
+export function shapeOutcome(envelope: Envelope, comparison: Comparison): Envelope {
+  try {
+    const essence = comparison.essence(outputIn(envelope, comparison));
+    const exit_code = valueAt(envelope, "result.exit_code");
+    return { ...envelope, result: { exit_code, [comparison.output === "text" ? "stdout" : "json"]: essence } };
+  } catch {
+    // Output that the case cannot read is compared as it is.
+    return envelope;
+  }
 }

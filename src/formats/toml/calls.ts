@@ -1,7 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import { match } from "../../match/match.ts";
-import { answer, type Envelope } from "../../model/adapter.ts";
-import type { AgreementTraits } from "../../model/agreement-traits.ts";
+import { answer, type Call, type Envelope } from "../../model/adapter.ts";
+import type { Subject } from "../../model/agreement-traits.ts";
 import type { Finished } from "../../model/conventions.ts";
 import { messageOf } from "../../model/errors.ts";
 import { equalityKey, stringify, valueAt } from "../../model/json.ts";
@@ -63,27 +63,28 @@ export const judgeValid: Judge = (envelope, { operation, expect }) => {
   return compareTagged(document, valueAt(expect, "result"), ["result"]);
 };
 
-export function agreementTraits(version: string): AgreementTraits {
+export function sameAnswer(a: Envelope, b: Envelope, { operation }: Call): boolean {
+  if (!a.ok || !b.ok) return a.ok === b.ok;
+  if (equalityKey(a) === equalityKey(b)) return true;
+  try {
+    return a.result !== undefined && compareTagged(documentIn(a, operation), documentIn(b, operation)).length === 0;
+  } catch {
+    return false;
+  }
+}
+
+/** For `agree`: any text is a document to decode. */
+export function documents(version: string): Subject {
   return {
-    sameAnswer(a, b, { operation }) {
-      if (!a.ok || !b.ok) return a.ok === b.ok;
-      if (equalityKey(a) === equalityKey(b)) return true;
-      try {
-        return a.result !== undefined && compareTagged(documentIn(a, operation), documentIn(b, operation)).length === 0;
-      } catch {
-        return false;
-      }
+    unit: "file",
+    toCall(texts) {
+      const base64 = Buffer.from(Object.values(texts)[0] ?? "").toString("base64");
+      return { operation: DECODE, input: { base64, version } };
     },
-    subject: {
-      unit: "file",
-      toCall(texts) {
-        const base64 = Buffer.from(Object.values(texts)[0] ?? "").toString("base64");
-        return { operation: DECODE, input: { base64, version } };
-      },
-      toTexts({ operation, input }) {
-        const bytes = bytesIn(input);
-        return operation === DECODE && isUtf8(bytes) ? { "input.toml": bytes.toString() } : undefined;
-      },
+    toTexts({ operation, input }) {
+      if (operation !== DECODE) return undefined;
+      const bytes = bytesIn(input);
+      return isUtf8(bytes) ? { "input.toml": bytes.toString() } : undefined;
     },
   };
 }

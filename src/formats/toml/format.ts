@@ -9,7 +9,7 @@ import { defineFormat, type LoadContext } from "../../model/format.ts";
 import { unknownName } from "../../model/suggest.ts";
 import { CallCase, gatesOf } from "../call-case.ts";
 import { choiceOption } from "../options.ts";
-import { agreementTraits, DECODE, ENCODE, judgeValid, tomlFilter } from "./calls.ts";
+import { DECODE, documents, ENCODE, judgeValid, sameAnswer, tomlFilter } from "./calls.ts";
 import { LIST_PREFIX, listedVersions, testsFolder } from "./layout.ts";
 import { taggedFlaws } from "./tagged.ts";
 
@@ -87,7 +87,8 @@ export default defineFormat({
       cases: operations.flatMap((operation) => cases.filter((testCase) => testCase.operation === operation)),
       conventions: { command: tomlFilter },
       operations: Object.fromEntries(operations.map((operation) => [operation, []])),
-      ...agreementTraits(version),
+      sameAnswer,
+      subject: operations.includes(DECODE) ? documents(version) : undefined,
     };
   },
 });

@@ -68,6 +68,13 @@ test("a wrong write is a failure, and a throw or a timeout an error", async () =
   expect(stdout).toContain("timeout: tag (tag): write() timed out after 300ms");
 });
 
+test("what a writer logs stays out of a report on stdout", async () => {
+  const writer = writerFile(gitWriter(`(step) => (console.log("writing", step.id), send(step))`));
+  const { code, stderr } = await runReport([GIT, "--impl", writer]);
+  expect(stderr).toContain("writing tag");
+  expect(code).toBe(0);
+});
+
 test("a refusal of a step that the suite performs is a failure and no skip", async () => {
   const options = `export const options = { actions: ["tag"], command: ["git", "-c", "core.notesRef=refs/other"] };`;
   const { code, byId } = await runReport([GIT, "--impl", writerFile(gitWriter("send", options))]);

@@ -1,7 +1,9 @@
 import { tests as examples } from "commonmark-spec";
 import fc from "fast-check";
+import { fromMarkdown } from "mdast-util-from-markdown";
 import { describe, expect, test } from "vitest";
 import { BraceMatcher } from "../../src/documents/syntax/braces.ts";
+import { findLeafBlocks } from "../../src/documents/syntax/leaf-blocks.ts";
 import { descendants } from "../../src/documents/syntax/nodes.ts";
 import { scan } from "../../src/documents/syntax/scan.ts";
 import { TagReader } from "../../src/documents/syntax/tag-reader.ts";
@@ -126,6 +128,20 @@ describe("properties", () => {
       }),
       SEEDED,
     ));
+
+  test("the code that is found piecewise is that of a whole parse", () => {
+    const lines = ["", "", "text", "<A>", "# h", "```", "~~~ a", "  ```", "    code", "- item", "> ```", "1. ```", "---"];
+    const codeIn = (node) => (node.type === "code" ? [node.position.start.offset] : (node.children ?? []).flatMap(codeIn));
+    const extensions = [{ disable: { null: ["htmlFlow"] } }];
+    fc.assert(
+      fc.property(fc.array(fc.constantFrom(...lines), { maxLength: 40, size: "max" }), (chosen) => {
+        const text = chosen.join("\n");
+        const starts = findLeafBlocks(text, 0).flatMap(({ kind, start }) => (kind === "prose" ? [] : [start]));
+        expect(starts).toEqual(codeIn(fromMarkdown(text, { extensions })));
+      }),
+      SEEDED,
+    );
+  });
 
   test("braces close where JavaScript closes them", () =>
     fc.assert(

@@ -1,4 +1,5 @@
-import { parse, postprocess, preprocess } from "micromark";
+import { parse, preprocess } from "micromark";
+import { type Stretch, stretchesOf } from "./stretches.ts";
 
 export interface Fence {
   kind: "fence";
@@ -12,37 +13,32 @@ export interface Fence {
 /** A stretch of Markdown that no code span can cross. */
 export type LeafBlock = Fence | { kind: "prose" | "indented"; start: number; end: number };
 
-/** With HTML on, a fence right under a tag would be part of an HTML block. Spans are left to the scanner, which knows props. */
-const DISABLED = [
-  "htmlFlow",
-  "htmlText",
-  "attention",
-  "autolink",
-  "characterEscape",
-  "characterReference",
-  "codeText",
-  "definition",
-  "hardBreakEscape",
-  "labelEnd",
-  "labelStartImage",
-  "labelStartLink",
-];
+type Event = ReturnType<ReturnType<ReturnType<typeof parse>["document"]>["write"]>[number];
 
 const KINDS: Readonly<Record<string, "prose" | "indented">> = {
-  paragraph: "prose",
+  content: "prose",
   atxHeading: "prose",
   setextHeading: "prose",
   codeIndented: "indented",
 };
 
-/** The fences, indented code, paragraphs and headings of `text` from the offset `from`, in order. */
-export function findLeafBlocks(text: string, from: number): LeafBlock[] {
-  const parser = parse({ extensions: [{ disable: { null: DISABLED } }] });
-  const events = postprocess(parser.document().write(preprocess()(text.slice(from), undefined, true)));
+/**
+ * The events of the block level alone. Spans are left to the scanner, which knows props, and micromark's later passes
+ * take quadratic time on a long paragraph.
+ */
+function blockEvents(markdown: string): Event[] {
+  // With HTML on, a fence right under a tag would be part of an HTML block.
+  const parser = parse({ extensions: [{ disable: { null: ["htmlFlow"] } }] });
+  const events = parser.document().write(preprocess()(markdown, undefined, true));
+  const flows = new Set(events.map(([, token]) => token._tokenizer));
+  return [...flows].flatMap((flow) => flow?.events ?? []);
+}
+
+function blocksBetween(text: string, from: number, to: number): LeafBlock[] {
   const blocks: LeafBlock[] = [];
   let fence: Fence | undefined;
   let fenceLines = 0;
-  for (const [edge, token, context] of events) {
+  for (const [edge, token, context] of blockEvents(text.slice(from, to))) {
     if (edge === "exit") {
       if (token.type !== "codeFenced" || !fence) continue;
       // The first line end is that of the opening line.
@@ -65,4 +61,27 @@ export function findLeafBlocks(text: string, from: number): LeafBlock[] {
     else if (token.type === "lineEnding") fence.code += "\n";
   }
   return blocks;
+}
+
+function endsInOpenFence(blocks: readonly LeafBlock[]): boolean {
+  const last = blocks.at(-1);
+  return last?.kind === "fence" && !last.isClosed;
+}
+
+/** The fences and indented code of `text` from the offset `from`, and the prose around them, in order. */
+export function findLeafBlocks(text: string, from: number): LeafBlock[] {
+  const stretches = stretchesOf(text, from);
+  const found: LeafBlock[][] = [];
+  for (let index = 0; index < stretches.length; index++) {
+    const { start, end, needsBlocks } = stretches[index] as Stretch;
+    if (!needsBlocks) continue;
+    let blocks = blocksBetween(text, start, end);
+    // Taking twice as much each time keeps the work on a long fence linear.
+    for (let reach = end; endsInOpenFence(blocks) && reach < text.length; blocks = blocksBetween(text, start, reach)) {
+      const wanted = Math.min(text.length, 2 * reach - start);
+      while (reach < wanted) reach = (stretches[++index] as Stretch).end;
+    }
+    found.push(blocks);
+  }
+  return found.flat();
 }

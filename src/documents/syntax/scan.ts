@@ -1,11 +1,10 @@
 import { DocumentError, type Position } from "../errors.ts";
 import { documentLimits } from "../limits.ts";
 import type { Node, TagNode } from "./nodes.ts";
+import { NEEDS_BLOCKS } from "./stretches.ts";
 import { type BlockFinder, type Token, Tokenizer } from "./tokens.ts";
 
 const FAULTS = { opening: "unclosed", closing: "unopened", malformed: "malformed" } as const;
-/** Without one of these there is no code and no comment, and so no need to load a Markdown parser. */
-const NEEDS_BLOCKS = /`|~~~|<!--|\t| {4}/;
 const TOO_MANY_CONTAINERS = new RegExp(
   `^(?:[ \\t]*(?:>|[-+*][ \\t]|\\d{1,9}[.)][ \\t])){${documentLimits.nesting + 1}}`,
   "m",

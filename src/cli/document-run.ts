@@ -9,9 +9,9 @@ import type { TestingOptions } from "../documents/testing/install.ts";
 import { isFolder } from "../files/paths.ts";
 import { UsageError } from "../model/errors.ts";
 import { printable } from "../model/text.ts";
+import { repeatable } from "./basic-options.ts";
 import { printDocument } from "./document-output.ts";
 import { interruptSignal } from "./interrupt.ts";
-import { repeatable } from "./options.ts";
 
 export interface DocumentFlags {
   componentDir?: string[];

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { installTestingVocabulary } from "../documents/testing/install.ts";
+import { withExample } from "./basic-options.ts";
 import { addDocumentOptions, type DocumentFlags, printDocuments } from "./document-run.ts";
-import { withExample } from "./options.ts";
 
 export default function defineRender(command: Command): void {
   command.description("Run a Markdown document without its tests, and print it").argument("<doc>", "a Markdown file");

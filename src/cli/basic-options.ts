@@ -1,0 +1,29 @@
+// What a command needs even if it loads no suite. options.ts brings in every layout and the config reader.
+import type { Command } from "commander";
+import { type Config, listOf } from "../model/config.ts";
+import { parseReporter, REPORTER_NAMES } from "../report/registry.ts";
+
+export function repeatable(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
+
+export function withExample(command: Command, ...examples: string[]): Command {
+  return command.addHelpText(
+    "after",
+    `\nExample${examples.length > 1 ? "s" : ""}:\n${examples.map((line) => `  ${line}`).join("\n")}`,
+  );
+}
+
+export function addReporterOption(command: Command): Command {
+  return command.option(
+    "--reporter <name[=file]>",
+    `${REPORTER_NAMES.join(", ")} (repeatable; default: pretty)`,
+    repeatable,
+  );
+}
+
+/** Standard output shows `pretty` unless another reporter has it. */
+export function withDefaultReporter(given: Config["reporter"]): string[] {
+  const specs = listOf(given);
+  return specs.some((spec) => parseReporter(spec).file === undefined) ? specs : [...specs, "pretty"];
+}

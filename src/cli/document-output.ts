@@ -1,12 +1,15 @@
-import { standardOutput } from "../files/output.ts";
 import { printableLines } from "../model/text.ts";
 import { painterFor } from "../report/terminal.ts";
 
+/** A write for each of many small tests would cost more than the tests. */
+const BATCH_MS = 30;
+const LINE = /[^\n]*\n|[^\n]+/g;
 const FENCE = /^\s*(`{3,}(?!.*`)|~{3,})/;
 
 /** Makes a document fit to be read: one blank line at a time outside fences, no control characters, and some colour. */
 class Tidier {
   readonly #paint = painterFor({});
+  readonly #isTerminal = process.stdout.isTTY;
   #fence: string | undefined;
   #wasBlank = false;
 
@@ -26,7 +29,7 @@ class Tidier {
   }
 
   #styled(text: string): string {
-    if (!process.stdout.isTTY) return text;
+    if (!this.#isTerminal) return text;
     if (text.startsWith("> ✓")) return this.#paint("green", text);
     if (text.startsWith("> ✗") || text.includes("<!-- ERROR")) return this.#paint("red", text);
     return /^#{1,6} /.test(text) ? this.#paint("bold", text) : text;
@@ -35,20 +38,20 @@ class Tidier {
 
 /** Writes a document to standard output as it is made. `raw` leaves every character as it is. */
 export async function printDocument(chunks: AsyncIterable<string>, raw: boolean): Promise<void> {
-  const output = standardOutput();
   const tidier = new Tidier();
-  let unfinished = "";
+  let pending = "";
+  let timer: NodeJS.Timeout | undefined;
+  const print = (isLast: boolean): void => {
+    const end = raw || isLast ? pending.length : pending.lastIndexOf("\n") + 1;
+    const text = pending.slice(0, end);
+    pending = pending.slice(end);
+    timer = undefined;
+    if (text) process.stdout.write(raw ? text : text.replace(LINE, (line) => tidier.tidy(line)));
+  };
   for await (const chunk of chunks) {
-    if (raw) output.write(chunk);
-    else {
-      for (const part of chunk.split(/(?<=\n)/)) {
-        unfinished += part;
-        if (!part.endsWith("\n")) continue;
-        output.write(tidier.tidy(unfinished));
-        unfinished = "";
-      }
-    }
+    pending += chunk;
+    timer ??= setTimeout(print, BATCH_MS, false);
   }
-  if (unfinished) output.write(tidier.tidy(unfinished));
-  output.commit();
+  clearTimeout(timer);
+  print(true);
 }

@@ -29,8 +29,11 @@ export class Api<T extends Record<keyof T, Handler>> {
   /** An operation as it behaves in `scope`. `core` is what the outermost middleware gets as `next`. */
   get<K extends keyof T>(scope: Scope, name: K, core: T[K] = this.#core[name]): T[K] {
     let operation = scope.parent ? this.get(scope.parent, name, core) : core;
-    for (const middleware of this.#installed.get(scope) ?? []) {
-      const [wrapper, next] = [middleware[name], operation];
+    const installed = this.#installed.get(scope);
+    if (!installed) return operation;
+    for (const middleware of installed) {
+      const wrapper = middleware[name];
+      const next = operation;
       if (wrapper) operation = ((argument) => wrapper(argument, next)) as T[K];
     }
     return operation;

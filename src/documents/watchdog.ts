@@ -1,6 +1,4 @@
-import { executionAsyncId } from "node:async_hooks";
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { isMainThread, Worker } from "node:worker_threads";
 import { builtFile } from "../files/paths.ts";
 import { DocumentError, Halted, toDocumentError } from "./errors.ts";
 import type { Scope } from "./scope.ts";
@@ -35,6 +33,7 @@ function isOverdue(willStop: boolean): boolean {
   if (guarded.length === 0) return false;
   if (deadlines.size === 0) releaseSignals();
   if (![...deadlines].some(({ at }) => at < performance.now())) return false;
+  const { executionAsyncId } = process.getBuiltinModule("node:async_hooks");
   // Node aborts if a callback ends with its async id still on the stack, and only this path takes the id off.
   if (willStop && executionAsyncId() !== 0)
     (process as unknown as { _fatalException(error: Error): void })._fatalException(UNWIND);
@@ -43,7 +42,9 @@ function isOverdue(willStop: boolean): boolean {
 
 /** Call this before running code that a document brought. Most documents never pay for the thread. */
 export function watchBusyCode(): void {
-  if (isWatching || guarded.length === 0 || !isMainThread || !process.features.inspector) return;
+  if (isWatching || guarded.length === 0 || !process.features.inspector) return;
+  const { isMainThread, Worker } = process.getBuiltinModule("node:worker_threads");
+  if (!isMainThread) return;
   isWatching = true;
   const heartbeat = new Int32Array(new SharedArrayBuffer(4));
   setInterval(() => {

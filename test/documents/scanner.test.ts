@@ -130,8 +130,23 @@ describe("properties", () => {
     ));
 
   test("the code that is found piecewise is that of a whole parse", () => {
-    const lines = ["", "", "text", "<A>", "# h", "```", "~~~ a", "  ```", "    code", "- item", "> ```", "1. ```", "---"];
-    const codeIn = (node) => (node.type === "code" ? [node.position.start.offset] : (node.children ?? []).flatMap(codeIn));
+    const lines = [
+      "",
+      "",
+      "text",
+      "<A>",
+      "# h",
+      "```",
+      "~~~ a",
+      "  ```",
+      "    code",
+      "- item",
+      "> ```",
+      "1. ```",
+      "---",
+    ];
+    const codeIn = (node) =>
+      node.type === "code" ? [node.position.start.offset] : (node.children ?? []).flatMap(codeIn);
     const extensions = [{ disable: { null: ["htmlFlow"] } }];
     fc.assert(
       fc.property(fc.array(fc.constantFrom(...lines), { maxLength: 40, size: "max" }), (chosen) => {

@@ -22,12 +22,13 @@ export function describeValues({ actual, expected }: { actual?: string; expected
 }
 
 export function codeSpan(text: string): string {
+  if (!text.includes("`")) return `\`${text}\``;
   const longest = Math.max(0, ...(text.match(/`+/g) ?? []).map((run) => run.length));
-  return longest === 0 ? `\`${text}\`` : `${"`".repeat(longest + 1)} ${text} ${"`".repeat(longest + 1)}`;
+  const bar = "`".repeat(longest + 1);
+  return `${bar} ${text} ${bar}`;
 }
 
 /** A quote that stands apart from the text around it, wherever its tag was. */
 export function note(lines: readonly string[]): string {
-  const quoted = lines.flatMap((line) => line.split(/\r?\n/)).map((line) => `> ${line}\n`);
-  return `\n${quoted.join("")}\n`;
+  return `\n> ${lines.join("\n").replace(/\r?\n/g, "\n> ")}\n\n`;
 }

@@ -43,6 +43,7 @@ test.each([
   ["test", testOf("a", FAILS), "a (doc.md:1:1): assertion: the values are not equal (actual: 1, expected: 2)"],
   ["test", "text", "no tests were found"],
   ["test", new Uint8Array([0xe9]), "is not UTF-8"],
+  ["test", testOf("a", sh("exit 1")).replaceAll("\n", "\r"), "bare CR"],
   ["render", "<Test>", "doc.md:1:1: unclosed <Test>"],
   ["render", `<Testing>${testOf("a", FAILS)}</Testing>`, "1 of 1 test failed"],
   ["render", js("await new Promise(() => {})"), "can never happen"],

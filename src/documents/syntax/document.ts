@@ -48,6 +48,8 @@ function isOutput(node: Node): boolean {
 /** Throws `DocumentError` for a fault that keeps the whole file from running. */
 export async function parseDocument(text: string, file: string): Promise<ParsedDocument> {
   const top: Position = { file, line: 1, column: 1, offset: 0 };
+  if (text.includes("\r") && !text.includes("\n"))
+    throw new DocumentError("its lines end in a bare CR. Save it with LF or CRLF line ends.", top);
   const { yaml, bodyStart } = splitFrontmatter(text);
   const frontmatter = await readFrontmatter(yaml, top);
   const nodes = await scan(text, file, bodyStart);

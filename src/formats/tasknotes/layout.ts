@@ -1,8 +1,8 @@
-import { readFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { namesIn } from "../../files/find.ts";
-import { isFile, isFolder } from "../../files/paths.ts";
+import { isFolder } from "../../files/paths.ts";
 import type { Layout } from "../layout.ts";
+import { mentions } from "../mentions.ts";
 
 /** Users point at the repository's root, at `conformance/` or at `fixtures/`. */
 export function fixturesFolder(path: string): string {
@@ -11,10 +11,6 @@ export function fixturesFolder(path: string): string {
 
 export function fixtureNames(folder: string): string[] {
   return namesIn(folder).filter((name) => /\.json$/i.test(name));
-}
-
-function mentions(file: string, pattern: RegExp): boolean {
-  return isFile(file) && pattern.test(readFileSync(file, "latin1"));
 }
 
 export const layout: Layout = {

@@ -16,13 +16,15 @@ const share = z
   .union([amount, percentage], { error: SHARE_FORMS })
   .refine((value) => value >= 0 && value <= 1, SHARE_FORMS);
 
-const regex = z.union([z.string(), z.instanceof(RegExp).meta({ type: "string" })]).superRefine((pattern, context) => {
-  try {
-    new RegExp(pattern);
-  } catch (error) {
-    context.addIssue({ code: "custom", message: `is not a valid regex (${messageOf(error)})` });
-  }
-});
+export const regex = z
+  .union([z.string(), z.instanceof(RegExp).meta({ type: "string" })])
+  .superRefine((pattern, context) => {
+    try {
+      new RegExp(pattern);
+    } catch (error) {
+      context.addIssue({ code: "custom", message: `is not a valid regex (${messageOf(error)})` });
+    }
+  });
 
 const spec = fields({
   files: names.optional().describe("Globs of the spec's text, relative to this file"),

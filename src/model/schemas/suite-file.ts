@@ -1,7 +1,7 @@
 import * as z from "zod";
 import type { Assertion, CaseFiles, Projection } from "../suite-definition.ts";
 import { agreementSettings } from "./agreement-settings.ts";
-import { auditSettings } from "./audit-settings.ts";
+import { auditSettings, regex } from "./audit-settings.ts";
 import { code, fields, name, names, text } from "./common.ts";
 
 const profileRule = fields({
@@ -18,7 +18,7 @@ const caseFiles = fields({
 });
 
 const mask = fields({
-  pattern: z.union([z.string(), z.instanceof(RegExp).meta({ type: "string" })]),
+  pattern: regex,
   replace: text,
 });
 

@@ -1,10 +1,12 @@
-import { availableParallelism } from "node:os";
-import { resolve } from "node:path";
+import { randomUUID } from "node:crypto";
+import { closeSync, openSync, rmSync, writeFileSync } from "node:fs";
+import { availableParallelism, tmpdir } from "node:os";
+import { join, resolve } from "node:path";
 import { isFile, isFolder } from "../files/paths.ts";
 import { type ErrorReason, failure, type Reply } from "../model/adapter.ts";
 import type { CommandConvention, Finished, Launch } from "../model/conventions.ts";
 import { messageOf } from "../model/errors.ts";
-import { Child, describeExit, environmentWith } from "./child.ts";
+import { Child, type ChildOptions, describeExit, environmentWith } from "./child.ts";
 import type { Connection, ConnectionEvents, Transport, TransportOptions } from "./transport.ts";
 import { decodeBody, encodeRequest, overLimit } from "./wire.ts";
 
@@ -23,7 +25,20 @@ export const envelopeConvention: CommandConvention = async (call, launch) => {
   return reply.kind === "error" ? failure(reply.reason.kind, reply.reason.message, stderr) : reply;
 };
 
-async function runToEnd(child: Child, stdin: Launch["stdin"], maxBytes: number): Promise<Finished> {
+/** The input comes from a nameless file: Node's pipes are sockets, which a program cannot open as `/dev/stdin`. */
+function startWithInput(words: readonly string[], stdin: Launch["stdin"], options: ChildOptions): Child {
+  const path = join(tmpdir(), `concordat-${randomUUID()}`);
+  writeFileSync(path, stdin ?? "", { flag: "wx", mode: 0o600 });
+  const input = openSync(path, "r");
+  rmSync(path);
+  try {
+    return new Child(words, { ...options, stdio: [input, "pipe", "pipe"] });
+  } finally {
+    closeSync(input);
+  }
+}
+
+async function runToEnd(child: Child, maxBytes: number): Promise<Finished> {
   let chunks: Buffer[] = [];
   let size = 0;
   child.process.stdout?.on("data", (chunk: Buffer) => {
@@ -32,7 +47,6 @@ async function runToEnd(child: Child, stdin: Launch["stdin"], maxBytes: number):
     chunks = [];
     void child.kill();
   });
-  child.process.stdin?.end(stdin ?? "");
   const exit = await child.ended;
   if (size > maxBytes) throw new LaunchFailure(overLimit(maxBytes));
   if (exit.kind !== "code") throw new LaunchFailure(describeExit(exit));
@@ -64,12 +78,12 @@ export function execTransport(
     const launch = async (how: Launch): Promise<Finished> => {
       if (killed) throw new LaunchFailure({ kind: "not-run", message: "the call was abandoned" });
       const words = how.cwd === undefined ? command : anchored(command, options.cwd);
-      child = new Child([...words, ...(how.args ?? [])], {
+      child = startWithInput([...words, ...(how.args ?? [])], how.stdin, {
         env: how.env ? { ...env, ...how.env } : env,
         cwd: how.cwd ?? options.cwd,
       });
       hasStarted ||= child.process.pid !== undefined;
-      return runToEnd(child, how.stdin, options.maxAnswerBytes);
+      return runToEnd(child, options.maxAnswerBytes);
     };
     const failed = (error: unknown): Reply =>
       error instanceof LaunchFailure

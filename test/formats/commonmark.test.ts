@@ -104,3 +104,8 @@ test("a mistyped option value is refused", async () => {
   const { code, stderr } = await concordat(["list", "commonmark-spec", "--set", "exact=ture"]);
   expect([code, stderr]).toEqual([2, expect.stringContaining('did you mean "true"')]);
 });
+
+test("the reference's own command, which opens /dev/stdin, works unchanged", async () => {
+  const { statuses } = await runReport(["commonmark-spec", "--impl", "node_modules/.bin/commonmark", "--filter", "1"]);
+  expect(statuses).toEqual({ 1: "pass" });
+});

@@ -3,9 +3,9 @@ import type { Command } from "commander";
 import { useTesting } from "../documents/testing/install.ts";
 import { type Adapter, failure } from "../model/adapter.ts";
 import type { Suite } from "../model/suite.ts";
+import { addReporterOption, withDefaultReporter, withExample } from "./basic-options.ts";
 import { addDocumentOptions, type DocumentFlags, journalFor, printDocuments } from "./document-run.ts";
 import { interruptSignal } from "./interrupt.ts";
-import { addReporterOption, withDefaultReporter, withExample } from "./options.ts";
 
 type TestFlags = DocumentFlags & { reporter?: string[] };
 
@@ -16,6 +16,11 @@ const NO_IMPLEMENTATION: Adapter & { name: string } = {
   call: async () => failure("not-run", "there is no implementation"),
   close: async () => ({ problems: [], warnings: [] }),
 };
+
+function testCommand(paths: readonly string[], { componentDir = [] }: TestFlags): string[] {
+  const files = paths.map((path) => (path.startsWith("-") ? `./${path}` : path));
+  return ["test", ...files, ...componentDir.flatMap((folder) => ["--component-dir", folder])];
+}
 
 async function reportDocuments(paths: string[], flags: TestFlags): Promise<void> {
   const reporter = withDefaultReporter(flags.reporter);
@@ -33,7 +38,7 @@ async function reportDocuments(paths: string[], flags: TestFlags): Promise<void>
     name: paths.map((path) => basename(path)).join(", "),
     root: process.cwd(),
     format: "document",
-    invocation: { suite: paths[0] as string },
+    invocation: { suite: paths[0] as string, rerun: testCommand(paths, flags) },
     cases: [],
     discover: (discovery) => discoverTests(documents, discovery),
   };

@@ -38,6 +38,8 @@ export interface Invocation {
   /** In milliseconds, where it is not the default. */
   timeout?: number;
   config?: string;
+  /** For a report that `run` did not make: the arguments of `concordat` that run its cases again. */
+  rerun?: string[];
 }
 
 /** How many of the suite's cases, selected or not, stand behind one combination of gates. */

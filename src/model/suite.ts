@@ -39,6 +39,6 @@ export interface Suite extends SuiteTraits {
   name: string;
   root: string;
   format: string;
-  invocation: Pick<Invocation, "suite" | "format" | "set">;
+  invocation: Pick<Invocation, "suite" | "format" | "set" | "rerun">;
   cases: readonly Case[];
 }

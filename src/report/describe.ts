@@ -36,7 +36,8 @@ export function problemsOf({ problems, summary }: RunTotals, selection: Selectio
 }
 
 export function rerunCommand({ invocation }: Pick<ReportHead, "invocation">, run: RunHead, id: string): string {
-  const { suite, format, set = {}, noSkip, timeout, config } = invocation;
+  const { suite, format, set = {}, noSkip, timeout, config, rerun } = invocation;
+  if (rerun) return ["concordat", ...rerun].map(shellWord).join(" ");
   const flag = (name: string, value: string | undefined): string[] => {
     if (value === undefined) return [];
     return value.startsWith("-") ? [`--${name}=${shellWord(value)}`] : [`--${name}`, shellWord(value)];

@@ -100,6 +100,7 @@ export const reportSchema = z.object({
     noSkip: z.literal(true).optional(),
     timeout: z.number().optional(),
     config: z.string().optional(),
+    rerun: z.array(z.string()).optional(),
   }),
   requirements: z.object({
     profiles: z.record(z.string(), profileRule).optional(),

@@ -1,17 +1,15 @@
 import { type Command, InvalidArgumentError } from "commander";
 import { LAYOUTS } from "../formats/registry.ts";
 import { type Config, listOf } from "../model/config.ts";
-import { parseReporter, REPORTER_NAMES } from "../report/registry.ts";
+import { repeatable } from "./basic-options.ts";
 import { loadConfig } from "./config.ts";
+
+export { addReporterOption, repeatable, withDefaultReporter, withExample } from "./basic-options.ts";
 
 /** The config and the flags together. A flag wins. */
 export type Options<Extra = object> = Config & Extra & { suite: string; config?: string };
 
 const FORMAT_FLAGS = LAYOUTS.flatMap((layout) => layout.flags ?? []);
-
-export function repeatable(value: string, earlier: string[] = []): string[] {
-  return [...earlier, value];
-}
 
 export function wholeNumber(value: string): number {
   if (!/^\d+$/.test(value)) throw new InvalidArgumentError("Give a whole number.");
@@ -21,13 +19,6 @@ export function wholeNumber(value: string): number {
 function setting(value: string, earlier: Record<string, string> = {}): Record<string, string> {
   const [key = "", text = "true"] = value.split(/=(.*)/s);
   return { ...earlier, [key]: text };
-}
-
-export function withExample(command: Command, ...examples: string[]): Command {
-  return command.addHelpText(
-    "after",
-    `\nExample${examples.length > 1 ? "s" : ""}:\n${examples.map((line) => `  ${line}`).join("\n")}`,
-  );
 }
 
 export function addSuiteOptions(command: Command): Command {
@@ -64,20 +55,6 @@ export function addImplementationOptions(command: Command): Command {
     .option("--jobs <n>", "processes, or HTTP requests, at once", wholeNumber)
     .option("--max-answer <size>", "the largest answer (default: 64MiB)")
     .option("--header <'Name: value'>", "an HTTP header (repeatable)", repeatable);
-}
-
-export function addReporterOption(command: Command): Command {
-  return command.option(
-    "--reporter <name[=file]>",
-    `${REPORTER_NAMES.join(", ")} (repeatable; default: pretty)`,
-    repeatable,
-  );
-}
-
-/** Standard output shows `pretty` unless another reporter has it. */
-export function withDefaultReporter(given: Config["reporter"]): string[] {
-  const specs = listOf(given);
-  return specs.some((spec) => parseReporter(spec).file === undefined) ? specs : [...specs, "pretty"];
 }
 
 export async function resolveOptions<Extra = object>(

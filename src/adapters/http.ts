@@ -44,30 +44,26 @@ export async function httpTransport(
   const client = url.protocol === "https:" ? await import("node:https") : await import("node:http");
   const headers = parseHeaders(headerLines);
   const connect = (events: ConnectionEvents): Connection => {
-    const agent = new client.Agent({ keepAlive: true });
+    // Sockets take turns, so that none lies idle long enough for the server to close it under a call.
+    const agent = new client.Agent({ keepAlive: true, scheduling: "fifo" });
     const releaseIdle = setTimeout(() => {
       for (const socket of Object.values(agent.freeSockets).flat()) socket?.destroy();
     }, IDLE_SOCKET_MS).unref();
-    let killed = false;
     const broken = (error: NodeJS.ErrnoException): void =>
       events.fault({ kind: "crash", message: `the connection failed: ${error.message || error.code}` });
     const post = (id: number, body: string): void => {
-      let answered = false;
       const request: ClientRequest = client.request(url, { method: "POST", agent, headers }, (response) => {
-        answered = true;
         readReply(response, options.maxAnswerBytes).then((reply) => {
           releaseIdle.refresh();
           events.reply(id, reply);
         }, broken);
       });
-      // A server may close an idle socket just as it is used again, which says nothing about the call.
-      request.on("error", (error) => (request.reusedSocket && !answered && !killed ? post(id, body) : broken(error)));
+      request.on("error", broken);
       request.end(body);
     };
     return {
       send: (id, call) => post(id, encodeRequest(id, call)),
       async kill() {
-        killed = true;
         clearTimeout(releaseIdle);
         agent.destroy();
       },

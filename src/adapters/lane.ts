@@ -1,24 +1,15 @@
-import { type Call, CLAIM_OPERATION, type ErrorReason, failure, type Reply } from "../model/adapter.ts";
+import { CLAIM_OPERATION, type ErrorReason, failure, type Reply } from "../model/adapter.ts";
 import { messageOf } from "../model/errors.ts";
 import { isNumber } from "../model/exact-number.ts";
-import { plural, preview } from "../model/text.ts";
+import { preview } from "../model/text.ts";
 import { formatDuration } from "../model/units.ts";
+import { FaultSearch, type Job } from "./fault-search.ts";
 import type { Connection, Transport } from "./transport.ts";
 
 /** A start includes loading a runtime, which a short timeout for calls is not meant to cover. */
 const SHORTEST_START_MS = 5000;
 const FINISH_GRACE_MS = 1000;
-
-export interface Job {
-  call: Call;
-  caseId?: string;
-  settle(reply: Reply): void;
-  /** It relies on the state of its process, so it cannot be sent again. */
-  stateful?: boolean;
-  /** A fault that happened while it was the only call, but on a process that had served others. */
-  doubt?: ErrorReason;
-  sentAt: number;
-}
+const LOG_LINES = "the adapter printed lines on stdout that are not replies. They were ignored; log to stderr instead.";
 
 export interface LaneOwner {
   transport: Transport;
@@ -26,26 +17,24 @@ export interface LaneOwner {
   nextId(): number;
   /** The lane may have room again. */
   wake(): void;
-  answered(): void;
-  faulted(reason: ErrorReason, starting: boolean): void;
+  faulted(lane: Lane, reason: ErrorReason, blamed: "start" | "call" | "nobody"): void;
   problem(kind: string, message: string): void;
-  logged(): void;
+  warning(kind: string, message: string): void;
 }
 
-/** One connection at a time, its clock, and the search for the call that broke it. */
+/** One connection at a time, with its clock. */
 export class Lane {
   /** Counts the connections lost, so that a case can tell that its process is gone. */
   losses = 0;
   leased = false;
+  /** Since its last answer. */
+  strikes = 0;
   readonly #owner: LaneOwner;
   readonly #sent = new Map<number, Job>();
   #connection: Connection | undefined;
   #state: "down" | "greeting" | "up" | "recovering" | "closed" = "down";
   #recovery: Promise<void> | undefined;
-  /** Calls that were unanswered at a fault, to be sent again one at a time. */
-  #suspects: Job[] = [];
-  #unexplained: string | undefined;
-  #solo = false;
+  readonly #search: FaultSearch;
   #served = 0;
   #lastProgress = 0;
   #timer: NodeJS.Timeout | undefined;
@@ -53,6 +42,7 @@ export class Lane {
 
   constructor(owner: LaneOwner) {
     this.#owner = owner;
+    this.#search = new FaultSearch(owner.problem);
   }
 
   get load(): number {
@@ -60,7 +50,7 @@ export class Lane {
   }
 
   get hasRoom(): boolean {
-    return this.#state === "up" && !this.#solo && this.#sent.size < this.#owner.transport.depth;
+    return this.#state === "up" && !this.#search.isOn && this.#sent.size < this.#owner.transport.depth;
   }
 
   /** Connects and asks for the claim. A reply of kind `threw` is a refusal; any other error means that it did not start. */
@@ -74,15 +64,15 @@ export class Lane {
 
   /** Brings a lane that is down back up, and moves its suspects along. */
   advance(hasWork: boolean): void {
-    if (this.#state === "down" && (hasWork || this.#suspects.length > 0)) {
+    if (this.#state === "down" && (hasWork || this.#search.suspects.length > 0)) {
       if (this.#owner.transport.longLived) return void this.greet();
       this.#connect();
       this.#state = "up";
     }
-    if (!this.#solo || this.#sent.size > 0 || this.#state === "recovering") return;
-    const suspect = this.#suspects[0];
-    if (!suspect) this.#endSearch();
-    else if (this.#state === "up") this.send(this.#suspects.shift() as Job);
+    if (!this.#search.isOn || this.#sent.size > 0 || this.#state === "recovering") return;
+    const suspect = this.#search.suspects[0];
+    if (!suspect) this.#search.end();
+    else if (this.#state === "up") this.send(this.#search.suspects.shift() as Job);
   }
 
   send(job: Job): void {
@@ -101,7 +91,7 @@ export class Lane {
 
   /** Stops for good. Unanswered calls get `abandoned`; without it the implementation is given time to end by itself. */
   async close(abandoned?: Reply): Promise<void> {
-    const jobs = [...this.#sent.values(), ...this.#suspects.splice(0)];
+    const jobs = [...this.#sent.values(), ...this.#search.suspects.splice(0)];
     const connection = this.#connection;
     this.#state = "closed";
     this.#sent.clear();
@@ -130,7 +120,7 @@ export class Lane {
     const connection: Connection = this.#owner.transport.connect({
       reply: (id, reply) => isCurrent() && this.#onReply(id, reply),
       fault: (reason) => isCurrent() && this.#onFault(reason),
-      log: () => this.#owner.logged(),
+      log: () => this.#owner.warning("log-lines", LOG_LINES),
     });
     this.#connection = connection;
     this.#served = 0;
@@ -179,10 +169,9 @@ export class Lane {
       this.#stopClock();
     } else {
       this.#served++;
-      this.#owner.answered();
+      this.strikes = 0;
     }
-    if (job.doubt)
-      this.#blameNobody(`${job.doubt.message} during ${job.caseId ?? job.call.operation}, which does not fail alone`);
+    this.#search.answered(job);
     if (reply.kind !== "error" || reply.reason.stderr || !this.#owner.transport.longLived) job.settle(reply);
     else this.#settleWithEvidence(job, reply.reason, reply.ms);
     this.#owner.wake();
@@ -195,10 +184,7 @@ export class Lane {
   }
 
   #onFault(reason: ErrorReason): void {
-    if (this.#state === "closed") {
-      if (reason.kind !== "crash") this.#owner.problem("stray-reply", `after the last call, ${reason.message}`);
-      return;
-    }
+    if (this.#state === "closed") return this.#onLateFault(reason);
     const connection = this.#connection as Connection;
     const starting = this.#state === "greeting";
     const jobs = [...this.#sent.values()];
@@ -208,40 +194,26 @@ export class Lane {
     this.#sent.clear();
     this.#stopClock();
     this.losses++;
-    const guilty = starting || this.#isCertain(jobs, reason) ? jobs.shift() : undefined;
-    if (!starting) this.#suspect(jobs, reason, guilty !== undefined);
+    const guilty = starting ? jobs[0] : this.#search.faulted(jobs, reason, this.#served > 0);
+    if (starting) this.#search.cannotRestart();
     this.#recovery = connection.kill().then(() => {
       guilty?.settle({ ...failure(reason.kind, reason.message, connection.evidence?.()), ms });
       if (this.#state === "closed") return;
       this.#state = "down";
-      this.#owner.faulted(reason, starting);
+      this.#owner.faulted(this, reason, starting ? "start" : guilty ? "call" : "nobody");
       this.#owner.wake();
     });
   }
 
-  /** A process that has served others may have died of what one of them left behind, such as a timer. */
-  #isCertain(jobs: readonly Job[], reason: ErrorReason): boolean {
-    if (reason.kind === "timeout" && this.#served < (this.#owner.transport.promptReplies ?? 0)) return true;
-    return jobs.length === 1 && (jobs[0]?.stateful === true || reason.kind === "timeout" || this.#served === 0);
-  }
-
-  #suspect(jobs: Job[], reason: ErrorReason, explained: boolean): void {
-    if (explained) this.#unexplained = undefined;
-    else if (jobs.length === 0) this.#blameNobody(`${reason.message} between calls`);
-    else if (jobs.length === 1) (jobs[0] as Job).doubt = reason;
-    else
-      this.#unexplained = `${reason.message} with ${plural(jobs.length, "call")} unanswered, and none of them fails alone`;
-    this.#suspects = [...jobs, ...this.#suspects];
-    this.#solo = true;
-  }
-
-  #endSearch(): void {
-    if (this.#unexplained) this.#blameNobody(this.#unexplained);
-    this.#unexplained = undefined;
-    this.#solo = false;
-  }
-
-  #blameNobody(what: string): void {
-    this.#owner.problem("unstable-adapter", `${what}. Look for state that one call leaves to the next.`);
+  /** Many a sound program ends untidily at the end of its input, so that alone fails no run. */
+  #onLateFault({ kind, message }: ErrorReason): void {
+    if (kind !== "crash") this.#owner.problem("stray-reply", `after the last call, ${message}`);
+    else if (message.endsWith("code 0")) return;
+    else if (this.#owner.transport.endsCleanly)
+      this.#owner.problem(
+        "unstable-adapter",
+        `after the last call, ${message}. Look for an error that a call left unhandled.`,
+      );
+    else this.#owner.warning("untidy-end", `after the last call, ${message}. End with code 0 at the end of input.`);
   }
 }

@@ -3,7 +3,6 @@ import { builtFile } from "../files/paths.ts";
 import type { Conventions, ModuleTarget } from "../model/conventions.ts";
 import { Child, environmentWith } from "./child.ts";
 import { connectLines } from "./line-connection.ts";
-import { PROMPT_REPLIES } from "./serve-module.ts";
 import { pipelined, type Transport, type TransportOptions } from "./transport.ts";
 import { toLine } from "./wire.ts";
 
@@ -32,7 +31,7 @@ export function moduleTransport(
   const waiting = started ? [started] : [];
   return {
     ...pipelined(options),
-    promptReplies: PROMPT_REPLIES,
+    endsCleanly: true,
     connect(events) {
       const child = waiting.pop() ?? startModuleHost(target, options);
       const [requests, replies] = child.process.stdio.slice(3) as [Writable, Readable];

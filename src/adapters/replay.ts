@@ -70,6 +70,7 @@ export async function replaying(file: string): Promise<Adapter> {
   const ofAnyCase = new Map<string, Reply>();
   const findings: Findings = { problems: [], warnings: [] };
   let header: JsonObject | undefined;
+  let isWhole = false;
   const take = (entry: unknown, { line }: { line: number }): void => {
     const refuse = (message: string): never => {
       throw fileError(file, message, line);
@@ -83,8 +84,10 @@ export async function replaying(file: string): Promise<Adapter> {
           : refuse(
               `has recording format ${String(entry.concordat)}, newer than this Concordat reads. Upgrade Concordat.`,
             );
-    } else if (Array.isArray(entry.problems)) findings.problems.push(...(entry.problems as Problem[]));
-    else {
+    } else if (Array.isArray(entry.problems)) {
+      findings.problems.push(...(entry.problems as Problem[]));
+      isWhole = true;
+    } else {
       const reply = fromStored(entry) ?? refuse("is not a recorded call. Record the run again.");
       const key = keyOf(entry.case, entry.operation, entry.input);
       ofCase.set(key, [...(ofCase.get(key) ?? []), reply]);
@@ -93,6 +96,7 @@ export async function replaying(file: string): Promise<Adapter> {
   };
   await readJsonLines(file, take, limits.nesting + 2);
   if (!header) throw fileError(file, "is empty. Make a recording with --record FILE.");
+  if (!isWhole) throw fileError(file, "is cut short: its last line is missing. Record the run again.");
   const { claim } = header;
   return {
     claim: async () => (isRecord(claim) ? claim : undefined),

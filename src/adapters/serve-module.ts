@@ -6,14 +6,19 @@ import { stringify } from "../model/json.ts";
 /** A greeting's envelope carries this key when the claim is the module's `metadata`. */
 export const FROM_METADATA = "from_metadata";
 
-/** After this many calls a module host sends the replies to quick ones together, as a write costs more than such a call. */
-export const PROMPT_REPLIES = 256;
-
-/** JSON.stringify writes NaN as null, which would pass where null is expected. */
-function refuseNonFinite(value: unknown): void {
+/** JSON.stringify writes each of these as `null` or `{}`, which would pass where that is expected. */
+function refuseLossy(value: unknown): void {
   if (typeof value === "number" && !Number.isFinite(value)) throw new TypeError(`it holds ${value}`);
-  if (typeof value !== "object" || value === null || "toJSON" in value) return;
-  for (const part of Object.values(value)) if (typeof part !== "string") refuseNonFinite(part);
+  if (typeof value !== "object" || value === null) return;
+  if (value instanceof Map || value instanceof Set) throw new TypeError(`it holds a ${value.constructor.name}`);
+  if (value instanceof Date && Number.isNaN(value.getTime())) throw new TypeError("it holds an invalid Date");
+  if ("toJSON" in value) return;
+  const isList = Array.isArray(value);
+  for (const part of isList ? value : Object.values(value)) {
+    if (isList && (part === undefined || typeof part === "function"))
+      throw new TypeError(`a list in it holds ${typeof part}`);
+    if (typeof part !== "string") refuseLossy(part);
+  }
 }
 
 function encodeEnvelope(envelope: object): string {
@@ -24,7 +29,7 @@ function encodeEnvelope(envelope: object): string {
     if (!/BigInt/.test(messageOf(error))) throw error;
     text = stringify(envelope);
   }
-  if (text.includes("null")) refuseNonFinite(envelope);
+  if (text.includes("null") || text.includes("{}")) refuseLossy(envelope);
   return text;
 }
 

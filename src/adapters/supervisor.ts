@@ -1,5 +1,6 @@
 import {
   type Adapter,
+  type Call,
   type Caller,
   CLAIM_OPERATION,
   type ErrorReason,
@@ -8,10 +9,11 @@ import {
   type Problem,
   type Reply,
 } from "../model/adapter.ts";
-import { UsageError } from "../model/errors.ts";
 import { equalityKey, isRecord, type JsonObject } from "../model/json.ts";
-import { type Job, Lane } from "./lane.ts";
+import type { Job } from "./fault-search.ts";
+import { Lane, type LaneOwner } from "./lane.ts";
 import { FROM_METADATA } from "./serve-module.ts";
+import { StartError } from "./start-error.ts";
 import type { Transport } from "./transport.ts";
 
 export interface SupervisorOptions {
@@ -25,30 +27,6 @@ export interface SupervisorOptions {
 const STRIKES = { fault: 1, timeout: 4, failedStart: 7, inARow: 20, inAll: 1000 };
 const MOST_PROBLEMS_OF_A_KIND = 10;
 
-export class StartError extends UsageError {
-  readonly reason: ErrorReason;
-  /** What happened, without the advice. */
-  readonly what: string;
-
-  constructor(label: string, reason: ErrorReason) {
-    const advice =
-      reason.kind === "timeout"
-        ? "Flush stdout after each reply, or raise --timeout if it is slow to start."
-        : "Check it with `concordat probe`.";
-    const evidence = reason.stderr
-      ? `\n${reason.stderr
-          .split("\n")
-          .slice(-12)
-          .map((line) => `  │ ${line}`)
-          .join("\n")}`
-      : "";
-    const what = `asked for ${CLAIM_OPERATION}, ${reason.message}.${evidence}`;
-    super(`${label} did not start: ${what}\n${advice}`);
-    this.what = what;
-    this.reason = reason;
-  }
-}
-
 /** A case waiting for a lane to itself. It gets none when the run is over. */
 type Lease = (lane: Lane | undefined) => void;
 
@@ -61,7 +39,6 @@ export class Supervisor implements Adapter {
   #queue: (Job | Lease)[] = [];
   #next = 0;
   #lastId = 0;
-  #strikesInARow = 0;
   #strikesInAll = 0;
   #claim: Promise<JsonObject | undefined> | undefined;
   #abandoned: Reply | undefined;
@@ -71,20 +48,14 @@ export class Supervisor implements Adapter {
   constructor(transport: Transport, options: SupervisorOptions) {
     this.#options = options;
     this.#transport = transport;
-    const owner = {
+    const owner: LaneOwner = {
       transport,
       timeoutMs: options.timeoutMs,
       nextId: () => ++this.#lastId,
       wake: () => this.#dispatch(),
-      answered: () => void (this.#strikesInARow = 0),
-      faulted: (reason: ErrorReason, starting: boolean) => this.#strike(reason, starting),
-      problem: (kind: string, message: string) => note(this.#findings.problems, kind, message),
-      logged: () =>
-        note(
-          this.#findings.warnings,
-          "log-lines",
-          "the adapter printed lines on stdout that are not replies. They were ignored; log to stderr instead.",
-        ),
+      faulted: (lane, reason, blamed) => this.#strike(lane, reason, blamed),
+      problem: (kind, message) => note(this.#findings.problems, kind, message),
+      warning: (kind, message) => note(this.#findings.warnings, kind, message),
     };
     this.#lanes = Array.from({ length: transport.lanes }, () => new Lane(owner));
     if (options.signal?.aborted) this.#interrupt();
@@ -110,21 +81,21 @@ export class Supervisor implements Adapter {
       this.#dispatch();
     });
     if (!lane) return work(this.call);
-    const { losses } = lane;
+    // The first call relies on no state yet, so it may be sent again like any other.
+    let lossesAtFirstReply: number | undefined;
     let previous: Promise<unknown> = Promise.resolve();
-    const sendNow = (job: Job): void => {
-      if (this.#abandoned) job.settle(this.#abandoned);
-      else if (lane.losses !== losses) job.settle(failure("crash", "the process ended between two calls of this case"));
-      else lane.send(job);
+    const send = async (call: Call, caseId?: string): Promise<Reply> => {
+      if (this.#abandoned) return this.#abandoned;
+      const stateful = lossesAtFirstReply !== undefined;
+      if (stateful ? lane.losses !== lossesAtFirstReply : !lane.hasRoom)
+        return failure("crash", "the process ended between two calls of this case");
+      const reply = await new Promise<Reply>((settle) => lane.send({ call, caseId, settle, stateful, sentAt: 0 }));
+      lossesAtFirstReply ??= lane.hasRoom ? lane.losses : -1;
+      return reply;
     };
     try {
       return await work((operation, input, caseId) => {
-        const reply = previous.then(
-          () =>
-            new Promise<Reply>((settle) =>
-              sendNow({ call: { operation, input }, caseId, settle, stateful: true, sentAt: 0 }),
-            ),
-        );
+        const reply = previous.then(() => send({ operation, input }, caseId));
         previous = reply;
         return reply;
       });
@@ -153,6 +124,12 @@ export class Supervisor implements Adapter {
       throw new StartError(this.#options.label, reply.reason);
     }
     const claim = claimIn(reply);
+    if (!claim && reply?.kind === "answer" && reply.envelope.ok && Array.isArray(reply.envelope.result))
+      note(
+        this.#findings.problems,
+        "invalid-claim",
+        'invalid claim: it is a list, and must be an object such as {"profiles": […]}.',
+      );
     if (claim && reply?.kind === "answer" && reply.envelope[FROM_METADATA]) await this.#compareClaims(claim);
     return claim;
   }
@@ -194,11 +171,12 @@ export class Supervisor implements Adapter {
     }
   }
 
-  #strike(reason: ErrorReason, starting: boolean): void {
+  #strike(lane: Lane, reason: ErrorReason, blamed: "start" | "call" | "nobody"): void {
+    const starting = blamed === "start";
     const strikes = starting ? STRIKES.failedStart : reason.kind === "timeout" ? STRIKES.timeout : STRIKES.fault;
-    this.#strikesInARow += strikes;
+    if (blamed !== "nobody") lane.strikes += strikes;
     this.#strikesInAll += strikes;
-    if (this.#strikesInARow < STRIKES.inARow && this.#strikesInAll < STRIKES.inAll) return;
+    if (lane.strikes < STRIKES.inARow && this.#strikesInAll < STRIKES.inAll) return;
     const what = `the adapter ${starting ? "would not start again" : "kept failing"}`;
     note(
       this.#findings.problems,

@@ -31,8 +31,8 @@ export interface Transport {
   depth: number;
   /** A connection outlives its calls, so each new one is greeted, and its start is not charged to a case. */
   longLived: boolean;
-  /** A connection sends this many first replies at once and in order, so until then its oldest open call is the one at work. */
-  promptReplies?: number;
+  /** Only a crash makes its process end with a code other than 0. */
+  endsCleanly?: boolean;
   /** Whether to go on, unidentified, after a greeting that failed. */
   forgivesGreeting?(): boolean;
   connect(events: ConnectionEvents): Connection;

@@ -1,12 +1,14 @@
 // The child process of the module transport. Arguments: the module's path, and an export's name or "".
 import { writeFileSync } from "node:fs";
 import { Socket } from "node:net";
-import { claimOf, PROMPT_REPLIES, serve } from "../adapters/serve-module.ts";
+import { claimOf, serve } from "../adapters/serve-module.ts";
 import { importModule, importUserModule } from "../files/import-module.ts";
 import type { AdapterModule, Conventions, ModuleBridge } from "../model/conventions.ts";
 import { messageOf } from "../model/errors.ts";
 
 const [REQUESTS, REPLIES] = [3, 4];
+/** After this many calls the replies to quick ones are sent together, as a write costs more than such a call. */
+const PROMPT_REPLIES = 256;
 const LONGEST_HOLD_MS = 3;
 const LONGEST_BATCH = 8 * 1024;
 
@@ -84,7 +86,8 @@ async function serveRequests(): Promise<void> {
     }
     flush();
   }
-  exit(0);
+  // One more turn, in which a rejection that a call left unhandled ends the process as a crash.
+  later(() => exit(0));
 }
 
 serveRequests().catch(giveUp);

@@ -1,4 +1,4 @@
-import { isInteger, isNumber } from "../model/exact-number.ts";
+import { isInteger, isNumber, sameNumber } from "../model/exact-number.ts";
 import { isRecord, type JsonObject } from "../model/json.ts";
 
 export const DIRECTIVES = [
@@ -38,6 +38,7 @@ export function isApproximately(actual: unknown, { value, abs, rel }: JsonObject
   if (!isNumber(actual) || !isNumber(value)) return false;
   const relative = Number(rel ?? (abs === undefined ? DEFAULT_RELATIVE_TOLERANCE : 0));
   const tolerance = Math.max(Number(abs ?? 0), relative * Math.abs(Number(value)));
+  if (tolerance === 0 || !Number.isFinite(tolerance)) return sameNumber(actual, value);
   // The slack is for the subtraction's own rounding: 1.1 is within 0.1 of 1.
   return Math.abs(Number(actual) - Number(value)) <= tolerance * (1 + 1e-12);
 }

@@ -1,4 +1,3 @@
-import { createRequire } from "node:module";
 import type * as Vm from "node:vm";
 import { limits } from "../model/limits.ts";
 
@@ -40,7 +39,7 @@ export function compileRegex(source: string, flags = ""): Compiled {
 function guarded<T>({ regex, safeLength }: Compiled, text: string, work: () => T): T {
   if (text.length <= safeLength) return work();
   if (!guard) {
-    const vm: typeof Vm = createRequire(import.meta.url)("node:vm");
+    const vm = process.getBuiltinModule("node:vm");
     guard = { script: new vm.Script("work()"), context: vm.createContext({}) };
   }
   guard.context.work = work;

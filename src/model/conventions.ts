@@ -12,7 +12,8 @@ export interface Launch {
 
 export interface Finished {
   code: number;
-  stdout: Buffer;
+  /** A Node `Buffer`, described so that our types need none of Node's. */
+  stdout: Uint8Array & { toString(encoding?: "utf8" | "base64"): string };
   /** Only the last of it. */
   stderr: string;
 }

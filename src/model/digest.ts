@@ -1,18 +1,23 @@
-import { createHash } from "node:crypto";
+import type { Hash } from "node:crypto";
 import type { CaseInfo } from "./case.ts";
 import { canonical } from "./json.ts";
 import type { CaseRecord } from "./report.ts";
 
 const HASH_LENGTH = 32;
 
+/** Loaded on first use, since most runs hash nothing and would only wait for it. */
+function sha256(): Hash {
+  return process.getBuiltinModule("node:crypto").createHash("sha256");
+}
+
 export function hashCase({ id, gates, tags, operation, input, expect, detail }: CaseInfo): string {
   const content = canonical({ id, gates, tags, operation, input, expect, detail });
-  return createHash("sha256").update(content).digest("hex").slice(0, HASH_LENGTH);
+  return sha256().update(content).digest("hex").slice(0, HASH_LENGTH);
 }
 
 /** Sorted, so that moving a case to another file leaves the digest unchanged. */
 export function digestOf(hashes: readonly string[]): string {
-  const digest = createHash("sha256");
+  const digest = sha256();
   for (const hash of hashes.toSorted()) digest.update(hash);
   return `sha256:${digest.digest("hex")}`;
 }

@@ -6,7 +6,7 @@ import type { Selection } from "../model/report.ts";
 import type { Result } from "../model/result.ts";
 import type { Suite } from "../model/suite.ts";
 import { judgeCase } from "./judge.ts";
-import { emptySelection, selectCases, selector } from "./select.ts";
+import { emptySelection, requireEachFilterToMatch, selectCases, selector } from "./select.ts";
 import type { Session, Started } from "./session.ts";
 
 export type CaseRunner = (testCase: Case) => Result | Promise<Result>;
@@ -87,6 +87,7 @@ async function discoverPlan(
 export async function makePlan({ suite, start }: Session, selection: Selection, signal?: AbortSignal): Promise<Plan> {
   if (selection.shard) requireListable(suite, "--shard");
   if (suite.discover) return discoverPlan(suite, await start(), selection, signal);
+  requireEachFilterToMatch(suite.cases, selection);
   const indexes = selectCases(suite, selection);
   const runs = (await start()).map((started) => ({
     started,

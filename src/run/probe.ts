@@ -1,5 +1,5 @@
+import { StartError } from "../adapters/start-error.ts";
 import { startOnStdio } from "../adapters/stdio.ts";
-import { StartError } from "../adapters/supervisor.ts";
 import type { Implementation } from "../adapters/target.ts";
 import { encodeRequest } from "../adapters/wire.ts";
 import { type Caller, CLAIM_OPERATION, type ErrorReason } from "../model/adapter.ts";

@@ -107,6 +107,14 @@ export function emptySelection(
   );
 }
 
+/** Beside a filter that matches, a mistyped one would otherwise go unseen. */
+export function requireEachFilterToMatch(cases: readonly CaseInfo[], { filters }: Selection): void {
+  if (filters.length < 2) return;
+  const ids = new Set(cases.map(({ id }) => id));
+  const idle = filters.find((filter) => !ids.has(filter) && !(filter.includes("*") && [...ids].some(wildcard(filter))));
+  if (idle !== undefined) throw emptySelection({ filters: [idle], shard: null }, cases);
+}
+
 /** The places in the suite of the selected cases. Only a shard may be empty. */
 export function selectCases(suite: Selectable, selection: Selection): number[] {
   const isSelected = selector(selection, suite);

@@ -1,4 +1,5 @@
 import { isMap, isSeq, type Node, parseDocument, stringify } from "yaml";
+import { isJsonLines } from "../files/data-file.ts";
 import { writeFileAtomically } from "../files/output.ts";
 import { extensionOf, isFile } from "../files/paths.ts";
 import { fileError, readText } from "../files/read.ts";
@@ -58,9 +59,14 @@ export function updateKnownList(file: string, known: KnownFailures): void {
   const added = known.newlyFailing.map((id) => ({ id, reason: NEW_REASON }));
   if (isFile(file) && added.length === 0 && !replacements.some(Array.isArray)) return;
   const entries = [...replacements.flat(), ...added].map(({ id, reason, flaky }: Written) => ({ id, reason, flaky }));
-  const updated =
-    extensionOf(file) === "json"
-      ? `${JSON.stringify(entries, null, 2)}\n`
-      : rewriteYaml(asBlockList(file, text.replaceAll("\r\n", "\n").replace(/[^\n]$/, "$&\n")), replacements, added);
+  let updated: string;
+  if (isJsonLines(file)) updated = entries.map((entry) => `${JSON.stringify(entry)}\n`).join("");
+  else if (extensionOf(file) === "json") updated = `${JSON.stringify(entries, null, 2)}\n`;
+  else
+    updated = rewriteYaml(
+      asBlockList(file, text.replace(/\r\n?/g, "\n").replace(/[^\n]$/, "$&\n")),
+      replacements,
+      added,
+    );
   writeFileAtomically(file, text.includes("\r\n") ? updated.replace(/\r?\n/g, "\r\n") : updated);
 }

@@ -35,6 +35,7 @@ describe("selection", () => {
 
   test.each([
     [["--filter", "b/c"], "no cases matched --filter b/c, of 3 cases in the suite. Did you mean '*b/c*'?"],
+    [["--filter", "a.c", "--filter", "a.d"], "no cases matched --filter a.d"],
     [["--profile", "cor"], 'did you mean "core"?'],
     [["--format", "natvie"], 'did you mean "native"?'],
     [["--reporter", "jsno"], 'did you mean "json"?'],

@@ -32,6 +32,8 @@ test.each([
   [1.2, { $approx: { value: 1, abs: 0.1 } }, false],
   [105, { $approx: { value: 100, rel: 0.05 } }, true],
   ["1", { $approx: { value: 1, abs: 1 } }, false],
+  [1, { $approx: { value: parseJson("1e400") } }, false],
+  [parseJson("9007199254740993"), { $approx: { value: 2 ** 53, abs: 0 } }, false],
   [null, { $type: "object" }, false],
   [1.5, { $type: ["integer", "string"] }, false],
   ["", { $type: "string", $regex: "." }, false],

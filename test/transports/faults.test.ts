@@ -93,6 +93,18 @@ describe("http", () => {
     expect(code).toBe(1);
   });
 
+  test("a connection that breaks once is not retried in silence", async () => {
+    let hasBroken = false;
+    const address = await serve(({ input }, response) => {
+      if (input.id !== "c5" || hasBroken) return echo(input, response);
+      hasBroken = true;
+      response.socket.destroy();
+    });
+    const cwd = folder({ "cases.json": Array.from({ length: 20 }, (_, index) => passing(`c${index}`)) });
+    const { code, run } = await runReport(["cases.json", "--impl", address], { cwd });
+    expect([code, run.problems[0].kind]).toEqual([1, "unstable-adapter"]);
+  });
+
   test("sends the headers, reuses its sockets, and keeps within --jobs", async () => {
     const seen = { sockets: new Set(), tokens: new Set(), open: 0, most: 0 };
     const address = await serve(({ input }, response, request) => {

@@ -13,6 +13,7 @@ import {
   STACK_TRACE,
   start,
   until,
+  write,
 } from "../support/cli.ts";
 import { ECHO, echoModule, failing, passing } from "../support/suites.ts";
 
@@ -42,6 +43,50 @@ test("a crash that no case causes alone is a problem of the run", async () => {
   expect(run.summary).toMatchObject({ pass: 50, error: 0 });
   expect(run.problems).toContainEqual({ kind: "unstable-adapter", message: expect.stringContaining("fails alone") });
   expect(code).toBe(1);
+});
+
+test("a case that crashes alone does not excuse another kind of crash in its batch", async () => {
+  const { run, byId } = await runPython(
+    'if data["id"] == "c5" and count > 1: os._exit(3)\nif data["id"] == "c7": os._exit(0)',
+    10,
+  );
+  expect([byId.c5.status, byId.c7.status]).toEqual(["pass", "error"]);
+  expect(run.problems).toEqual([{ kind: "unstable-adapter", message: expect.stringContaining("code 3") }]);
+});
+
+test("hangs on several processes at once are each their own case's error", async () => {
+  const { run } = await runPython(
+    'if data["id"] in ("c1", "c2", "c3", "c4", "c5"): time.sleep(600)',
+    60,
+    "--jobs",
+    "6",
+    "--timeout",
+    "2s",
+  );
+  expect(run.summary).toMatchObject({ pass: 55, error: 5 });
+  expect(run.problems).toEqual([]);
+});
+
+test("a case with steps is not blamed for the crash that the one before left behind", async () => {
+  const step = (id: string) => ({ operation: "echo", input: { id }, expect: { ok: true } });
+  const cwd = folder({
+    "cases.json": [
+      { id: "a", steps: [step("a"), step("last")] },
+      { id: "b", steps: [step("b"), step("b")] },
+    ],
+    "adapter.py": python('if data["id"] == "last": print(json.dumps(reply), flush=True); time.sleep(0.2); os._exit(1)'),
+  });
+  const { code, statuses } = await runReport(["cases.json", "--impl", "python3 adapter.py"], { cwd });
+  expect([code, statuses]).toEqual([1, { a: "pass", b: "pass" }]);
+});
+
+test("a rejection that a module leaves unhandled fails the run, also after its last case", async () => {
+  const cwd = folder({
+    "cases.json": cases(1),
+    "a.mjs":
+      'export function execute(_, result) { if (result.id) Promise.reject(new Error("lost")); return { ok: true, result }; }',
+  });
+  expect((await runReport(["cases.json", "--impl", "a.mjs"], { cwd })).code).toBe(1);
 });
 
 test("an adapter that keeps dying is given up on, and a known failure excuses no case that never ran", async () => {
@@ -104,16 +149,17 @@ test("a module that changes its input, prints replies or returns NaN gains nothi
     "cases.json": [
       { id: "mutates", operation: "mutate", input: { a: 1 }, expect: { result: { $ref: "input.a" } } },
       { id: "nan", operation: "nan", expect: { result: null } },
+      { id: "map", operation: "map", expect: { result: { $exact: {} } } },
       { id: "bigint", operation: "big", expect: { result: { $type: "integer" } } },
     ],
     "a.mjs": `export function execute(operation, input) {
       for (let id = 1; id < 9; id++) console.log(JSON.stringify({ id, ok: true, result: 1 }));
       input.a = 2;
-      return { ok: true, result: { mutate: 2, nan: NaN, big: 2n ** 64n }[operation] };
+      return { ok: true, result: { mutate: 2, nan: NaN, map: new Map([[1, 2]]), big: 2n ** 64n }[operation] };
     }`,
   });
   const { statuses, run } = await runReport(["cases.json", "--impl", "a.mjs"], { cwd });
-  expect(statuses).toEqual({ mutates: "fail", nan: "error", bigint: "pass" });
+  expect(statuses).toEqual({ mutates: "fail", nan: "error", map: "error", bigint: "pass" });
   expect([...run.problems, ...run.warnings]).toEqual([]);
 });
 
@@ -226,6 +272,8 @@ test("a replay gives the verdicts of the recorded run, and no pass for a call th
   const replayed = await runReport(["suite", "--impl", "replay:answers.jsonl"], { cwd });
   expect(live.statuses).toEqual({ a: "pass", b: "fail", c: "error", d: "skip", e: "skip" });
   expect(replayed.statuses).toEqual(live.statuses);
+  write(cwd, { "cut.jsonl": read(cwd, "answers.jsonl").replace(/.*\n$/, "") });
+  expect((await concordat(["run", "suite", "--impl", "replay:cut.jsonl"], { cwd })).stderr).toContain("is cut short");
   expect(replayed.run.claim).toEqual(live.run.claim);
   expect((await runReport(["more.json", "--impl", "replay:answers.jsonl"], { cwd })).statuses).toEqual({
     new: "error",

@@ -9,7 +9,7 @@ import { lastLine } from "../plain-command.ts";
 import type { Invocation } from "./invocation.ts";
 
 /** What a command printed. Text that should have been JSON and is not stays text, for the judge to explain. */
-function printed(stdout: Buffer, output: Invocation["output"]): { json?: unknown; stdout?: string } {
+function printed(stdout: Finished["stdout"], output: Invocation["output"]): { json?: unknown; stdout?: string } {
   if (output === "none") return {};
   const text = stdout.toString();
   try {

@@ -39,7 +39,7 @@ class CaseBuilder {
   build(written: unknown, source: Source): Case | undefined {
     const fields = readFields<CaseFields>(written, CASE_FIELDS, [], this.flaws);
     if (!fields) return undefined;
-    if (fields.steps) return this.#withSteps(fields, fields.steps, source);
+    if ((written as JsonObject).steps != null) return this.#withSteps(fields, fields.steps ?? [], source);
     if (fields.operation === undefined) flagMissing(written as JsonObject, "operation", [], this.flaws);
     const step = this.#step(fields, written, []);
     const input = step.input === fields.input ? step.input : substitute(step.input, "data");

@@ -23,9 +23,10 @@ function isInside(path: string, folder: string): boolean {
 /** A report, a CTRF file, a badge or a known failure. */
 function looksLikeOurOutput(item: unknown): boolean {
   if (!isRecord(item)) return false;
+  const isKnownFailure = "reason" in item && Object.keys(item).every((key) => ["id", "reason", "flaky"].includes(key));
   const makesCalls = "operation" in item || "steps" in item;
   const isBadge = "schemaVersion" in item && "label" in item && "message" in item;
-  return "concordat" in item || (!makesCalls && ("reason" in item || item.reportFormat === "CTRF" || isBadge));
+  return "concordat" in item || (!makesCalls && (isKnownFailure || item.reportFormat === "CTRF" || isBadge));
 }
 
 /** Reads the cases of one file. */

@@ -1,10 +1,10 @@
 import { dirname, resolve } from "node:path";
 import { flawedFile, readDataFile } from "../files/data-file.ts";
 import { namesIn } from "../files/find.ts";
-import { displayPath, isScript } from "../files/paths.ts";
-import type { Config, NamedImplementation } from "../model/config.ts";
+import { displayPath, isFile, isScript } from "../files/paths.ts";
+import { type Config, listOf, type NamedImplementation } from "../model/config.ts";
 import { UsageError } from "../model/errors.ts";
-import { mapValues } from "../model/json.ts";
+import { mapValues, own } from "../model/json.ts";
 
 export function findConfigFile(folder = "."): string | undefined {
   const names = namesIn(folder).filter((name) => /^concordat\.config\.(ya?ml|json|[cm]?[jt]s)$/i.test(name));
@@ -23,14 +23,21 @@ function rebase(config: Config, folder: string): Config {
     const named = typeof given === "string" ? { command: given } : given;
     return { ...named, cwd: resolve(folder, named.cwd ?? "."), known: move(named.known) };
   };
+  const moveTarget = (spec: string): string => {
+    const [, head = "", file = "", exported = ""] = /^((?:[\w.-]+=)?(?:replay:)?)(.*?)(#[\w$]+)?$/s.exec(spec) ?? [];
+    const isPath = head.endsWith("replay:") || (isScript(file) && isFile(resolve(folder, file)));
+    return isPath && !own(config.implementations, file) ? `${head}./${move(file)}${exported}` : spec;
+  };
+  const moveReporter = (spec: string): string =>
+    spec.replace(/=(.+)/s, (_, file) => `=${file === "-" ? file : move(file)}`);
   return {
     ...config,
+    impl: config.impl && listOf(config.impl).map(moveTarget),
     suite: move(config.suite),
     known: move(config.known),
     record: move(config.record),
     format: config.format && isScript(config.format) ? move(config.format) : config.format,
-    reporter:
-      config.reporter && [config.reporter].flat().map((spec) => spec.replace(/=(.+)/s, (_, file) => `=${move(file)}`)),
+    reporter: config.reporter && listOf(config.reporter).map(moveReporter),
     implementations: config.implementations && mapValues(config.implementations, moveImplementation),
   };
 }

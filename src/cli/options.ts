@@ -40,7 +40,14 @@ export function addSelectionOptions(command: Command): Command {
     .option("--profile <name>", "only cases of this profile and those it implies (repeatable)", repeatable)
     .option("--tag <name>", "only cases with this tag (repeatable)", repeatable)
     .option("--shard <I/N>", "only part I of N");
-  for (const { flags, description } of FORMAT_FLAGS) command.option(flags, description);
+  return addFormatFlags(command, "tag");
+}
+
+/** The formats' own flags that are short for this option. */
+export function addFormatFlags(command: Command, option: "tag" | "reporter"): Command {
+  for (const { flags, description, expand } of FORMAT_FLAGS) {
+    if (option in expand("")) command.option(flags, description);
+  }
   return command;
 }
 

@@ -3,6 +3,7 @@ import type { ExitCode } from "../model/report.ts";
 import { type RunOptions, streamRun } from "../run/run.ts";
 import { interruptible } from "./interruptible.ts";
 import {
+  addFormatFlags,
   addImplementationOptions,
   addReporterOption,
   addSelectionOptions,
@@ -31,7 +32,7 @@ async function runCommand(path: string | undefined, command: Command, signal: Ab
 export default function defineRun(command: Command): void {
   command.description("Judge implementations against a suite").argument("[suite]", "a folder or a file (default: .)");
   for (const add of [addImplementationOptions, addSuiteOptions, addSelectionOptions, addReporterOption]) add(command);
-  command
+  addFormatFlags(command, "reporter")
     .option("--no-skip", "make each skip a failure")
     .option("--known <file>", "a YAML list of known failures")
     .option("--update-known", "rewrite that list to what this run sees")

@@ -92,7 +92,7 @@ test("a byte-order mark, CRLF and a list among the spec's files change nothing",
   const saved = (text: string) => `\ufeff${text.replaceAll("\n", "\r\n").trimEnd()}`;
   const files = {
     "spec.md": saved(SPEC.replace("# Arithmetic\n\n", "")),
-    "UNCOVERED.md": saved(`${UNCOVERED}## 8 Notes\n`),
+    "UNCOVERED.md": saved(`${UNCOVERED.replace(" — ", "\u00a0—\u00a0")}## 8 Notes\n`),
   };
   const { coverage, findings } = await auditJson(soundSuite({ settings: { spec: { files: "*.md" } }, files }));
   expect(findings).toEqual([]);

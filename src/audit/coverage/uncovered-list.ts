@@ -30,9 +30,11 @@ export function countLine(covered: number, defined: number): string {
 
 export function readUncoveredList(path: string): UncoveredList {
   const list: UncoveredList = { file: displayPath(path), entries: new Map(), counts: [] };
-  for (const [index, line] of readText(path)
-    .split(/\r\n?|\n/)
-    .entries()) {
+  // Editors put no-break spaces around a dash, where nobody can see them.
+  const lines = readText(path)
+    .replace(/\p{Zs}/gu, " ")
+    .split(/\r\n?|\n/);
+  for (const [index, line] of lines.entries()) {
     const source = { file: list.file, line: index + 1 };
     const [, id, reason] = ENTRY.exec(line) ?? [];
     if (id !== undefined && !list.entries.get(ruleKey(id))?.reason)

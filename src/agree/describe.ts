@@ -23,7 +23,7 @@ export function visibleJson(value: unknown): string {
 }
 
 /** One value for one call, and a list for several. */
-export function oneOrAll<T>(values: readonly T[]): T | readonly T[] | undefined {
+function oneOrAll<T>(values: readonly T[]): T | readonly T[] | undefined {
   return values.length > 1 ? values : values[0];
 }
 
@@ -46,7 +46,7 @@ export function describeAnswer(group: Group): string {
   return group.error ? `${group.error.kind}: ${group.error.message}` : clip(visibleJson(answerOf(group)), 400);
 }
 
-export function describeOrigins({ origins, count }: Pick<Breakage, "origins" | "count">): string {
+function describeOrigins({ origins, count }: Pick<Breakage, "origins" | "count">): string {
   return `${origins.slice(0, ORIGINS_SHOWN).join(", ")}${origins.length > ORIGINS_SHOWN && count > ORIGINS_SHOWN ? ", …" : ""}`;
 }
 

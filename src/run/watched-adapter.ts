@@ -11,6 +11,8 @@ export class WatchedAdapter implements Adapter {
   readonly call: Caller;
   readonly exclusive: Adapter["exclusive"];
   readonly close: Adapter["close"];
+  /** Every call so far, those outside any case too. */
+  callCount = 0;
   readonly #calls = new Map<string, WatchedCall[]>();
 
   constructor(adapter: Adapter) {
@@ -30,6 +32,7 @@ export class WatchedAdapter implements Adapter {
 
   #watch(send: Caller): Caller {
     return async (operation, input, caseId) => {
+      this.callCount++;
       const watched: WatchedCall = { operation, input };
       if (caseId !== undefined && !this.#calls.get(caseId)?.push(watched)) this.#calls.set(caseId, [watched]);
       watched.reply = await send(operation, input, caseId);

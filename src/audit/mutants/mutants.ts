@@ -5,8 +5,9 @@ import type { Status } from "../../model/result.ts";
 import type { Suite } from "../../model/suite.ts";
 import { byText, plural } from "../../model/text.ts";
 import { judgeWith } from "../../run/judge.ts";
+import type { WatchedCall } from "../../run/watched-adapter.ts";
 import type { Finding, Mutants, NotRun, Outcome, Survivor } from "../result.ts";
-import type { Exchange, Watched } from "../watch.ts";
+import type { Watched } from "../watch.ts";
 import { describeShare, inWords } from "../words.ts";
 import { stepsOf, writtenCalls } from "../written-calls.ts";
 import { applyDamage, damagesOf } from "./damage.ts";
@@ -16,7 +17,7 @@ import { freePaths, type IsFree } from "./free-paths.ts";
 interface Target {
   operation: string;
   envelope: Envelope;
-  exchanges: Exchange[];
+  exchanges: WatchedCall[];
 }
 
 const BUSY_MS = 50;

@@ -12,7 +12,7 @@ export interface MatrixRow {
   counts: Counts[];
 }
 
-export function noCounts(): Counts {
+function noCounts(): Counts {
   return { pass: 0, fail: 0, error: 0, skip: 0 };
 }
 

@@ -68,6 +68,18 @@ test("a wrong write is a failure, and a throw or a timeout an error", async () =
   expect(stdout).toContain("timeout: tag (tag): write() timed out after 300ms");
 });
 
+test.each([
+  ["rejection", `Promise.reject(new Error("stray"))`],
+  ["throw", `setImmediate(() => { throw new Error("stray"); })`],
+])("a stray %s of a writer is a problem of the run, which still reports", async (_, stray) => {
+  const writer = writerFile(gitWriter(`(step) => (${stray}, send(step))`));
+  const { code, run, stderr } = await runReport([GIT, "--impl", writer]);
+  expect(run.problems).toEqual([{ kind: "uncaught", message: expect.stringMatching(/left running: stray$/) }]);
+  expect(run.summary).toMatchObject({ pass: 9, total: 9 });
+  expect(stderr).not.toMatch(STACK_TRACE);
+  expect(code).toBe(1);
+});
+
 test("what a writer logs stays out of a report on stdout", async () => {
   const writer = writerFile(gitWriter(`(step) => (console.log("writing", step.id), send(step))`));
   const { code, stderr } = await runReport([GIT, "--impl", writer]);

@@ -1,6 +1,6 @@
 import { importUserModule } from "../../files/import-module.ts";
 import { fileError } from "../../files/read.ts";
-import { type Adapter, answer, failure, type Reply } from "../../model/adapter.ts";
+import { type Adapter, answer, failure, type Problem, type Reply } from "../../model/adapter.ts";
 import type { ModuleTarget } from "../../model/conventions.ts";
 import { isUsageError, messageOf } from "../../model/errors.ts";
 import { isRecord, type JsonObject } from "../../model/json.ts";
@@ -43,6 +43,10 @@ function replyOf(outcome: Outcome, ms: number): Reply {
   return { ...(error ? failure(error, problems.join("; ")) : answer({ ok: true, result: { problems } })), ms };
 }
 
+function uncaughtProblem(message: string): Problem {
+  return { kind: "uncaught", message: `uncaught error in code that the writer left running: ${message}` };
+}
+
 /** Answers each case, whose id is the operation, from one run of the whole contract: every step builds on the last. */
 export function writerAdapter(
   contract: Contract,
@@ -55,6 +59,9 @@ export function writerAdapter(
   let running: Promise<void> | undefined;
   let whyUnanswered = "the run was interrupted";
   const remove = (): void => workspace?.remove();
+  // The writer runs in this process, where an error of work that it left running would end the run without a report.
+  const uncaught = new Set<string>();
+  const noteUncaught = (error: unknown): void => void uncaught.add(messageOf(error));
 
   const run = async (): Promise<void> => {
     let since = performance.now();
@@ -75,6 +82,7 @@ export function writerAdapter(
       if (signal?.aborted) return metadata;
       workspace = new Workspace(contract.host.env);
       signal?.addEventListener("abort", remove);
+      process.on("uncaughtException", noteUncaught);
       const limited = { ...settings, timeoutMs: Math.ceil(timeoutMs ?? settings.timeoutMs) };
       try {
         opened = await openTrial(contract, factory, limited, workspace);
@@ -89,8 +97,9 @@ export function writerAdapter(
     },
     async close() {
       signal?.removeEventListener("abort", remove);
+      process.off("uncaughtException", noteUncaught);
       remove();
-      return { problems: [], warnings: [] };
+      return { problems: [...uncaught].map(uncaughtProblem), warnings: [] };
     },
   };
 }

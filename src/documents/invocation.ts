@@ -8,7 +8,7 @@ import type { Scope } from "./scope.ts";
 import { isBlank, type TagNode, withLf } from "./syntax/nodes.ts";
 import { watchBusyCode } from "./watchdog.ts";
 
-export interface ExpandOptions {
+interface ExpandOptions {
   /** A scope within the tag's own. */
   scope?: Scope;
   /** Expand with a copy of the bindings. */
@@ -24,6 +24,9 @@ const MAY_RUN_LONG = /[(`/]/;
 /** The message of an error from a document's code, with the reason if a name is missing because of a replay. */
 export function explainThrown(error: unknown, { unrestored }: Run): string {
   const message = messageOf(error);
+  // The variables are a frozen object without a prototype, which V8 names in this way.
+  const [, assigned] = /^Cannot assign to read only property '(.+)' of object '\[object Object\]'$/.exec(message) ?? [];
+  if (assigned) return `${assigned} is read only here. To change a binding, declare it again with const or let.`;
   return unrestored.has(message.replace(/ is not defined$/, ""))
     ? `${message}: its block was replayed, and a journal keeps only JSON values. Start a new journal.`
     : message;

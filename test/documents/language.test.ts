@@ -158,7 +158,7 @@ describe("blocks", () => {
     [fence("sh slient exec", ""), 'did you mean "silent"'],
     [js("await 1; yield* sleep(1)"), "cannot mix"],
     [js("\nconst = 1"), "doc.md:3:1: syntax error"],
-    [js("const a = 1") + js("a = 2"), "read only"],
+    [js("const a = 1") + js("a = 2"), "a is read only here. To change a binding, declare it again"],
     [js("throw '-->'"), "--&gt; -->"],
     [js("yield* when(() => { throw new Error('never') }, { timeout: 20 })"), "never"],
     [js("spawn(() => { throw new Error('lost') }); await suspend()"), "a spawned task failed: lost"],

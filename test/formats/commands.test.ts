@@ -318,6 +318,13 @@ test("a broken suite shows all its faults, and nothing runs", async () => {
   expect(code).toBe(2);
 });
 
+test("an empty case file breaks the suite", async () => {
+  const cwd = suite({ sound: exits() }, { [`${CASES}/blank.case.json`]: "\n" });
+  const { code, stderr } = await concordat(["run", ".", ...IMPL], { cwd });
+  expect(stderr).toContain("blank.case.json: is empty");
+  expect(code).toBe(2);
+});
+
 test("agree compares what the case compares, and feeds it other files", async () => {
   const cwd = suite(
     { one: { command: "show", args: ["in.txt"], expect: { kind: "text", file: "in.txt" } } },

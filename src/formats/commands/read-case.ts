@@ -1,4 +1,5 @@
 import { flawedFile, readJsonFile } from "../../files/data-file.ts";
+import { fileError } from "../../files/read.ts";
 import type { Case, CaseInfo } from "../../model/case.ts";
 import { formatPath, mapValues, own } from "../../model/json.ts";
 import { type Flaw, validate } from "../../model/schemas/common.ts";
@@ -77,6 +78,7 @@ function detailOf({ expect }: CaseFile, { baseline }: Comparison, { masks }: Ext
 /** Throws a `FileError` with all that is wrong with the case. */
 export async function readCase(path: string, root: string, extensions: Extensions): Promise<CommandCase> {
   const data = await readJsonFile(path);
+  if (data.value === undefined) throw fileError(path, "is empty. Write a case in it, or delete it.");
   const checked = validate(caseFileSchema, data.value);
   if (!checked.ok) throw await flawedFile(data, checked.flaws);
   const written = checked.value;

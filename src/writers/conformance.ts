@@ -9,7 +9,7 @@ import { openTrial } from "./trial.ts";
 import { Workspace } from "./workspace.ts";
 import type { WriterFactory, WriterOptions } from "./writer.ts";
 
-export interface StepResult {
+interface StepResult {
   id: string;
   action: string;
   by: "writer" | "suite";

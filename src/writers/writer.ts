@@ -32,10 +32,10 @@ export interface WriterTransport {
 
 export const STATE_CATEGORIES = ["cache", "telemetry", "secret", "runtime"] as const;
 
-export type StateCategory = (typeof STATE_CATEGORIES)[number];
+type StateCategory = (typeof STATE_CATEGORIES)[number];
 
 /** Something exempt from living in the repository, or an item that one of the contract's `holds` looks up. */
-export type HeldItem = { exempt: StateCategory; what: string } | Record<string, unknown>;
+type HeldItem = { exempt: StateCategory; what: string } | Record<string, unknown>;
 
 export interface Writer {
   /** Sends the step's one command, and returns the host's document as it is. */
@@ -49,7 +49,7 @@ export interface Writer {
 
 export type WriterFactory = (transport: WriterTransport, context: { stateDir: string }) => Writer;
 
-export interface PrivateState {
+interface PrivateState {
   /** Relative to `stateDir`. A folder covers its contents. */
   path: string;
   is: StateCategory | readonly StateCategory[];

@@ -1,6 +1,6 @@
 import { isRecord } from "../../model/json.ts";
 
-export interface StoredError {
+interface StoredError {
   name?: string;
   message: string;
 }

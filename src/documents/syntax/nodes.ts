@@ -5,7 +5,7 @@ export type Prop = { name: string } & (
   | { kind: "expression"; source: string }
 );
 
-export interface TextNode {
+interface TextNode {
   kind: "text";
   text: string;
   position: Position;

@@ -11,7 +11,7 @@ const TOO_MANY_CONTAINERS = new RegExp(
 );
 
 /** Turns offsets into positions. It is quickest when they come in order. */
-export function locator(text: string, file: string | undefined): (offset: number) => Position {
+function locator(text: string, file: string | undefined): (offset: number) => Position {
   let [line, lineStart, lineEnd] = [1, 0, text.indexOf("\n")];
   return (offset) => {
     if (offset < lineStart) [line, lineStart, lineEnd] = [1, 0, text.indexOf("\n")];

@@ -2,7 +2,7 @@ import type { Fence, LeafBlock } from "./leaf-blocks.ts";
 import type { Modifier } from "./nodes.ts";
 import { TagReader, type TagToken } from "./tag-reader.ts";
 
-export interface FenceToken extends Omit<Fence, "info"> {
+interface FenceToken extends Omit<Fence, "info"> {
   language: string;
   modifiers: Modifier[];
 }

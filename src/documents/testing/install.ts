@@ -19,7 +19,7 @@ export interface TestingOptions {
   timeoutMs?: number;
 }
 
-export interface TestingSession {
+interface TestingSession {
   /** A frozen snapshot, in the order in which the tests were found. */
   readonly results: readonly TestResult[];
 }

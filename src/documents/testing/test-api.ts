@@ -47,7 +47,7 @@ export interface Boundary {
   failed: number;
 }
 
-export interface TestOperations {
+interface TestOperations {
   /** Whether tests run. */
   testing(): boolean;
   record(result: TestResult): void;

@@ -1,7 +1,7 @@
 import type { Source } from "../../model/errors.ts";
 import type { LoadContext } from "../../model/format.ts";
 
-export interface Example {
+interface Example {
   markdown: string;
   html: string;
   section: string | undefined;

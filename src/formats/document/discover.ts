@@ -12,7 +12,7 @@ import type { Source } from "../../model/errors.ts";
 import type { Discovery } from "../../model/suite.ts";
 import { checkCases } from "../check-suite.ts";
 
-export interface DocumentsToRun extends Pick<ExecuteOptions, "componentDirs" | "stream">, Pick<ClaimRules, "profiles"> {
+interface DocumentsToRun extends Pick<ExecuteOptions, "componentDirs" | "stream">, Pick<ClaimRules, "profiles"> {
   paths: readonly string[];
   /** Without one, a `<Call>` is an error that says how to name one. */
   hasImplementation: boolean;

@@ -5,7 +5,7 @@ import { askHook, type Finding, UnusableAnswer } from "./answers.ts";
 import type { Phase, RulesInput } from "./calls.ts";
 import type { ExpectedFinding } from "./expectations.ts";
 
-export type FindingsByKey = Record<string, readonly (Finding | ExpectedFinding)[]>;
+type FindingsByKey = Record<string, readonly (Finding | ExpectedFinding)[]>;
 
 /** The key of findings that belong to no file. */
 const ARTIFACT = "artifact";

@@ -225,3 +225,7 @@ describe("the library", () => {
     expect([session.results, session.results[0], session.results[0].error].every(Object.isFrozen)).toBe(true);
   });
 });
+
+test.each([undefined, {}])("useTesting(%j) says that it needs a scope", (options) => {
+  expect(() => useTesting(options)).toThrow("testing needs a `scope`");
+});

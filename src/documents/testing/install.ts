@@ -88,9 +88,10 @@ function executeWithVerdict(
 }
 
 /** Registers `<Testing>`, `<Test>`, `<Call>` and the assertions. Tests stay off outside a `<Testing>`. */
-export function installTestingVocabulary({ scope, verbose, timeoutMs }: TestingOptions): void {
-  if (!(scope instanceof Scope))
+export function installTestingVocabulary(options: TestingOptions): void {
+  if (!(options?.scope instanceof Scope))
     throw new TypeError("testing needs a `scope`, as in scoped((scope) => useTesting({ scope }))");
+  const { scope, verbose, timeoutMs } = options;
   if (verbose !== undefined) Harness.around(scope, { isVerbose: () => verbose });
   if (timeoutMs !== undefined) Harness.around(scope, { timeoutMs: () => timeoutMs });
   if (Harness.get(scope, "isInstalled")()) return;

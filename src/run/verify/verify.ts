@@ -4,6 +4,7 @@ import type { SessionOptions } from "../session.ts";
 import { verifyAgainstSuite } from "./against-suite.ts";
 import { verifyAnswers } from "./answers.ts";
 import type { Findings } from "./findings.ts";
+import { verifyFoundCases } from "./found-cases.ts";
 import { verifyReportAlone } from "./report-alone.ts";
 import { verifyByRerun } from "./rerun.ts";
 
@@ -18,6 +19,8 @@ export async function verifyReport(report: Report, suite?: Suite, rerun?: Sessio
     suite
       ? verifyAgainstSuite(report, suite)
       : leftOut("that these are the real suite's cases: name the suite after the report"),
+    // A rerun finds such cases itself, and compares the digest.
+    ...(suite?.discover && !rerun ? [await verifyFoundCases(report, suite)] : []),
     await verifyAnswers(report, suite),
     suite && rerun
       ? await verifyByRerun(report, suite, rerun)

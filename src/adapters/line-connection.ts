@@ -5,6 +5,9 @@ import { LineSplitter } from "./line-splitter.ts";
 import type { Connection, ConnectionEvents } from "./transport.ts";
 import { decodeLine, encodeRequest, overLimit } from "./wire.ts";
 
+/** Requests go out together, but the process should not wait for all of a long pipeline to be made. */
+const LONGEST_BATCH = 8 * 1024;
+
 export interface LineChannel {
   child: Child;
   requests: Writable;
@@ -53,7 +56,7 @@ export function connectLines(
   const write = (line: string): void => {
     if (!unsent) setImmediate(flush);
     unsent += line;
-    if (unsent.length > 1 << 20) flush();
+    if (unsent.length > LONGEST_BATCH) flush();
   };
   return {
     write,

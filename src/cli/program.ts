@@ -2,6 +2,7 @@ import { Command, CommanderError } from "commander";
 import { isUsageError, messageOf } from "../model/errors.ts";
 import { own } from "../model/json.ts";
 import { grouped, printableLines } from "../model/text.ts";
+import { keepHeapTight, postponeOptimising } from "./engine-tuning.ts";
 
 /** Each file adds its flags and action to the command that it is given. */
 const COMMANDS: Readonly<Record<string, () => Promise<{ default: (command: Command) => void }>>> = {
@@ -57,11 +58,6 @@ async function exit(): Promise<never> {
   process.exit();
 }
 
-/** V8 lets the heap grow to four times what is in use, which a very large suite cannot afford. A short run is spared the change. */
-function keepHeapTight(): void {
-  setTimeout(async () => (await import("node:v8")).setFlagsFromString("--heap-growing-percent=40"), 2000).unref();
-}
-
 export async function main(args: readonly string[], version: string): Promise<void> {
   // A reader such as `head` may close the pipe. The run goes on, so that the exit code and the files are true.
   for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
@@ -78,7 +74,9 @@ export async function main(args: readonly string[], version: string): Promise<vo
   for (const method of ["log", "info", "debug"] as const) console[method] = console.error;
   keepHeapTight();
   try {
-    await (await createProgram(args[0], version)).parseAsync(args, { from: "user" });
+    const program = await createProgram(args[0], version);
+    if (args[0] === "run") postponeOptimising();
+    await program.parseAsync(args, { from: "user" });
   } catch (error) {
     if (!(error instanceof CommanderError)) process.stderr.write(`${printableLines(explain(error))}\n`);
     // A command that has a code of its own for being refused sets it before it throws.

@@ -8,7 +8,7 @@ import { displayPath } from "./paths.ts";
 import { readUtf8Bytes } from "./read.ts";
 
 const MOST_FAULTS = 50;
-const LINES_IN_A_TURN = 20_000;
+const LINES_IN_A_TURN = 4000;
 
 function countKeys(value: unknown): number {
   let count = 0;

@@ -20,53 +20,36 @@ export interface JsonOutline {
   itemLines: number[];
 }
 
-const [LF, QUOTE, PLUS, COMMA, MINUS, DOT, COLON, BACKSLASH] = [10, 34, 43, 44, 45, 46, 58, 92];
-const [OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = [91, 93, 123, 125];
-const DIGITS_ALWAYS_SAFE = 15;
+const [LF, COMMA, COLON, OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = [10, 44, 58, 91, 93, 123, 125];
+/** Any number but a plain integer that is short enough to be exact. */
+const RISKY_NUMBER = /(?<![\d.])(?:-?\d+[.eE][\d.eE+-]*|-?\d{16,}|-0)/g;
 
-function isDigit(code: number): boolean {
-  return code >= 48 && code <= 57;
-}
-
-function endOfString(text: string, start: number): number {
-  for (let end = text.indexOf('"', start + 1); end >= 0; end = text.indexOf('"', end + 1)) {
-    let before = end - 1;
-    while (text.charCodeAt(before) === BACKSLASH) before--;
-    if ((end - before) % 2 === 1) return end;
-  }
-  return text.length;
+/** Strings and indents are most of the text, and a regex drops them far quicker than a loop that is not yet compiled. */
+function withoutStrings(text: string): string {
+  return (text.includes("\\") ? text.replace(/\\./g, "") : text).replace(/ *"[^"]*"| +/g, "");
 }
 
 export function outlineJson(text: string, maxDepth: number = limits.nesting): JsonOutline {
-  const outline: JsonOutline = { keys: 0, numbersSurvive: true, itemLines: [] };
+  const bare = withoutStrings(text);
+  const itemLines: number[] = [];
+  let keys = 0;
   let depth = 0;
   let line = 1;
   let item = 0;
-  for (let at = 0; at < text.length; at++) {
-    const code = text.charCodeAt(at);
-    if (code <= 32) {
-      if (code === LF) line++;
-    } else if (code === QUOTE) at = endOfString(text, at);
-    else if (code === COLON) outline.keys++;
+  for (let at = 0; at < bare.length; at++) {
+    const code = bare.charCodeAt(at);
+    if (code === LF) line++;
+    else if (code === COLON) keys++;
     else if (code === COMMA) item += depth === 1 ? 1 : 0;
     else if (code === CLOSE_LIST || code === CLOSE_OBJECT) depth--;
     else if (code === OPEN_LIST || code === OPEN_OBJECT) {
-      if (depth === 1) outline.itemLines[item] = line;
+      if (depth === 1) itemLines[item] = line;
       if (++depth > maxDepth) throw new NestingError(line);
-    } else if (code === MINUS || isDigit(code)) {
-      const start = at;
-      let onlyDigits = code !== MINUS;
-      for (let next = text.charCodeAt(at + 1); ; next = text.charCodeAt(++at + 1)) {
-        if (isDigit(next)) continue;
-        if (next !== DOT && next !== PLUS && next !== MINUS && (next | 32) !== 101) break;
-        onlyDigits = false;
-      }
-      if (!onlyDigits || at - start >= DIGITS_ALWAYS_SAFE) {
-        outline.numbersSurvive &&= typeof numberFromText(text.slice(start, at + 1)) === "number";
-      }
     }
   }
-  return outline;
+  const numbersSurvive =
+    bare.match(RISKY_NUMBER)?.every((number) => typeof numberFromText(number) === "number") ?? true;
+  return { keys, numbersSurvive, itemLines };
 }
 
 /** `JSON.parse`, but numbers keep their text. Throws `SyntaxError` or `NestingError`. */

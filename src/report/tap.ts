@@ -67,7 +67,7 @@ export default function tap(output: Output): Reporter {
       selection = head.selection;
       isShared = runNames.length > 1;
       output.write(
-        `TAP version 14\n1..${caseCount * runNames.length}${caseCount === 0 ? " # SKIP this shard is empty" : ""}\n`,
+        `TAP version 14\n1..${caseCount * runNames.length}${caseCount === 0 && selection.shard ? " # SKIP this shard is empty" : ""}\n`,
       );
     },
     beginRun(run) {

@@ -13,7 +13,7 @@ import { type BuildContext, buildCase } from "./build-case.ts";
 import { CaseStore, StoredCase } from "./stored-case.ts";
 
 /** Above this, the cases of a JSON Lines file stay in its bytes. */
-const STORED_FROM_BYTES = 8 * 1024 * 1024;
+const STORED_FROM_BYTES = 32 * 1024 * 1024;
 
 function isInside(path: string, folder: string): boolean {
   const way = relative(folder, path);

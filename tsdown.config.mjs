@@ -18,7 +18,8 @@ const groups = [
     name: "base",
     test: sources("model/(adapter|errors|json|limits|text)|files/(import-module|paths|read)|adapters/serve-module"),
   },
-  { name: "model", test: sources("model/[\\w-]+|files/(data-file|find|output)|adapters/child|report/terminal") },
+  { name: "process", test: sources("cli/head-start") },
+  { name: "model", test: sources("model/[\\w-]+|files/(data-file|find|output)|report/terminal") },
   { name: "runner", test: sources("run/run|report/(tap|json|pretty/reporter)|formats/(native|tasknotes)/format") },
   { name: "program", test: sources("cli/(program|interruptible|basic-options)") },
 ].map((group, index, all) => ({ ...group, priority: all.length - index }));

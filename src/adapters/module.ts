@@ -1,25 +1,10 @@
 import type { Readable, Writable } from "node:stream";
-import { builtFile } from "../files/paths.ts";
 import type { Conventions, ModuleTarget } from "../model/conventions.ts";
-import { Child, environmentWith } from "./child.ts";
+import type { Child } from "./child.ts";
 import { connectLines } from "./line-connection.ts";
+import { startModuleHost } from "./module-process.ts";
 import { pipelined, type Transport, type TransportOptions } from "./transport.ts";
 import { toLine } from "./wire.ts";
-
-/** Requests and replies have descriptors of their own, so that nothing a module prints can pass for a reply. */
-export function startModuleHost(
-  { file, exportName = "" }: ModuleTarget,
-  { env, cwd }: Pick<TransportOptions, "env" | "cwd">,
-): Child {
-  const command = [process.execPath, builtFile("module-host.js"), file, exportName];
-  const child = new Child(command, {
-    env: environmentWith(env),
-    cwd,
-    stdio: ["ignore", "pipe", "pipe", "pipe", "pipe"],
-  });
-  child.process.stdout?.on("data", (chunk: Buffer) => child.note(chunk));
-  return child;
-}
 
 /** `started` is a host that has been loading the module while the suite loaded. */
 export function moduleTransport(

@@ -2,7 +2,7 @@ import { Command, CommanderError } from "commander";
 import { isUsageError, messageOf } from "../model/errors.ts";
 import { own } from "../model/json.ts";
 import { grouped, printableLines } from "../model/text.ts";
-import { keepHeapTight, postponeOptimising } from "./engine-tuning.ts";
+import { keepHeapTight } from "./engine-tuning.ts";
 
 /** Each file adds its flags and action to the command that it is given. */
 const COMMANDS: Readonly<Record<string, () => Promise<{ default: (command: Command) => void }>>> = {
@@ -75,7 +75,6 @@ export async function main(args: readonly string[], version: string): Promise<vo
   keepHeapTight();
   try {
     const program = await createProgram(args[0], version);
-    if (args[0] === "run") postponeOptimising();
     await program.parseAsync(args, { from: "user" });
   } catch (error) {
     if (!(error instanceof CommanderError)) process.stderr.write(`${printableLines(explain(error))}\n`);

@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import type { ExitCode } from "../model/report.ts";
 import { type RunOptions, streamRun } from "../run/run.ts";
+import { postponeOptimising } from "./engine-tuning.ts";
 import { interruptible } from "./interruptible.ts";
 import {
   addFormatFlags,
@@ -23,7 +24,11 @@ async function runCommand(path: string | undefined, command: Command, signal: Ab
   const watching = command.opts().watch ? await import("./watch.ts") : undefined;
   if (watching && !watching.isWatched()) return watching.watch(signal);
   const { suite, failed, ...given } = await resolveOptions<{ failed?: string }>(path, command);
-  const chosen: RunOptions = { ...given, reporter: withDefaultReporter(given.reporter), signal };
+  const chosen: RunOptions = {
+    ...given,
+    reporter: [postponeOptimising, ...withDefaultReporter(given.reporter)],
+    signal,
+  };
   const options = watching ? await watching.announceTargets(suite, chosen) : chosen;
   if (failed === undefined) return streamRun(suite, options);
   return runAgain(failed, path === undefined && suite === "." ? undefined : suite, options);

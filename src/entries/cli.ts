@@ -1,7 +1,8 @@
 #!/usr/bin/env node
 import { version } from "../../package.json";
 
+const args = process.argv.slice(2);
+if (args[0] === "run") (await import("../cli/head-start.ts")).giveModuleHeadStart(args);
 // Answered before anything else loads, since scripts ask for it and wait.
-if (process.argv.length === 3 && (process.argv[2] === "--version" || process.argv[2] === "-v"))
-  process.stdout.write(`${version}\n`);
-else await (await import("../cli/program.ts")).main(process.argv.slice(2), version);
+if (args.length === 1 && (args[0] === "--version" || args[0] === "-v")) process.stdout.write(`${version}\n`);
+else await (await import("../cli/program.ts")).main(args, version);

@@ -2,7 +2,7 @@ import type * as Momoa from "@humanwhocodes/momoa";
 import { FileError, type FileFault, messageOf } from "../model/errors.ts";
 import { isRecord, type Path } from "../model/json.ts";
 import { limits } from "../model/limits.ts";
-import { type JsonOutline, NestingError, outlineJson, parseJson } from "../model/parse-json.ts";
+import { isPlainLine, type JsonOutline, NestingError, outlineJson, parseJson } from "../model/parse-json.ts";
 import type { DataFile } from "./data-file.ts";
 import { displayPath } from "./paths.ts";
 import { readUtf8Bytes } from "./read.ts";
@@ -24,6 +24,19 @@ function parseSound(text: string, maxDepth?: number): { value: unknown; outline:
     const outline = outlineJson(text, maxDepth);
     const value = parseJson(text, outline);
     return countKeys(value) === outline.keys ? { value, outline } : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** A line with no more colons than keys can repeat no key, and is spared the outline. */
+function parseSoundLine(text: string, maxDepth?: number): { value: unknown } | undefined {
+  if (!isPlainLine(text)) return parseSound(text, maxDepth);
+  try {
+    const value: unknown = JSON.parse(text);
+    let colons = 0;
+    for (let at = text.indexOf(":"); at >= 0; at = text.indexOf(":", at + 1)) colons++;
+    return countKeys(value) === colons ? { value } : parseSound(text, maxDepth);
   } catch {
     return undefined;
   }
@@ -129,7 +142,7 @@ export async function readJsonLines(
     const lineEnd = bytes.indexOf(10, start);
     const end = lineEnd < 0 ? bytes.length : lineEnd;
     const text = bytes.toString("utf8", start, Math.min(end, start + limits.fileBytes));
-    const parsed = text.trim() === "" ? null : parseSound(text, maxDepth);
+    const parsed = text.trim() === "" ? null : parseSoundLine(text, maxDepth);
     if (parsed) take(parsed.value, { line, bytes, start, end });
     else if (parsed === undefined) faults.push(...(await diagnose(text.trimEnd(), displayPath(path), line, maxDepth)));
     start = end + 1;

@@ -52,8 +52,13 @@ export function outlineJson(text: string, maxDepth: number = limits.nesting): Js
   return { keys, numbersSurvive, itemLines };
 }
 
+/** Most lines are too short to nest deeply and have nothing like a risky number, even in their strings. */
+export function isPlainLine(text: string): boolean {
+  return text.length <= limits.nesting && !/\d[.eE]|\d{16}|[\s,:[]-0|^-0/.test(text);
+}
+
 /** `JSON.parse`, but numbers keep their text. Throws `SyntaxError` or `NestingError`. */
-export function parseJson(text: string, outline: JsonOutline = outlineJson(text)): unknown {
-  if (outline.numbersSurvive) return JSON.parse(text);
+export function parseJson(text: string, outline?: JsonOutline): unknown {
+  if (outline ? outline.numbersSurvive : isPlainLine(text) || outlineJson(text).numbersSurvive) return JSON.parse(text);
   return parseLossless(text, null, { parseNumber: numberFromText, onDuplicateKey: ({ newValue }) => newValue });
 }

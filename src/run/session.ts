@@ -1,5 +1,5 @@
 import type { Child } from "../adapters/child.ts";
-import { startModuleHost } from "../adapters/module.ts";
+import { startModuleHost } from "../adapters/module-process.ts";
 import { type OpenOptions, openAdapter } from "../adapters/open.ts";
 import { type Implementation, type ImplementationSpec, parseImplementations } from "../adapters/target.ts";
 import { loadSuite } from "../formats/load-suite.ts";

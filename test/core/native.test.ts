@@ -51,6 +51,7 @@ describe("a broken suite", () => {
       'suite.yaml:1: no file matches "case/*.json"',
     ],
     [{ "a.json": '[\n{"id": "a",\n"id": "b"}]' }, 'a.json:3: duplicate key "id"'],
+    [{ "a.jsonl": '\n{"id": "a", "id": "b"}' }, 'a.jsonl:2: duplicate key "id"'],
     [{ "a.yaml": "id: a\nid: b" }, 'a.yaml:2: duplicate key "id"'],
     [{ "a.json": `[\n${line(passing("a"))},\n]` }, "a.json:3: JSON does not allow a trailing comma"],
     [{ "a.yaml": "- id: a\n\toperation: echo" }, "a.yaml:2: invalid YAML: this line is indented with a tab"],

@@ -109,8 +109,8 @@ export class CaseReader {
       return { flaws: [] };
     }
     const built = buildCase(written, source, context);
-    const id = isRecord(written) && written.id !== undefined ? `case "${String(written.id)}": ` : "";
-    for (const flaw of built.flaws) flaw.message = id + flaw.message;
+    if (isRecord(written) && written.id !== undefined)
+      for (const flaw of built.flaws) flaw.message = `case "${String(written.id)}": ${flaw.message}`;
     return built;
   }
 

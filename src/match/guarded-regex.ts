@@ -7,7 +7,7 @@ export class Undecided extends Error {}
 interface Compiled {
   regex: RegExp;
   /** Up to this length of text, backtracking cannot take long. */
-  safeLength: number;
+  safeLength?: number;
 }
 
 const STEP_BUDGET = 2e7;
@@ -29,15 +29,17 @@ export function compileRegex(source: string, flags = ""): Compiled {
   const key = flags ? `*${flags}/${source}` : source;
   let entry = compiled.get(key);
   if (!entry) {
-    entry = { regex: new RegExp(source, flags), safeLength: safeLengthFor(source) };
+    entry = { regex: new RegExp(source, flags) };
     compiled.set(key, entry);
   }
   return entry;
 }
 
 /** Only a script's timeout can stop a regex, and it costs a thread a call, so it is kept for matches that might run away. */
-function guarded<T>({ regex, safeLength }: Compiled, text: string, work: () => T): T {
-  if (text.length <= safeLength) return work();
+function guarded<T>(entry: Compiled, text: string, work: () => T): T {
+  const { regex } = entry;
+  entry.safeLength ??= safeLengthFor(regex.source);
+  if (text.length <= entry.safeLength) return work();
   if (!guard) {
     const vm = process.getBuiltinModule("node:vm");
     guard = { script: new vm.Script("work()"), context: vm.createContext({}) };

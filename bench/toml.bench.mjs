@@ -1,7 +1,7 @@
 import { CONCORDAT, corpus, NO_CORPORA, PYTHON, ratio } from "./measure.mjs";
 
 export default function* () {
-  const what = "TOML 1.0.0 through tomllib, a process for each case against stdio:";
+  const what = "TOML 1.0.0 through tomllib, times faster over stdio: than with a process for each case";
   const suite = corpus("toml-test");
   if (!suite) return yield { what, skipped: NO_CORPORA };
   const through = (impl) => ({

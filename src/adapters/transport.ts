@@ -47,5 +47,5 @@ export interface TransportOptions {
 
 /** Deep pipelines save round trips; shallow ones share slow calls evenly among several processes. */
 export function pipelined({ jobs = 1 }: TransportOptions): Pick<Transport, "lanes" | "depth" | "longLived"> {
-  return { lanes: jobs, depth: jobs === 1 ? 1024 : 16, longLived: true };
+  return { lanes: jobs, depth: jobs === 1 ? 512 : 16, longLived: true };
 }

@@ -1,6 +1,7 @@
 import type * as Momoa from "@humanwhocodes/momoa";
 import { FileError, type FileFault, messageOf } from "../model/errors.ts";
-import { isRecord, type Path } from "../model/json.ts";
+import { ExactNumber } from "../model/exact-number.ts";
+import type { Path } from "../model/json.ts";
 import { limits } from "../model/limits.ts";
 import { isPlainLine, type JsonOutline, NestingError, outlineJson, parseJson } from "../model/parse-json.ts";
 import type { DataFile } from "./data-file.ts";
@@ -11,10 +12,11 @@ const MOST_FAULTS = 50;
 const LINES_IN_A_TURN = 4000;
 
 function countKeys(value: unknown): number {
-  let count = 0;
-  if (Array.isArray(value)) for (const item of value) count += typeof item === "object" ? countKeys(item) : 0;
-  else if (isRecord(value))
-    for (const key in value) count += 1 + (typeof value[key] === "object" ? countKeys(value[key]) : 0);
+  if (typeof value !== "object" || value === null || value instanceof ExactNumber) return 0;
+  const parts = Object.values(value);
+  let count = Array.isArray(value) ? 0 : parts.length;
+  for (let index = 0; index < parts.length; index++)
+    if (typeof parts[index] === "object") count += countKeys(parts[index]);
   return count;
 }
 

@@ -84,7 +84,10 @@ function holdsExactNumber(value: unknown): boolean {
   if (typeof value !== "object" || value === null) return typeof value === "bigint";
   if (value instanceof ExactNumber) return true;
   if (Array.isArray(value)) return value.some(holdsExactNumber);
-  for (const key in value) if (holdsExactNumber((value as JsonObject)[key])) return true;
+  for (const key in value) {
+    const part = (value as JsonObject)[key];
+    if (typeof part !== "string" && holdsExactNumber(part)) return true;
+  }
   return false;
 }
 

@@ -22,7 +22,7 @@ describe("merging, for any suite and any number of shards", () => {
     ),
     claims: fc.array(fc.record({ profiles, capabilities }), { minLength: 1, maxLength: 3 }),
     known: fc.subarray(["a*", "*1", "gone"]),
-    filter: fc.constantFrom([], ["a*", "b*", "c/*", "c*/*"]),
+    isFiltered: fc.boolean(),
     noSkip: fc.boolean(),
     order: fc
       .integer({ min: 1, max: 5 })
@@ -34,7 +34,7 @@ describe("merging, for any suite and any number of shards", () => {
     return operation === "decline" ? { unavailable: "not built" } : { ok: operation === "echo", result: input };
   }
 
-  async function runAll(cwd, { cases, claims, known, filter, noSkip, order }) {
+  async function runAll(cwd, { cases, claims, known, isFiltered, noSkip, order }) {
     write(cwd, {
       "suite/suite.yaml": "profiles: { core: {}, extra: { implies: [core] } }",
       "suite/cases.json": cases.map((fields) => passing(fields.id, fields)),
@@ -42,6 +42,7 @@ describe("merging, for any suite and any number of shards", () => {
     });
     const suite = await loadSuite(`${cwd}/suite`);
     const impl = claims.map((metadata, index) => ({ name: `impl${index}`, metadata, execute }));
+    const filter = isFiltered ? cases.slice(0, 2).map(({ id }) => `${id[0]}*`) : [];
     const options = { impl, filter, noSkip, known: `${cwd}/known.json` };
     const shards = [];
     for (const index of order) {

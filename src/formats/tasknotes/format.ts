@@ -35,13 +35,17 @@ const DIRECTIVE_ORDER = ["$regex", "$oneOf", "$contains", "$ref"];
 
 /** In this format the first directive of an object is the whole pattern, and its other keys are ignored. */
 function dropIgnoredKeys(pattern: unknown): void {
-  if (Array.isArray(pattern)) pattern.forEach(dropIgnoredKeys);
-  if (!isRecord(pattern)) return;
-  const directive = DIRECTIVE_ORDER.find((name) => name in pattern);
-  for (const key in pattern) {
-    if (directive && key !== directive) delete pattern[key];
-    else if (typeof pattern[key] === "object") dropIgnoredKeys(pattern[key]);
+  if (typeof pattern !== "object" || pattern === null) return;
+  const parts = pattern as Record<string, unknown>;
+  let keys = 0;
+  let mayHoldDirective = false;
+  for (const key in parts) {
+    keys++;
+    mayHoldDirective ||= key[0] === "$";
+    if (typeof parts[key] === "object") dropIgnoredKeys(parts[key]);
   }
+  const directive = keys > 1 && mayHoldDirective ? DIRECTIVE_ORDER.find((name) => name in parts) : undefined;
+  if (directive) for (const key in parts) if (key !== directive) delete parts[key];
 }
 
 function buildFixture(written: unknown, source: Source): { testCase?: Case; flaws: Flaw[] } {

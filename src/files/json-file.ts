@@ -1,48 +1,15 @@
 import type * as Momoa from "@humanwhocodes/momoa";
 import { FileError, type FileFault, messageOf } from "../model/errors.ts";
-import { ExactNumber } from "../model/exact-number.ts";
 import type { Path } from "../model/json.ts";
 import { limits } from "../model/limits.ts";
-import { isPlainLine, type JsonOutline, NestingError, outlineJson, parseJson } from "../model/parse-json.ts";
+import { NestingError, outlineJson, parseJson } from "../model/parse-json.ts";
 import type { DataFile } from "./data-file.ts";
 import { displayPath } from "./paths.ts";
 import { readUtf8Bytes } from "./read.ts";
+import { itemLinesOf, parseSound } from "./sound-json.ts";
 
 const MOST_FAULTS = 50;
 const LINES_IN_A_TURN = 4000;
-
-function countKeys(value: unknown): number {
-  if (typeof value !== "object" || value === null || value instanceof ExactNumber) return 0;
-  const parts = Object.values(value);
-  let count = Array.isArray(value) ? 0 : parts.length;
-  for (let index = 0; index < parts.length; index++)
-    if (typeof parts[index] === "object") count += countKeys(parts[index]);
-  return count;
-}
-
-/** Undefined for text that needs a diagnostic. The positioned parser is slow, so only such text pays for it. */
-function parseSound(text: string, maxDepth?: number): { value: unknown; outline: JsonOutline } | undefined {
-  try {
-    const outline = outlineJson(text, maxDepth);
-    const value = parseJson(text, outline);
-    return countKeys(value) === outline.keys ? { value, outline } : undefined;
-  } catch {
-    return undefined;
-  }
-}
-
-/** A line with no more colons than keys can repeat no key, and is spared the outline. */
-function parseSoundLine(text: string, maxDepth?: number): { value: unknown } | undefined {
-  if (!isPlainLine(text)) return parseSound(text, maxDepth);
-  try {
-    const value: unknown = JSON.parse(text);
-    let colons = 0;
-    for (let at = text.indexOf(":"); at >= 0; at = text.indexOf(":", at + 1)) colons++;
-    return countKeys(value) === colons ? { value } : parseSound(text, maxDepth);
-  } catch {
-    return undefined;
-  }
-}
 
 async function parseTree(text: string): Promise<Momoa.ValueNode> {
   return (await import("@humanwhocodes/momoa")).parse(text).body;
@@ -121,7 +88,13 @@ export async function parseJsonFile(text: string, file: string, maxDepth?: numbe
     tree ??= parseTree(text);
     return lineIn(await tree, path);
   };
-  return { file, value: parsed.value, itemLine: (index) => parsed.outline.itemLines[index], lineAt };
+  const { value } = parsed;
+  let itemLines: number[] | undefined;
+  const itemLine = (index: number): number | undefined => {
+    itemLines ??= itemLinesOf(text, Array.isArray(value) ? value.length : -1, maxDepth);
+    return itemLines[index];
+  };
+  return { file, value, itemLine, lineAt };
 }
 
 export interface LinePlace {
@@ -144,7 +117,7 @@ export async function readJsonLines(
     const lineEnd = bytes.indexOf(10, start);
     const end = lineEnd < 0 ? bytes.length : lineEnd;
     const text = bytes.toString("utf8", start, Math.min(end, start + limits.fileBytes));
-    const parsed = text.trim() === "" ? null : parseSoundLine(text, maxDepth);
+    const parsed = text.trim() === "" ? null : parseSound(text, maxDepth);
     if (parsed) take(parsed.value, { line, bytes, start, end });
     else if (parsed === undefined) faults.push(...(await diagnose(text.trimEnd(), displayPath(path), line, maxDepth)));
     start = end + 1;

@@ -5,6 +5,7 @@ import {
   isNode,
   isScalar,
   isSeq,
+  Lexer,
   LineCounter,
   type Node,
   parseAllDocuments,
@@ -22,6 +23,7 @@ import { displayPath } from "./paths.ts";
 import { readText } from "./read.ts";
 
 const TOO_DEEP = `nested deeper than the limit of ${limits.nesting} levels`;
+const MANY_OPENERS = 10_000;
 
 type Refuse = (node: Node, message: string) => never;
 
@@ -108,8 +110,24 @@ function explain(error: YAMLError, text: string): string {
   return `invalid YAML: ${error.message}${error.code === "TAG_RESOLVE_FAILED" ? ". If this is text, put it in quotes." : ""}`;
 }
 
+/** The parser takes gigabytes for a few megabytes of brackets, so text that may nest too deeply goes through the lexer first. */
+function refuseDeepNesting(text: string, file: string): void {
+  if ((text.match(/[[{]|[-?](?= +[-?] )/g)?.length ?? 0) < MANY_OPENERS) return;
+  let depth = 0;
+  let dashes = 0;
+  let line = 1;
+  for (const token of new Lexer().lex(text)) {
+    if (token === "[" || token === "{") depth++;
+    else if (token === "]" || token === "}") depth--;
+    else if (token === "-" || token === "?") dashes++;
+    else if (token.includes("\n")) [dashes, line] = [0, line + token.split("\n").length - 1];
+    if (depth + dashes > limits.nesting) throw new FileError([{ source: { file, line }, message: TOO_DEEP }]);
+  }
+}
+
 /** Always the YAML 1.2 core schema, so `no` and `2026-01-01` are text. Several documents make one list. */
 export function parseYamlFile(text: string, file: string): DataFile {
+  refuseDeepNesting(text, file);
   const lineCounter = new LineCounter();
   const lineOf = (node: unknown): number => (isNode(node) && node.range ? lineCounter.linePos(node.range[0]).line : 1);
   const refuse: Refuse = (node, message) => {

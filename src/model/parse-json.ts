@@ -53,7 +53,7 @@ export function outlineJson(text: string, maxDepth: number = limits.nesting): Js
 }
 
 /** Most lines are too short to nest deeply and have nothing like a risky number, even in their strings. */
-export function isPlainLine(text: string): boolean {
+function isPlainLine(text: string): boolean {
   return text.length <= limits.nesting && !/\d[.eE]|\d{16}|[\s,:[]-0|^-0/.test(text);
 }
 

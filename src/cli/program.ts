@@ -1,7 +1,7 @@
 import { Command, CommanderError } from "commander";
 import { isUsageError, messageOf } from "../model/errors.ts";
 import { own } from "../model/json.ts";
-import { grouped, printableLines } from "../model/text.ts";
+import { grouped, printable, printableLines } from "../model/text.ts";
 import { keepHeapTight } from "./engine-tuning.ts";
 
 /** Each file adds its flags and action to the command that it is given. */
@@ -72,6 +72,15 @@ export async function main(args: readonly string[], version: string): Promise<vo
   });
   // A suite's code and a writer run in this process, and what they log must not land in a report on stdout.
   for (const method of ["log", "info", "debug"] as const) console[method] = console.error;
+  process.on("uncaughtException", (error) => {
+    // A document or a writer that is running listens too, and makes the error a result.
+    if (process.listenerCount("uncaughtException") > 1) return;
+    const place = /^\s+at (.*)/m.exec(String(error?.stack))?.[1];
+    process.stderr.write(
+      `concordat: uncaught error${place ? ` in ${printable(place)}` : ""}: ${printable(messageOf(error))}\n`,
+    );
+    process.exit(2);
+  });
   keepHeapTight();
   try {
     const program = await createProgram(args[0], version);

@@ -73,6 +73,7 @@ describe("a broken suite", () => {
       "expect.result is undefined",
     ],
     [{ "suite.mjs": "export default {\n  cases: [,,\n}" }, "suite.mjs:3: cannot be loaded"],
+    [{ "suite.mjs": 'Promise.reject(new Error("lost"));\nexport default {};' }, "suite.mjs:1:16: lost"],
     [{ "suite.mjs": "process.exit(0)" }, "the process ended before the command did"],
     [{ "a.json": "[".repeat(100_000) }, "nested deeper than the limit of 500"],
     [{ "a.yaml": `${"[".repeat(20_000)}${"]".repeat(20_000)}` }, "nested deeper than the limit of 500"],

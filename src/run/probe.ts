@@ -2,7 +2,7 @@ import { StartError } from "../adapters/start-error.ts";
 import { startOnStdio } from "../adapters/stdio.ts";
 import type { Implementation } from "../adapters/target.ts";
 import { encodeRequest } from "../adapters/wire.ts";
-import { type Caller, CLAIM_OPERATION, type ErrorReason } from "../model/adapter.ts";
+import { CLAIM_OPERATION, type ErrorReason } from "../model/adapter.ts";
 import { claimant } from "../model/claim.ts";
 import { isUsageError } from "../model/errors.ts";
 import { limits } from "../model/limits.ts";
@@ -14,6 +14,7 @@ import { inOrder } from "./in-order.ts";
 import { caseRunner } from "./plan.ts";
 import type { Session, Started } from "./session.ts";
 import { requirementsOf } from "./tally.ts";
+import { WatchedAdapter } from "./watched-adapter.ts";
 
 export type Observation =
   | { level: "ok" | "note"; message: string }
@@ -105,27 +106,18 @@ async function observeAlone({ adapter }: Started): Promise<Observation[]> {
 
 async function observeCases(started: Started, suite: Suite): Promise<Observation[]> {
   const seen = { accepted: 0, rejected: 0 };
-  const counting =
-    (call: Caller): Caller =>
-    async (...request) => {
-      const reply = await call(...request);
-      if (reply.kind === "answer") seen[reply.envelope.ok ? "accepted" : "rejected"]++;
-      return reply;
-    };
-  const { adapter, claim } = started;
-  const call = counting((...request) => adapter.call(...request));
-  const exclusive: typeof adapter.exclusive = (work) =>
-    adapter.exclusive?.((alone) => work(counting(alone))) ?? work(call);
-  const runCase = caseRunner(suite, {
-    claim,
-    adapter: { claim: () => adapter.claim(), close: () => adapter.close(), call, exclusive },
-  });
+  const watched = new WatchedAdapter(started.adapter);
+  const runCase = caseRunner(suite, { claim: started.claim, adapter: watched });
   const stride = Math.ceil(suite.cases.length / MOST_CASES);
   const results: Result[] = [];
   await inOrder(
     suite.cases.filter((_, index) => index % stride === 0),
     runCase,
-    (result) => results.push(result),
+    (result) => {
+      results.push(result);
+      for (const { reply } of watched.take(result.id))
+        if (reply?.kind === "answer") seen[reply.envelope.ok ? "accepted" : "rejected"]++;
+    },
   );
   const error = results.find((result) => result.status === "error");
   const missed = (ok: boolean): boolean =>

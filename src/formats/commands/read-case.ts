@@ -1,8 +1,9 @@
 import { flawedFile, readJsonFile } from "../../files/data-file.ts";
 import { fileError } from "../../files/read.ts";
 import type { Case, CaseInfo } from "../../model/case.ts";
+import type { Flaw } from "../../model/fields.ts";
 import { formatPath, mapValues, own } from "../../model/json.ts";
-import { type Flaw, validate } from "../../model/schemas/common.ts";
+import { validate } from "../../model/schemas/common.ts";
 import { nearest, unknownName } from "../../model/suggest.ts";
 import { CallCase, gatesOf } from "../call-case.ts";
 import { readBaseline } from "./baseline.ts";

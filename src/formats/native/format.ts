@@ -1,9 +1,7 @@
 import { basename, dirname, resolve } from "node:path";
 import { findFiles } from "../../files/find.ts";
 import { displayPath, isFolder, isScript } from "../../files/paths.ts";
-import { compileRegex } from "../../match/guarded-regex.ts";
 import type { Problem } from "../../model/adapter.ts";
-import { messageOf } from "../../model/errors.ts";
 import { defineFormat, type LoadContext } from "../../model/format.ts";
 import type { SuiteSettings } from "../../model/schemas/suite-file.ts";
 import type { CaseFiles } from "../../model/suite-definition.ts";
@@ -67,25 +65,11 @@ async function readListed(suiteFile: SuiteFile, context: LoadContext): Promise<C
   return readFiles(from, [...names], context.path, settings);
 }
 
-async function checkMasks({ settings, data }: SuiteFile, context: LoadContext): Promise<void> {
-  for (const [name, { pattern }] of Object.entries(settings.masks ?? {})) {
-    try {
-      if (typeof pattern === "string") compileRegex(pattern);
-    } catch (error) {
-      context.fault(
-        { file: data.file, line: await data.lineAt(["masks", name]) },
-        `masks.${name} is not a valid regex (${messageOf(error)})`,
-      );
-    }
-  }
-}
-
 export default defineFormat({
   name: "native",
   async load(context) {
     const suiteFile = context.suiteFile as SuiteFile | undefined;
     const settings = suiteFile?.settings ?? {};
-    if (suiteFile) await checkMasks(suiteFile, context);
     let readers: CaseReader[];
     if (suiteFile && settings.cases !== undefined) readers = await readListed(suiteFile, context);
     else if (isFolder(context.path)) readers = await readFolder(context.path, settings);

@@ -1,7 +1,7 @@
 import { matchExactly } from "../../match/match.ts";
 import type { Mismatch } from "../../model/case.ts";
+import type { Flaw } from "../../model/fields.ts";
 import { formatPath, isRecord, mapValues, own, type Path } from "../../model/json.ts";
-import type { Flaw } from "../../model/schemas/common.ts";
 import { preview } from "../../model/text.ts";
 import { SCALAR_TYPES } from "./scalars.ts";
 

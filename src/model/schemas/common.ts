@@ -38,8 +38,6 @@ export function fields<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<S
   });
 }
 
-export type { Flaw };
-
 export type Validated<T> = { ok: true; value: T } | { ok: false; flaws: Flaw[] };
 
 function flawsOf(issue: z.core.$ZodIssue, base: Path): Flaw[] {

@@ -1,4 +1,5 @@
 import { ExactNumber, numberFromText } from "../model/exact-number.ts";
+import type { JsonObject } from "../model/json.ts";
 import { limits } from "../model/limits.ts";
 import { outlineJson, parseJson } from "../model/parse-json.ts";
 
@@ -13,21 +14,24 @@ interface Census {
 }
 
 /** Throws past `depth`, so that it cannot overflow the stack. */
-function count(value: object, depth: number, census: Census): Census {
+function count(value: unknown, depth: number, census: Census): Census {
+  if (typeof value === "number") census.hasNumber = true;
+  if (typeof value !== "object" || value === null || value instanceof ExactNumber) return census;
   if (depth === 0) throw new RangeError("too deep");
-  const parts = Array.isArray(value) ? value : Object.values(value);
-  if (parts !== value) census.keys += parts.length;
-  for (let index = 0; index < parts.length; index++) {
-    const part: unknown = parts[index];
-    if (typeof part === "number") census.hasNumber = true;
-    else if (typeof part === "object" && part !== null && !(part instanceof ExactNumber))
-      count(part, depth - 1, census);
+  if (Array.isArray(value)) {
+    for (let index = 0; index < value.length; index++) count(value[index], depth - 1, census);
+    return census;
+  }
+  for (const key in value) {
+    const part = (value as JsonObject)[key];
+    census.keys++;
+    if (typeof part !== "string") count(part, depth - 1, census);
   }
   return census;
 }
 
 function censusOf(value: unknown, maxDepth: number): Census {
-  return count([value], maxDepth + 1, { keys: 0, hasNumber: false });
+  return count(value, maxDepth, { keys: 0, hasNumber: false });
 }
 
 /** Each key ends in a quote and a colon. When no more of those are written than keys were parsed, none is repeated. */

@@ -64,12 +64,17 @@ export function readFields<Fields>(written: unknown, table: FieldTable, at: Path
   }
   const fields: JsonObject = {};
   for (const key in written) {
+    const value = written[key];
     const kind = own(table, key)?.kind;
     // Generators write null for a field that they leave out, and so does a YAML key without a value.
-    if (written[key] === undefined || (written[key] === null && kind !== undefined && kind !== "any")) continue;
-    if (kind === undefined) flag(flaws, at, key, unknownName("field", key, Object.keys(table)));
-    else fields[key] = KINDS[kind].read(written[key]);
-    if (kind !== undefined && fields[key] === undefined) flag(flaws, at, key, `"${key}" must be ${KINDS[kind].wanted}`);
+    if (value === undefined || (value === null && kind !== undefined && kind !== "any")) continue;
+    if (kind === undefined) {
+      flag(flaws, at, key, unknownName("field", key, Object.keys(table)));
+      continue;
+    }
+    const read = KINDS[kind].read(value);
+    fields[key] = read;
+    if (read === undefined) flag(flaws, at, key, `"${key}" must be ${KINDS[kind].wanted}`);
   }
   let isWhole = true;
   for (const key in table) {

@@ -85,3 +85,10 @@ test.each([
   const { problems } = await judge({ assertion: "envelope_error" }, { ok: false }, { ...CLAIM, ...change });
   expect(problems).toContainEqual({ kind: "invalid-claim", message: expect.stringContaining(message) });
 });
+
+test.each([
+  [{ result: { list: [1, { deep: { $regex: "(" } }] } }, "expect.result.list[1].deep.$regex is not a valid regex"],
+  [{ result: { $contains: { a: { $oneOf: [] } } } }, "takes a list of one or more patterns"],
+])("a flawed directive is found at any depth: %j", async (pattern, message) => {
+  await expect(judge({ assertion: "envelope_equals", expect: pattern }, { ok: true })).rejects.toThrow(message);
+});

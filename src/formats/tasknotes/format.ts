@@ -33,19 +33,19 @@ type Fixture = Record<"id" | "section" | "profile" | "operation" | "assertion", 
 
 const DIRECTIVE_ORDER = ["$regex", "$oneOf", "$contains", "$ref"];
 
-/** In this format the first directive of an object is the whole pattern, and its other keys are ignored. */
-function dropIgnoredKeys(pattern: unknown): void {
-  if (typeof pattern !== "object" || pattern === null) return;
+/** In this format the first directive of an object is the whole pattern, so its other keys go. False means that there is no directive. */
+function isolateDirectives(pattern: unknown): boolean {
+  if (typeof pattern !== "object" || pattern === null) return false;
   const parts = pattern as Record<string, unknown>;
-  let keys = 0;
-  let mayHoldDirective = false;
+  let mayHoldOne = false;
+  let mayBeOne = false;
   for (const key in parts) {
-    keys++;
-    mayHoldDirective ||= key[0] === "$";
-    if (typeof parts[key] === "object") dropIgnoredKeys(parts[key]);
+    mayBeOne ||= key[0] === "$";
+    if (typeof parts[key] === "object" && isolateDirectives(parts[key])) mayHoldOne = true;
   }
-  const directive = keys > 1 && mayHoldDirective ? DIRECTIVE_ORDER.find((name) => name in parts) : undefined;
+  const directive = mayBeOne ? DIRECTIVE_ORDER.find((name) => name in parts) : undefined;
   if (directive) for (const key in parts) if (key !== directive) delete parts[key];
+  return mayBeOne || mayHoldOne;
 }
 
 function buildFixture(written: unknown, source: Source): { testCase?: Case; flaws: Flaw[] } {
@@ -55,8 +55,8 @@ function buildFixture(written: unknown, source: Source): { testCase?: Case; flaw
   const { id, section, profile, operation, assertion, requires, input } = fixture;
   const expect = fixture.expect ?? undefined;
   const known = own(ASSERTIONS, assertion);
-  dropIgnoredKeys(expect);
-  if (expect !== undefined) flaws.push(...checkPattern(expect, ["expect"]));
+  // Parsed JSON can be a flawed pattern only through a directive.
+  if (isolateDirectives(expect)) flaws.push(...checkPattern(expect, ["expect"]));
   if (!known)
     flaws.push({ path: ["assertion"], message: unknownName("assertion", assertion, Object.keys(ASSERTIONS)) });
   if (known?.needsExpect && !isRecord(expect))
@@ -71,8 +71,11 @@ async function readFixtures(data: DataFile, cases: Case[], context: LoadContext)
   const fixtures = [data.value ?? []].flat();
   if (fixtures.length === 0)
     context.fault({ file: data.file, line: 1 }, "holds no fixture. Add one, or remove the file.");
-  for (const [index, written] of fixtures.entries()) {
-    const { testCase, flaws } = buildFixture(written, { file: data.file, line: isList ? data.itemLine(index) : 1 });
+  for (let index = 0; index < fixtures.length; index++) {
+    const { testCase, flaws } = buildFixture(fixtures[index], {
+      file: data.file,
+      line: isList ? data.itemLine(index) : 1,
+    });
     if (testCase) cases.push(testCase);
     for (const { path, message } of flaws)
       context.fault(await sourceAt(data, isList ? [index, ...path] : path), message);

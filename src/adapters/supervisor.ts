@@ -12,6 +12,7 @@ import {
 import { equalityKey, isRecord, type JsonObject } from "../model/json.ts";
 import type { Job } from "./fault-search.ts";
 import { Lane, type LaneOwner } from "./lane.ts";
+import { ReplyPacer } from "./reply-pacer.ts";
 import { FROM_METADATA } from "./serve-module.ts";
 import { StartError } from "./start-error.ts";
 import type { Transport } from "./transport.ts";
@@ -26,6 +27,8 @@ export interface SupervisorOptions {
 /** Giving up is counted in strikes, weighted by the time that a fault wastes. */
 const STRIKES = { fault: 1, timeout: 4, failedStart: 7, inARow: 20, inAll: 1000 };
 const MOST_PROBLEMS_OF_A_KIND = 10;
+/** With more than these waiting for a lane, sending them comes before judging. */
+const MANY_CALLS = 512;
 
 /** A case waiting for a lane to itself. It gets none when the run is over. */
 type Lease = (lane: Lane | undefined) => void;
@@ -36,6 +39,7 @@ export class Supervisor implements Adapter {
   readonly #transport: Transport;
   readonly #lanes: Lane[];
   readonly #findings: Findings = { problems: [], warnings: [] };
+  readonly #pacer = new ReplyPacer();
   #queue: (Job | Lease)[] = [];
   #next = 0;
   #lastId = 0;
@@ -68,17 +72,16 @@ export class Supervisor implements Adapter {
   }
 
   readonly call: Caller = (operation, input, caseId) =>
-    new Promise((settle) => {
-      if (this.#abandoned) return settle(this.#abandoned);
-      this.#queue.push({ call: { operation, input }, caseId, settle, sentAt: 0 });
-      this.#dispatch();
+    new Promise((resolve) => {
+      if (this.#abandoned) return resolve(this.#abandoned);
+      const settle = (reply: Reply): void => this.#pacer.hand(resolve, reply, this.#waiting > MANY_CALLS);
+      this.#enqueue({ call: { operation, input }, caseId, settle, sentAt: 0 });
     });
 
   async exclusive<T>(work: (call: Caller) => Promise<T>): Promise<T> {
     const lane = await new Promise<Lane | undefined>((grant) => {
       if (this.#abandoned) return grant(undefined);
-      this.#queue.push(grant);
-      this.#dispatch();
+      this.#enqueue(grant);
     });
     if (!lane) return work(this.call);
     // The first call relies on no state yet, so it may be sent again like any other.
@@ -106,7 +109,7 @@ export class Supervisor implements Adapter {
   }
 
   async close(): Promise<Findings> {
-    if (this.#next < this.#queue.length) this.#abandon("the adapter was closed");
+    if (this.#waiting > 0) this.#abandon("the adapter was closed");
     this.#abandoned ??= failure("not-run", "the adapter was closed");
     this.#closing ??= Promise.all(this.#lanes.map((lane) => lane.close()));
     await this.#closing;
@@ -150,9 +153,19 @@ export class Supervisor implements Adapter {
     );
   }
 
+  get #waiting(): number {
+    return this.#queue.length - this.#next;
+  }
+
+  #enqueue(entry: Job | Lease): void {
+    this.#queue.push(entry);
+    // An entry that already waits has found no room, and a lane tells when it has some.
+    if (this.#waiting === 1) this.#dispatch();
+  }
+
   #dispatch(): void {
     if (this.#abandoned) return;
-    for (const lane of this.#lanes) lane.advance(this.#next < this.#queue.length);
+    for (const lane of this.#lanes) lane.advance(this.#waiting > 0);
     for (let entry = this.#queue[this.#next]; entry; entry = this.#queue[this.#next]) {
       let lane: Lane | undefined;
       for (const candidate of this.#lanes) {

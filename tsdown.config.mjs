@@ -16,7 +16,9 @@ const sources = (pattern) => new RegExp(`src/(${pattern})(?<!\\.d)\\.ts$`.replac
 const groups = [
   {
     name: "base",
-    test: sources("model/(adapter|errors|json|limits|text)|files/(import-module|paths|read)|adapters/serve-module"),
+    test: sources(
+      "model/(adapter|errors|json|limits|text)|files/(import-module|paths|read)|adapters/(optimiser|serve-module)",
+    ),
   },
   { name: "process", test: sources("cli/head-start") },
   { name: "model", test: sources("model/[\\w-]+|files/(data-file|find|output)|report/terminal") },

@@ -26,7 +26,7 @@ async function runCommand(path: string | undefined, command: Command, signal: Ab
   const { suite, failed, ...given } = await resolveOptions<{ failed?: string }>(path, command);
   const chosen: RunOptions = {
     ...given,
-    reporter: [postponeOptimising, ...withDefaultReporter(given.reporter)],
+    reporter: [postponeOptimising(), ...withDefaultReporter(given.reporter)],
     signal,
   };
   const options = watching ? await watching.announceTargets(suite, chosen) : chosen;

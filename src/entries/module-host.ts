@@ -1,6 +1,7 @@
 // The child process of the module transport. Arguments: the module's path, and an export's name or "".
 import { writeFileSync } from "node:fs";
 import { Socket } from "node:net";
+import { optimiseCodeThatIs } from "../adapters/optimiser.ts";
 import { claimOf, serve } from "../adapters/serve-module.ts";
 import { importModule, importUserModule } from "../files/import-module.ts";
 import type { AdapterModule, Conventions, ModuleBridge } from "../model/conventions.ts";
@@ -11,6 +12,8 @@ const [REQUESTS, REPLIES] = [3, 4];
 const PROMPT_REPLIES = 256;
 const LONGEST_HOLD_MS = 3;
 const LONGEST_BATCH = 8 * 1024;
+/** Between these counts of calls, a run is too long to leave the optimiser idle and too short to repay it. */
+const MIDDLING_RUN = { from: 100, to: 10_000 };
 
 interface Request {
   id: number;
@@ -77,6 +80,8 @@ async function serveRequests(): Promise<void> {
     lines[0] = unfinished + lines[0];
     unfinished = lines.pop() as string;
     for (const line of lines) {
+      if (served === MIDDLING_RUN.from) optimiseCodeThatIs("hot");
+      if (served === MIDDLING_RUN.to) optimiseCodeThatIs("warm");
       const request: Request = parse(line);
       if (request.greet) module = await adapt(exported, request.bridge);
       const answer = serve(request.id, () =>

@@ -10,6 +10,7 @@ export const limits = {
   reportBytes: 500 * MiB,
   aliasedNodes: 1_000_000,
   regexMs: 1000,
+  assertionMs: 60_000,
 } as const;
 
 export function formatBytes(bytes: number): string {

@@ -104,6 +104,7 @@ function nodeAt(root: unknown, path: Path): unknown {
 function explain(error: YAMLError, text: string): string {
   if (error.code === "RESOURCE_EXHAUSTION") return TOO_DEEP;
   const line = text.slice(text.lastIndexOf("\n", error.pos[0] - 1) + 1).split("\n", 1)[0] ?? "";
+  if (line.startsWith("```")) return "invalid YAML: this line is a Markdown fence. Remove it and its partner.";
   if (/^ *\t/.test(line)) return "invalid YAML: this line is indented with a tab. Use spaces.";
   if (/(^ *|[:-])\u00a0/.test(line))
     return "invalid YAML: this line has a no-break space where a space belongs. Retype it.";

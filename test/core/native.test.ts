@@ -55,6 +55,7 @@ describe("a broken suite", () => {
     [{ "a.yaml": "id: a\nid: b" }, 'a.yaml:2: duplicate key "id"'],
     [{ "a.json": `[\n${line(passing("a"))},\n]` }, "a.json:3: JSON does not allow a trailing comma"],
     [{ "a.yaml": "- id: a\n\toperation: echo" }, "a.yaml:2: invalid YAML: this line is indented with a tab"],
+    [{ "a.yaml": "```yaml\n- id: a\n```\n" }, "a.yaml:1: invalid YAML: this line is a Markdown fence"],
     [{ "a.yaml": "- id:\u00a0a\n  operation: echo" }, "a.yaml:1: invalid YAML: this line has a no-break space"],
     [
       { "a.jsonl": JSON.stringify([passing("a")], null, 2) },

@@ -188,6 +188,12 @@ test.each([
   expect(code).toBe(2);
 });
 
+test.runIf(process.platform === "linux")("a program that opens /dev/stdin by name is told what to do", async () => {
+  const cwd = folder({ "cases.json": cases(1), "adapter.py": 'open("/dev/stdin")' });
+  const { code, stderr } = await concordat(["run", "cases.json", "--impl", "python3 adapter.py"], { cwd });
+  expect([code, stderr]).toEqual([2, expect.stringContaining("Use the standard streams")]);
+});
+
 test.each(["SIGINT", "SIGTERM"] as const)("%s leaves no process, and an incomplete report", async (signal) => {
   const body =
     'if count == 3: import subprocess; open("pids", "w").write(f"{os.getpid()} {subprocess.Popen([\'sleep\', \'600\']).pid}"); time.sleep(600)';

@@ -1,9 +1,32 @@
-import { readdirSync } from "node:fs";
-import { join } from "node:path";
+import { type Dirent, existsSync, readdirSync, realpathSync, statSync } from "node:fs";
+import { extname, join, resolve } from "node:path";
+import type { FileSystemAdapter } from "tinyglobby";
+import { FileError, type FileFault } from "../model/errors.ts";
 import { byText } from "../model/text.ts";
-import { isFile, isFolder } from "./paths.ts";
+import { deadLinkTarget, isFile, isFolder } from "./paths.ts";
+import { unreadableError } from "./read.ts";
 
-/** Files that the globs match, relative to `cwd` and sorted. Case is ignored, and a file's own name needs no escaping. */
+/**
+ * The glob library passes over what it cannot read, which would drop cases in silence. Through this, a dead link is what its
+ * name suggests: a file, which its reader will refuse, or a folder. A folder that cannot be listed goes to `faults`.
+ */
+function strictFileSystem(faults: FileFault[]): FileSystemAdapter {
+  return {
+    realpathSync: (path: string) => (existsSync(path) ? realpathSync(path) : path),
+    statSync: (path: string) => (existsSync(path) ? statSync(path) : { isDirectory: () => extname(path) === "" }),
+    readdirSync(given: string): Dirent[] {
+      const path = resolve(given);
+      try {
+        return readdirSync(path, { withFileTypes: true });
+      } catch (error) {
+        if (isFolder(path) || deadLinkTarget(path) !== undefined) faults.push(...unreadableError(path, error).faults);
+        return [];
+      }
+    },
+  } as unknown as FileSystemAdapter;
+}
+
+/** Files that the globs match, relative to `cwd` and sorted. Case is ignored, and a file's own name needs no escaping. Throws `FileError`. */
 export async function findFiles(globs: readonly string[], cwd: string): Promise<string[]> {
   const found = new Set<string>();
   const excluded = globs.filter((pattern) => pattern.startsWith("!"));
@@ -11,16 +34,19 @@ export async function findFiles(globs: readonly string[], cwd: string): Promise<
   for (const pattern of globs) if (isFile(join(cwd, pattern))) found.add(pattern.replace(/^\.\//, ""));
   if (patterns.length > 0) {
     const { globSync } = await import("tinyglobby");
-    for (const file of globSync([...patterns, ...excluded], { cwd, caseSensitiveMatch: false })) found.add(file);
+    const faults: FileFault[] = [];
+    const options = { cwd, caseSensitiveMatch: false, fs: strictFileSystem(faults) };
+    for (const file of globSync([...patterns, ...excluded], options)) found.add(file);
+    if (faults.length > 0) throw new FileError(faults);
   }
   return [...found].sort(byText);
 }
 
-/** The names in a folder, sorted, without hidden ones. Empty when there is no such folder. */
+/** The names in a folder, sorted, without hidden ones. Empty when there is no such folder. Throws `FileError`. */
 export function namesIn(folder: string): string[] {
-  return isFolder(folder)
-    ? readdirSync(folder)
-        .filter((name) => !name.startsWith("."))
-        .sort(byText)
-    : [];
+  try {
+    return (isFolder(folder) ? readdirSync(folder) : []).filter((name) => !name.startsWith(".")).sort(byText);
+  } catch (error) {
+    throw unreadableError(folder, error);
+  }
 }

@@ -1,4 +1,4 @@
-import { type Stats, statSync } from "node:fs";
+import { readlinkSync, type Stats, statSync } from "node:fs";
 import { extname, relative, resolve, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 
@@ -21,6 +21,15 @@ export function isFile(path: string): boolean {
 
 export function isFolder(path: string): boolean {
   return statOf(path)?.isDirectory() ?? false;
+}
+
+/** What `path` points at, if it is a link to nothing. */
+export function deadLinkTarget(path: string): string | undefined {
+  try {
+    return statOf(path) ? undefined : readlinkSync(path);
+  } catch {
+    return undefined;
+  }
 }
 
 /** In lower case, without the dot. */

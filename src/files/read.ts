@@ -2,7 +2,7 @@ import { isUtf8 } from "node:buffer";
 import { readFileSync, statSync } from "node:fs";
 import { FileError, messageOf } from "../model/errors.ts";
 import { formatBytes, limits } from "../model/limits.ts";
-import { displayPath } from "./paths.ts";
+import { deadLinkTarget, displayPath } from "./paths.ts";
 
 const SYSTEM_CAUSES: Record<string, string> = {
   ENOENT: "there is no such file",
@@ -21,13 +21,23 @@ export function fileError(path: string, message: string, line?: number): FileErr
   return new FileError([{ source: { file: displayPath(path), line }, message }]);
 }
 
+export function deadLinkError(path: string): FileError | undefined {
+  const target = deadLinkTarget(path);
+  if (target === undefined) return undefined;
+  return fileError(path, `is a link to ${target}, which cannot be found. Restore that, or remove the link.`);
+}
+
+export function unreadableError(path: string, error: unknown): FileError {
+  return deadLinkError(path) ?? fileError(path, `cannot be read: ${systemCause(error)}`);
+}
+
 export function readBytes(path: string, maxBytes: number = limits.fileBytes): Buffer {
   let size: number;
   try {
     size = statSync(path).size;
     if (size <= maxBytes) return readFileSync(path);
   } catch (error) {
-    throw fileError(path, `cannot be read: ${systemCause(error)}`);
+    throw unreadableError(path, error);
   }
   throw fileError(
     path,

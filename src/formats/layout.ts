@@ -11,6 +11,8 @@ export interface Layout {
   name: string;
   /** `path` is absolute, and exists. */
   recognises?(path: string): boolean;
+  /** For a suite that may be named by any of several folders: the one that holds its cases. */
+  casesFolder?(path: string): string;
   /** For a format whose suites are scripts: tells one by its default export. */
   recognisesExport?(value: unknown): boolean;
   /** Finds a suite that was named by something other than a path. */

@@ -16,7 +16,7 @@ import { byText } from "../model/text.ts";
 import { CallCase } from "./call-case.ts";
 import { checkCases, checkClaimRules } from "./check-suite.ts";
 import { DEFAULT_FORMAT, LAYOUTS, loadFormat } from "./registry.ts";
-import { findSuiteFile, mergeTraits, readSuiteFile, type SuiteFile } from "./suite-file.ts";
+import { findSuiteFile, mergeTraits, readSuiteFile, readSuiteFileNearby, type SuiteFile } from "./suite-file.ts";
 
 interface Located {
   path: string;
@@ -44,9 +44,16 @@ async function locate(name: string, formatName: string | undefined): Promise<Loc
     if (layout) return { path: given, format: await loadFormat(formatName ?? layout.name, ".") };
   }
   const found = findSuiteFile(given);
-  const suiteFile = found === undefined ? undefined : await readSuiteFile(found);
-  const folder = suiteFile ? dirname(suiteFile.path) : given;
-  const { format, path: casesPath, cases } = suiteFile?.settings ?? {};
+  if (found === undefined) {
+    const layout = LAYOUTS.find((one) =>
+      formatName === undefined ? one.recognises?.(given) : one.name === formatName,
+    );
+    const suiteFile = layout && (await readSuiteFileNearby(given, layout));
+    return { path: given, suiteFile, format: await loadFormat(formatName ?? layout?.name ?? DEFAULT_FORMAT, ".") };
+  }
+  const suiteFile = await readSuiteFile(found);
+  const folder = dirname(suiteFile.path);
+  const { format, path: casesPath, cases } = suiteFile.settings;
   const path = casesPath === undefined ? folder : findPath(casesPath, folder);
   if (formatName !== undefined) return { path, suiteFile, format: await loadFormat(formatName, ".") };
   const recognised =

@@ -1,4 +1,4 @@
-import { basename, join, resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { type DataFile, flawedFile, readDataFile } from "../files/data-file.ts";
 import { namesIn } from "../files/find.ts";
 import { isFolder, isScript } from "../files/paths.ts";
@@ -9,6 +9,7 @@ import type { FileFault } from "../model/errors.ts";
 import { isRecord, type JsonObject } from "../model/json.ts";
 import type { SuiteSettings } from "../model/schemas/suite-file.ts";
 import type { SuiteTraits } from "../model/suite.ts";
+import type { Layout } from "./layout.ts";
 
 export interface SuiteFile {
   path: string;
@@ -65,6 +66,26 @@ export async function readSuiteFile(path: string): Promise<SuiteFile> {
     traits: without(sound.value, (key) => key in formatSettings),
     faults: error.faults,
   };
+}
+
+/** The most folders that lie between a layout's cases and its repository. */
+const DEEPEST_CASES = 3;
+
+/** The suite file in another folder that names the same cases. Without it, pins and hosts would depend on which was named. */
+export async function readSuiteFileNearby(
+  given: string,
+  { name, casesFolder }: Layout,
+): Promise<SuiteFile | undefined> {
+  if (!casesFolder || !isFolder(given)) return undefined;
+  const wanted = casesFolder(given);
+  for (let folder = wanted, up = 0; up <= DEEPEST_CASES; folder = dirname(folder), up++) {
+    const found = casesFolder(folder) === wanted ? findSuiteFile(folder) : undefined;
+    if (found === undefined) continue;
+    const suiteFile = await readSuiteFile(found);
+    const { cases, format = name, path = "." } = suiteFile.settings;
+    if (cases === undefined && format === name && casesFolder(resolve(folder, path)) === wanted) return suiteFile;
+  }
+  return undefined;
 }
 
 /** The format's own paths start from its root, which need not be the suite file's folder. */

@@ -25,6 +25,7 @@ function tierTags(list: string): string[] {
 
 export const layout: Layout = {
   name: "commands",
+  casesFolder: (path) => findCaseFiles(path).folder,
   // A native suite may name its files so too. A file that is too broken to tell is left for this format to explain.
   recognises: (path) =>
     findCaseFiles(path).files.some((file) => mentions(file, /"command"\s*:/) || !mentions(file, /"operation"\s*:/)),

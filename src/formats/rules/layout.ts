@@ -19,6 +19,7 @@ export function* fixtureIds(folder: string): Generator<string> {
 
 export const layout: Layout = {
   name: "rules",
+  casesFolder: fixturesFolder,
   recognises(path) {
     const folder = fixturesFolder(path);
     for (const id of fixtureIds(folder)) if (isFile(join(folder, id, "expect.json"))) return true;

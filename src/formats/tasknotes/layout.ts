@@ -15,6 +15,7 @@ export function fixtureNames(folder: string): string[] {
 
 export const layout: Layout = {
   name: "tasknotes",
+  casesFolder: fixturesFolder,
   recognises(path) {
     const folder = fixturesFolder(path);
     const [first] = basename(folder) === "fixtures" ? fixtureNames(folder) : [];

@@ -1,6 +1,8 @@
 import { type ChildProcess, type StdioOptions, spawn, spawnSync } from "node:child_process";
+import { clearTimeout, setImmediate, setTimeout } from "node:timers";
 import { systemCause } from "../files/read.ts";
 import type { ErrorReason } from "../model/adapter.ts";
+import { tieLifeline } from "./lifeline.ts";
 
 const TAIL_LENGTH = 2000;
 /** A process that left the group can hold the pipes open for ever. */
@@ -41,6 +43,7 @@ export class Child {
   readonly process: ChildProcess;
   /** Resolves once the process has ended and its output has been read. */
   readonly ended: Promise<Exit>;
+  readonly #untie: (() => void) | undefined;
   #tail = "";
 
   /** Throws when the words cannot be a command at all, such as one that holds NUL. */
@@ -49,6 +52,7 @@ export class Child {
     this.process = child;
     if (living.size === 0) process.on("exit", killAll);
     living.add(this);
+    if (!IS_WINDOWS && child.pid !== undefined) this.#untie = tieLifeline(child.pid);
     // A write to a dead process fails, and its exit already tells that story.
     for (const stream of child.stdio ?? []) stream?.on("error", () => {});
     child.stderr?.on("data", (chunk: Buffer) => this.note(chunk));
@@ -89,6 +93,7 @@ export class Child {
     if (!living.delete(this)) return;
     if (living.size === 0) process.off("exit", killAll);
     if (pid === undefined) return;
+    this.#untie?.();
     try {
       if (IS_WINDOWS) spawnSync("taskkill", ["/pid", String(pid), "/T", "/F"]);
       else process.kill(-pid, "SIGKILL");

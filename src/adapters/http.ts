@@ -1,4 +1,5 @@
 import type { ClientRequest, IncomingMessage } from "node:http";
+import { clearTimeout, setTimeout } from "node:timers";
 import { failure, type Reply } from "../model/adapter.ts";
 import { UsageError } from "../model/errors.ts";
 import { clip } from "../model/text.ts";

@@ -1,3 +1,5 @@
+import { performance } from "node:perf_hooks";
+import { clearTimeout, setImmediate, setTimeout } from "node:timers";
 import { CLAIM_OPERATION, type ErrorReason, failure, type Reply } from "../model/adapter.ts";
 import { messageOf } from "../model/errors.ts";
 import { isNumber } from "../model/exact-number.ts";

@@ -1,4 +1,5 @@
 import type { Readable, Writable } from "node:stream";
+import { setImmediate } from "node:timers";
 import type { Call } from "../model/adapter.ts";
 import { type Child, describeExit } from "./child.ts";
 import { LineSplitter } from "./line-splitter.ts";

@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers";
 import type { Reply } from "../model/adapter.ts";
 
 const REPLIES_IN_A_TURN = 16;

@@ -1,4 +1,5 @@
 import { setMaxListeners } from "node:events";
+import { clearTimeout, setTimeout } from "node:timers";
 import { formatDuration } from "../model/units.ts";
 import { DocumentError, Halted, toDocumentError } from "./errors.ts";
 import { documentLimits } from "./limits.ts";

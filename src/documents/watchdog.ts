@@ -1,3 +1,5 @@
+import { performance } from "node:perf_hooks";
+import { clearTimeout, setInterval, setTimeout } from "node:timers";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { builtFile } from "../files/paths.ts";
 import { DocumentError, Halted, toDocumentError } from "./errors.ts";

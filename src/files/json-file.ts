@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers";
 import type * as Momoa from "@humanwhocodes/momoa";
 import { FileError, type FileFault, messageOf } from "../model/errors.ts";
 import type { Path } from "../model/json.ts";

@@ -10,6 +10,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import { setImmediate } from "node:timers";
 import { UsageError } from "../model/errors.ts";
 import type { Output } from "../model/reporter.ts";
 import { systemCause } from "./read.ts";

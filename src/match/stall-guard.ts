@@ -1,3 +1,4 @@
+import { clearTimeout, setTimeout } from "node:timers";
 import { limits } from "../model/limits.ts";
 
 export const STALLED = Symbol("stalled");

@@ -1,3 +1,5 @@
+import { setImmediate } from "node:timers";
+
 /** Enough to keep every pipeline full. It also bounds the results that wait behind a slow case. */
 const AHEAD = 1024;
 /** So many all start at once, and their calls can run far ahead of judging. A long run would pay for that in garbage collection. */

@@ -1,3 +1,4 @@
+import { performance } from "node:perf_hooks";
 import { Undecided } from "../match/guarded-regex.ts";
 import type { Adapter, Caller, Envelope, ErrorReason, Reply } from "../model/adapter.ts";
 import { type Ask, type Case, type Judgement, type Mismatch, Unanswered } from "../model/case.ts";

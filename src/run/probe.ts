@@ -1,3 +1,4 @@
+import { clearTimeout, setTimeout } from "node:timers";
 import { StartError } from "../adapters/start-error.ts";
 import { startOnStdio } from "../adapters/stdio.ts";
 import type { Implementation } from "../adapters/target.ts";

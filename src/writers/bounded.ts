@@ -1,3 +1,5 @@
+import { performance } from "node:perf_hooks";
+import { clearTimeout, setTimeout } from "node:timers";
 import { createContext, Script } from "node:vm";
 import { messageOf } from "../model/errors.ts";
 import { formatDuration } from "../model/units.ts";

@@ -1,3 +1,4 @@
+import { clearTimeout, setTimeout } from "node:timers";
 import { Child, describeExit } from "../adapters/child.ts";
 import type { ErrorReason } from "../model/adapter.ts";
 import { messageOf } from "../model/errors.ts";

@@ -1,3 +1,4 @@
+import { performance } from "node:perf_hooks";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { type Contract, isRead } from "./contract.ts";
 import type { Settings } from "./options.ts";
@@ -86,9 +87,9 @@ export class Recorder {
 
   /** Waits for calls that the writer did not wait for, and for those that follow from them. */
   async #quiet(): Promise<void> {
-    const deadline = Date.now() + this.#timeoutMs;
+    const deadline = performance.now() + this.#timeoutMs;
     await nextTurn();
-    while (this.#running.size > 0 && Date.now() < deadline) {
+    while (this.#running.size > 0 && performance.now() < deadline) {
       await Promise.all(this.#running);
       await nextTurn();
     }

@@ -1,3 +1,4 @@
+import { performance } from "node:perf_hooks";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { answer, type Caller, type Envelope, failure } from "../../model/adapter.ts";
 import { canonical, stringify } from "../../model/json.ts";

@@ -1,4 +1,5 @@
 import { Console } from "node:console";
+import { performance } from "node:perf_hooks";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Exports } from "../../files/import-module.ts";
 import type { JsonObject } from "../../model/json.ts";

@@ -1,4 +1,6 @@
 import type { AddressInfo } from "node:net";
+import { performance } from "node:perf_hooks";
+import { clearTimeout, setTimeout } from "node:timers";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { Runtime } from "../runtime.ts";
 import type { Scope } from "../scope.ts";

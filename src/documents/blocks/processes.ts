@@ -21,7 +21,10 @@ export interface CommandResult {
 
 const IS_WINDOWS = process.platform === "win32";
 const DAEMON_GRACE_MS = 500;
-/** Leaves a reader on descriptor 3 that kills the whole group when our end closes, which even SIGKILL brings about. */
+/**
+ * Leaves a reader on descriptor 3 that kills the whole group when our end closes, which even SIGKILL brings about.
+ * A `Child` ties its own from a timer, which a document's busy loop would keep from firing.
+ */
 const LIFELINE = `( (trap '' TERM; read -r _ <&3; kill -KILL 0) >/dev/null 2>&1 & ); exec "$@" 3<&-`;
 
 function wordsFor(language: string, code: string): string[] {

@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { types } from "node:util";
 import { Halted, toDocumentError } from "../errors.ts";

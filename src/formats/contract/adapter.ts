@@ -1,3 +1,4 @@
+import { performance } from "node:perf_hooks";
 import { importUserModule } from "../../files/import-module.ts";
 import { fileError } from "../../files/read.ts";
 import { type Adapter, answer, failure, type Problem, type Reply } from "../../model/adapter.ts";

@@ -1,3 +1,4 @@
+import { performance } from "node:perf_hooks";
 import { setTimeout as sleep } from "node:timers/promises";
 import { isDataFile } from "../../files/data-file.ts";
 import { isFile, isScript } from "../../files/paths.ts";

@@ -1,7 +1,22 @@
 import type { Problem } from "../model/adapter.ts";
 import type { CaseInfo } from "../model/case.ts";
+import { own } from "../model/json.ts";
 import type { Result } from "../model/result.ts";
+import { nearest } from "../model/suggest.ts";
+import type { Suite } from "../model/suite.ts";
 import { wildcard } from "../model/wildcard.ts";
+
+/** The pins under the first of an implementation's names that has any. A stranger has none, but a near miss is likely a slip. */
+export function pinsFor(
+  skips: Suite["skips"],
+  names: readonly string[],
+): { pins?: readonly string[]; warnings: Problem[] } {
+  const pins = names.map((name) => own(skips, name)).find(Boolean);
+  const meant = pins ? undefined : names.map((name) => nearest(name, Object.keys(skips ?? {}))).find(Boolean);
+  if (meant === undefined) return { pins, warnings: [] };
+  const message = `the suite pins the skips of "${meant}", and none for this implementation. If they are the same, give them one name.`;
+  return { warnings: [{ kind: "pinned-skips", message }] };
+}
 
 /** Holds an implementation to exactly the skips that the suite pins for it, so that its coverage cannot erode unseen. */
 export class PinnedSkips {

@@ -8,6 +8,7 @@ import type { Result } from "../model/result.ts";
 import type { Suite } from "../model/suite.ts";
 import { printable } from "../model/text.ts";
 import { describeMismatch, describeResult, problemsOf, rerunCommand } from "../report/describe.ts";
+import { checkRunArguments } from "./check-arguments.ts";
 import { type FinishedRun, registerTests, type TestEnding, type TestRunner } from "./register-tests.ts";
 import { type RunOptions, run } from "./run.ts";
 import { selectCases, toSelection } from "./select.ts";
@@ -56,6 +57,7 @@ async function runSuite(suite: Suite, options: RunOptions): Promise<FinishedRun>
 
 /** The ids of the selected cases, and the run. A suite that finds its cases by running has to run now. */
 async function prepare(source: Suite | string, options: RunOptions): Promise<[string[], () => Promise<FinishedRun>]> {
+  checkRunArguments(source, options);
   if (listOf(options.impl ?? Object.keys(options.implementations ?? {})).length > 1)
     throw new UsageError("describeSuite takes one implementation. Call it once for each.");
   const suite = typeof source === "string" ? await loadSuite(source, options) : source;
@@ -71,7 +73,7 @@ async function prepare(source: Suite | string, options: RunOptions): Promise<[st
 export function registerSuite(
   runner: TestRunner,
   source: Suite | string,
-  { name = typeof source === "string" ? source : source.name, ...options }: DescribeSuiteOptions,
+  { name = typeof source === "string" ? source : (source?.name ?? "the suite"), ...options }: DescribeSuiteOptions,
 ): void {
   runner.describe(name, async () => {
     try {

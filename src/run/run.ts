@@ -3,7 +3,6 @@ import type { Case } from "../model/case.ts";
 import { listOf, type SelectionOptions } from "../model/config.ts";
 import { digestOf, hashCase, toCaseRecord } from "../model/digest.ts";
 import { UsageError } from "../model/errors.ts";
-import { own } from "../model/json.ts";
 import {
   type ExitCode,
   exitCodeOf,
@@ -19,11 +18,12 @@ import type { Suite } from "../model/suite.ts";
 import { parseDuration } from "../model/units.ts";
 import { collectReport } from "../report/collect.ts";
 import { openReporters, type ReporterSpec } from "../report/registry.ts";
+import { checkRunArguments } from "./check-arguments.ts";
 import { claimProblems, claimWarnings } from "./check-claim.ts";
 import { inOrder } from "./in-order.ts";
 import { KnownFailures } from "./known-failures.ts";
 import type { KnownEntry } from "./known-list.ts";
-import { PinnedSkips } from "./pinned-skips.ts";
+import { PinnedSkips, pinsFor } from "./pinned-skips.ts";
 import { makePlan, type Plan } from "./plan.ts";
 import { tidyProblems } from "./problems.ts";
 import { toSelection } from "./select.ts";
@@ -104,7 +104,7 @@ async function runOne(
   const { suite, plan, head, reporter } = context;
   const { claim, implementation } = started;
   const run = { name: implementation.name, target: implementation.text, claim };
-  const pins = own(suite.skips, run.name) ?? own(suite.skips, String(claim.implementation));
+  const { pins, warnings: pinWarnings } = pinsFor(suite.skips, [run.name, String(claim.implementation)]);
   const pinned = pins && new PinnedSkips(pins, plan.cases);
   const tally = new Tally();
   const take = (judged: Result, index: number): void => {
@@ -127,7 +127,12 @@ async function runOne(
       ...(known?.problems() ?? []),
       ...(pinned?.problems ?? []),
     ]),
-    warnings: tidyProblems([...(suite.warnings ?? []), ...claimWarnings(claim, suite.version), ...findings.warnings]),
+    warnings: tidyProblems([
+      ...(suite.warnings ?? []),
+      ...claimWarnings(claim, suite.version),
+      ...findings.warnings,
+      ...pinWarnings,
+    ]),
     summary: tally.summary,
     verdicts: tally.verdicts(claim, head.requirements),
   };
@@ -181,6 +186,7 @@ export async function streamRun(source: Suite | string, options: RunOptions): Pr
 
 /** Runs a suite, or the suite at a path, against each implementation. Throws `UsageError` when nothing can be judged. */
 export async function run(suite: Suite | string, options: RunOptions): Promise<RunOutcome> {
+  checkRunArguments(suite, options);
   let report: Report | undefined;
   const keep = collectReport((collected) => void (report = collected));
   const exitCode = await streamRun(suite, { ...options, reporter: [keep, ...listOf(options.reporter)] });

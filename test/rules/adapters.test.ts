@@ -160,3 +160,16 @@ describe("shims", () => {
     expect(stderr).toContain("unknown op");
   });
 });
+
+test("exports in a Map are a malformed answer, and not an empty one", async () => {
+  const { byId } = await judge([project("a/one", {})], hooks('foldProject: () => folds(new Map([["x", 1]]))'));
+  expect(byId["a/one"]).toMatchObject({ status: "error", reason: { message: expect.stringContaining("Map") } });
+});
+
+test.each([
+  ["tset", [{ kind: "pinned-skips", message: expect.stringContaining('"tset"') }]],
+  ["someone-else", []],
+])("skips pinned for %s warn only if the name is nearly this one's", async (name, warnings) => {
+  const { run } = await judge([ONE, { "suite.json": { skips: { [name]: [] } } }], hooks());
+  expect(run.warnings).toEqual(warnings);
+});

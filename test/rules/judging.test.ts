@@ -189,6 +189,8 @@ describe("findings", () => {
         finding("fail/unlisted-key", { pre: [inFile] }, { artifact: [] }),
         finding("fail/other-phase-declined", { post: "unavailable" }, { "a.ts": [one] }),
         finding("skip/declined", { post: "unavailable" }, { artifact: [two] }),
+        finding("skip/pre-declined", { pre: "unavailable" }, { artifact: [one] }),
+        finding("fail/extra-while-declined", { pre: "unavailable", post: [two] }, { artifact: [one] }),
         project("skip/no-host", { findings: { artifact: [] } }),
         finding("error/malformed", { pre: [{ rule: "SHAPES001" }] }, { artifact: [] }),
       ],

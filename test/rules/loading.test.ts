@@ -1,4 +1,4 @@
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { loadSuite } from "concordat";
 import { expect, test } from "vitest";
 import { concordat, folder, STACK_TRACE } from "../support/cli.ts";
@@ -86,5 +86,30 @@ test("unknown fields are ignored, with a warning for those that look like checks
     'the unknown field "rejectat" is ignored; did you mean "rejectAt"?',
     '"host" is ignored in expression fixtures.',
     '"rejectAt" is ignored, since the export is expected to fold.',
+  ]);
+});
+
+test.each([".", "spec", "spec/fixtures"])("a suite file in %s applies, whichever folder is named", async (home) => {
+  const root = folder({ ...ONE, [`${home}/suite.json`]: { skips: { mine: [] } } });
+  for (const named of [".", "spec", "spec/fixtures"])
+    expect((await loadSuite(join(root, named))).skips, named).toEqual({ mine: [] });
+});
+
+test("a suite file nearby that is about other cases does not apply", async () => {
+  const root = folder({ ...ONE, "suite.json": { name: "other", cases: "other/*.json" } });
+  expect(await loadSuite(join(root, "spec"))).toMatchObject({ format: "rules", name: basename(root) });
+});
+
+test("a fixture at the wrong depth, and a misspelt position of a finding, get warnings", async () => {
+  const { warnings } = await load(
+    ONE,
+    expression("shallow", { value: 1 }),
+    expression("F-A/one/deep", { value: 1 }),
+    project("F-A/two", { findings: { artifact: [{ rule: "R", subject: "s", severity: "info", At: {} }] } }),
+  );
+  expect(warnings.map(({ message }) => message)).toEqual([
+    expect.stringContaining("fixtures/shallow has an expect.json and is not run"),
+    expect.stringContaining("F-A/one/deep has an expect.json and is not run"),
+    expect.stringContaining('"At" of a finding is ignored'),
   ]);
 });

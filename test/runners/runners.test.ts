@@ -25,12 +25,19 @@ const FILES = {
       return [];
     }
     export default { name: "finds", load: () => ({ cases: [], discover }) };`,
+  "hangs.mjs": `export const metadata = {};
+    export const execute = (_, result) => (result.id === "fails" ? new Promise(() => {}) : { ok: true, result });`,
   "known.yaml": "- { id: known, reason: not built }\n- { id: stale, reason: was broken }\n",
 };
 
 const RUNNERS = {
   vitest: [join(ROOT, "node_modules/vitest/vitest.mjs"), "run", "--reporter=tap-flat"],
   "node-test": ["--import", "jiti/register", "--test-reporter=tap", "--test", "a.test.ts"],
+};
+
+const FAKE_TIMERS = {
+  vitest: 'import { beforeEach, vi } from "vitest"; beforeEach(() => void vi.useFakeTimers());',
+  "node-test": 'import { mock } from "node:test"; mock.timers.enable();',
 };
 
 /** Each test's title with its status. */
@@ -94,6 +101,27 @@ describe.each(Object.entries(RUNNERS))("concordat/%s", (entry, args) => {
     );
     expect(statuses).toMatchObject({ "mixed: passes": "pass", "mixed: gated": "skip" });
     expect(code).toBe(0);
+  });
+
+  test("refuses a misspelt option, and a suite that is neither a path nor loaded", async () => {
+    const { code, statuses, stdout } = await runTests(`
+      describeSuite("mixed", { impl: "echo.mjs", filter: ["passes", "gated"], noskip: true });
+      describeSuite(Promise.resolve(), { impl: "echo.mjs" });`);
+    expect(statuses).toMatchObject({
+      "mixed: the suite can be run": "fail",
+      "the suite: the suite can be run": "fail",
+    });
+    expect(stdout).toMatch(/did you mean .?"noSkip/);
+    expect(stdout).toContain("await loadSuite");
+    expect(code).toBe(1);
+  });
+
+  test("keeps its own time under fake timers", async () => {
+    const { statuses, stdout } = await runTests(`
+      ${FAKE_TIMERS[entry]}
+      describeSuite("mixed", { impl: "hangs.mjs", filter: ["passes", "fails"], timeout: "2s" });`);
+    expect(statuses).toMatchObject({ "mixed: passes": "pass", "mixed: fails": "fail" });
+    expect(stdout).toContain("no answer within 2s");
   });
 
   test("fails a run in which every case was skipped", async () => {

@@ -33,9 +33,10 @@ function unmatched(these: FindingsByKey, others: FindingsByKey): { path: string;
   );
 }
 
-export function findingMismatches(actual: FindingsByKey, expected: FindingsByKey): Mismatch[] {
+/** `due` is the part of `expected` that must have been found. */
+export function findingMismatches(actual: FindingsByKey, expected: FindingsByKey, due = expected): Mismatch[] {
   return [
-    ...unmatched(expected, actual).map(({ path, finding }) => ({ path, expected: finding })),
+    ...unmatched(due, actual).map(({ path, finding }) => ({ path, expected: finding })),
     ...unmatched(actual, expected).map(({ path, finding }) => ({
       path,
       actual: finding,
@@ -56,7 +57,7 @@ async function askTwice(ask: Ask, input: RulesInput): Promise<Finding[] | undefi
   );
 }
 
-/** Where one phase is declined, what the other found is still held to the keys that are surely its own. */
+/** Where one phase is declined, the other is still held to what it found, and to what only it could find. */
 export async function checkFindings(
   ask: Ask,
   input: Omit<RulesInput, "phase">,
@@ -65,7 +66,6 @@ export async function checkFindings(
   const pre = await askTwice(ask, { ...input, phase: "pre" });
   const post = await askTwice(ask, { ...input, phase: "post" });
   const found = findingsByKey({ pre, post });
-  const answered = (findings: FindingsByKey): FindingsByKey =>
-    Object.fromEntries(Object.entries(findings).filter(([key]) => (key === ARTIFACT ? post : pre)));
-  return { found, mismatches: findingMismatches(answered(found), answered(expected)) };
+  const due = Object.entries(expected).filter(([key]) => pre && (post || key !== ARTIFACT));
+  return { found, mismatches: findingMismatches(found, expected, Object.fromEntries(due)) };
 }

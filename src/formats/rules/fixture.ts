@@ -124,6 +124,16 @@ function ignoredChecks(written: JsonObject, kind: Kind): string[] {
   });
 }
 
+/** `at` is the one field of a finding that may be left out, so a slip in its name would drop a check. */
+function ignoredPositions({ findings }: JsonObject): string[] {
+  const names = Object.values(isRecord(findings) ? findings : {})
+    .flat()
+    .flatMap((finding) => (isRecord(finding) ? Object.keys(finding) : []));
+  return [...new Set(names)]
+    .filter((name) => name !== "at" && nearest(name, ["at"]))
+    .map((name) => `the unknown field "${name}" of a finding is ignored; did you mean "at"?`);
+}
+
 function unusableAsError(error: unknown): Judgement {
   if (!(error instanceof UnusableAnswer)) throw error;
   return { mismatches: [], error: { kind: "protocol", message: error.message } };
@@ -152,5 +162,6 @@ export async function readFixture(
     note: written.note,
     check: (ask) => check(ask).catch(unusableAsError),
   };
-  return { testCase, warnings: ignoredChecks(data.value, kind).map((warning) => `${data.file}: ${warning}`) };
+  const ignored = [...ignoredChecks(data.value, kind), ...ignoredPositions(data.value)];
+  return { testCase, warnings: ignored.map((warning) => `${data.file}: ${warning}`) };
 }

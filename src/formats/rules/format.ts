@@ -1,7 +1,7 @@
 import { basename, dirname, join, relative, sep } from "node:path";
 import { namesIn } from "../../files/find.ts";
 import { builtFile, displayPath, isFile } from "../../files/paths.ts";
-import { deadLinkError, readText } from "../../files/read.ts";
+import { readText } from "../../files/read.ts";
 import type { Problem } from "../../model/adapter.ts";
 import type { SpecText } from "../../model/audit-traits.ts";
 import type { Case } from "../../model/case.ts";
@@ -13,6 +13,7 @@ import { DATA_HOST, FULL, readFixture } from "./fixture.ts";
 import { buildHosts, type Host } from "./hosts.ts";
 import { fixtureIds, fixturesFolder } from "./layout.ts";
 import { shimConvention } from "./shim.ts";
+import { findStrays } from "./strays.ts";
 import { STUBS } from "./stubs.ts";
 
 /** These mention rules, retired ones too, and define none. */
@@ -35,14 +36,6 @@ async function checkHosts({ suiteFile, path, fault }: LoadContext): Promise<Reco
   return Object.fromEntries(await Promise.all(building.map(settle)));
 }
 
-/** Such a link may have been a fixture, or a whole group of them. */
-function reportDeadLinks(fixtures: string, { fault }: LoadContext): void {
-  const below = (folder: string): string[] => namesIn(folder).map((name) => join(folder, name));
-  for (const path of below(fixtures).flatMap((group) => [group, ...below(group)])) {
-    for (const { source, message } of deadLinkError(path)?.faults ?? []) fault(source, message);
-  }
-}
-
 function findSpecText(specFolder: string, fixtures: string, root: string): SpecText | undefined {
   const fromRoot = (path: string): string => relative(root, path).split(sep).join("/");
   const pages = namesIn(specFolder).filter((name) => /\.md$/i.test(name));
@@ -62,8 +55,7 @@ export default defineFormat({
     const root = suiteFile ? dirname(suiteFile.path) : specFolder;
     const hosts = await checkHosts(context);
     const cases: Case[] = [];
-    const warnings: Problem[] = [];
-    reportDeadLinks(fixtures, context);
+    const warnings: Problem[] = findStrays(fixtures, context);
     for (const id of fixtureIds(fixtures)) {
       const fixture = await context.attempt(() => readFixture(fixtures, id, Object.keys(hosts)));
       if (!fixture) continue;

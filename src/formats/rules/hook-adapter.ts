@@ -58,8 +58,13 @@ async function parametersOf({ operation, input }: HookCall, hosts: Hosts): Promi
   }
 }
 
+/** A `Map` has no keys of its own, and would be taken for an empty object. */
+function isKeyed(value: unknown): value is JsonObject {
+  return isRecord(value) && !(value instanceof Map);
+}
+
 function encodeVerdict(verdict: unknown): unknown {
-  if (!isRecord(verdict) || !isRecord(verdict.exports)) return verdict;
+  if (!isRecord(verdict) || !isKeyed(verdict.exports)) return verdict;
   return { ...verdict, exports: mapValues(verdict.exports, (value) => encodeValue(value)) };
 }
 
@@ -69,7 +74,7 @@ function toResult(hook: Hook, returned: unknown): unknown {
   if (hook === "generate") return { source: returned };
   if (!isRecord(returned)) return returned;
   if (hook === "foldExport" && "value" in returned) return { ...returned, value: encodeValue(returned.value) };
-  if (hook !== "foldProject" || !isRecord(returned.verdicts)) return returned;
+  if (hook !== "foldProject" || !isKeyed(returned.verdicts)) return returned;
   const { verdicts, tentative, taintedBy, counters } = returned;
   return { verdicts: mapValues(verdicts, encodeVerdict), tentative, taintedBy, counters };
 }

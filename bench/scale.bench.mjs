@@ -7,23 +7,30 @@ export default function* (scratch) {
   const args = (file) => ["run", file, "--impl", "bench/adapters/double.mjs", "--reporter", `tap=${tap}`];
   const small = doublingCases(scratch, 100_000);
   const passing = { command: [...CONCORDAT, ...args(small)], shows: "100,000 pass" };
-  const ms = median(Array.from({ length: 5 }, () => timed(passing).ms));
+  /** Times a command too long to repeat, and the passing run on both sides of it, so that one busy spell cannot skew the ratio. */
+  const amidPassingRuns = (timeLong) => {
+    const five = () => Array.from({ length: 5 }, () => timed(passing).ms);
+    const [before, long, after] = [five(), timeLong(), five()];
+    return { ...long, passingMs: median([...before, ...after]) };
+  };
 
-  const subtests = timed({
-    command: [
-      NODE,
-      "--test",
-      "--test-reporter=tap",
-      `--test-reporter-destination=${tap}`,
-      "bench/baselines/node-test-subtests.mjs",
-    ],
-    env: { CASES: small },
-  });
+  const subtests = amidPassingRuns(() =>
+    timed({
+      command: [
+        NODE,
+        "--test",
+        "--test-reporter=tap",
+        `--test-reporter-destination=${tap}`,
+        "bench/baselines/node-test-subtests.mjs",
+      ],
+      env: { CASES: small },
+    }),
+  );
   yield {
     what: "100,000 cases, times faster than node:test subtests",
-    value: subtests.ms / ms,
+    value: subtests.ms / subtests.passingMs,
     atLeast: 20,
-    detail: `${Math.round(ms)} ms against ${Math.round(subtests.ms)} ms`,
+    detail: `${Math.round(subtests.passingMs)} ms against ${Math.round(subtests.ms)} ms`,
   };
 
   const failing = {
@@ -33,12 +40,13 @@ export default function* (scratch) {
   };
   yield { what: "100,000 failing cases against passing ones", atMost: 2, ...ratio(failing, passing, 5) };
 
-  const large = timedWithMemory({ args: args(doublingCases(scratch, 1_000_000)), shows: "1,000,000 pass" });
+  const million = { args: args(doublingCases(scratch, 1_000_000)), shows: "1,000,000 pass" };
+  const large = amidPassingRuns(() => timedWithMemory(million));
   yield {
     what: "1,000,000 cases against 100,000",
-    value: large.ms / ms,
+    value: large.ms / large.passingMs,
     atMost: 12,
-    detail: `${Math.round(large.ms)} ms against ${Math.round(ms)} ms`,
+    detail: `${Math.round(large.ms)} ms against ${Math.round(large.passingMs)} ms`,
   };
   yield { what: "peak memory at 1,000,000 cases", value: large.megabytes, unit: " MB", atMost: 500 };
 }

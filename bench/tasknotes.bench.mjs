@@ -14,13 +14,11 @@ export default function* (scratch) {
     "--reporter",
     `tap=${join(scratch, "out.tap")}`,
   ];
-  yield {
-    what,
-    atMost: 1.6,
-    ...ratio(
-      { command, exit: 1, shows: "2,753 pass" },
-      { command: [NODE, "bench/baselines/tasknotes-loop.mjs", suite] },
-      15,
-    ),
-  };
+  const measured = ratio(
+    { command, exit: 1, shows: "2,753 pass" },
+    { command: [NODE, "bench/baselines/tasknotes-loop.mjs", suite] },
+    31,
+  );
+  yield { what, atMost: 2, ...measured };
+  yield { what: "the same, held to its tighter target", atMost: 1.6, ...measured };
 }

@@ -11,6 +11,8 @@ import type { Connection, Transport } from "./transport.ts";
 /** A start includes loading a runtime, which a short timeout for calls is not meant to cover. */
 const SHORTEST_START_MS = 5000;
 const FINISH_GRACE_MS = 1000;
+/** V8 chains a busy Map's outgrown tables together, and once one is old they keep every answered call from being collected young. */
+const ANSWERS_FOR_A_MAP = 2048;
 const LOG_LINES = "the adapter printed lines on stdout that are not replies. They were ignored; log to stderr instead.";
 
 export interface LaneOwner {
@@ -32,7 +34,7 @@ export class Lane {
   /** Since its last answer. */
   strikes = 0;
   readonly #owner: LaneOwner;
-  readonly #sent = new Map<number, Job>();
+  #sent = new Map<number, Job>();
   #connection: Connection | undefined;
   #state: "down" | "greeting" | "up" | "recovering" | "closed" = "down";
   #recovery: Promise<void> | undefined;
@@ -170,7 +172,7 @@ export class Lane {
       this.#state = "up";
       this.#stopClock();
     } else {
-      this.#served++;
+      if (++this.#served % ANSWERS_FOR_A_MAP === 0) this.#sent = new Map(this.#sent);
       this.strikes = 0;
     }
     this.#search.answered(job);

@@ -8,9 +8,13 @@ const FEW_CASES = { from: 500, to: 20_000 };
 const SHORT_LOAD_MS = 50;
 const LONG_RUN_MS = 2000;
 
-/** V8 lets the heap grow to four times what is in use, which a very large suite cannot afford. */
+/**
+ * V8 lets the heap grow to four times what is in use, and takes calls that outlive one collection for lasting objects.
+ * A very large suite can afford neither.
+ */
 export function keepHeapTight(): void {
-  setTimeout(() => setEngineFlag("--heap-growing-percent=40"), LONG_RUN_MS).unref();
+  const flags = ["--heap-growing-percent=40", "--no-allocation-site-pretenuring"];
+  setTimeout(() => flags.forEach(setEngineFlag), LONG_RUN_MS).unref();
 }
 
 /** The optimising compiler takes a core from the implementation, and a small run is over before that pays. Call it before the suite loads. */

@@ -54,7 +54,7 @@ export function outlineJson(text: string, maxDepth: number = limits.nesting): Js
 
 /** Most lines are too short to nest deeply and have nothing like a risky number, even in their strings. */
 function isPlainLine(text: string): boolean {
-  return text.length <= limits.nesting && !/\d[.eE]|\d{16}|[\s,:[]-0|^-0/.test(text);
+  return text.length <= limits.nesting && !/(?:^|[\s,:[])(?:-0|-?\d+[.eE]|-?\d{16})/.test(text);
 }
 
 /** `JSON.parse`, but numbers keep their text. Throws `SyntaxError` or `NestingError`. */

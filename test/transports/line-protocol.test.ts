@@ -95,3 +95,11 @@ test.each([
 ])("line %# is read as the protocol says", (line, expected) => {
   expect(decodeLine(line)).toMatchObject(expected);
 });
+
+test.each(["1.0", "-1.50", "-0", "1e2", "-1E400", "9007199254740993", "-9007199254740993"])(
+  "the number %s keeps its text wherever it stands in a short line",
+  (number) => {
+    for (const place of ["#", " #", "[#]", "[1,#]", "[1,\t#]", '{"a":#}', '{"a":\r\n#}'])
+      expect(stringify(parseJson(place.replace("#", number)))).toBe(place.replace(/\s/g, "").replace("#", number));
+  },
+);

@@ -22,6 +22,8 @@ export interface BuildContext {
   settings: SuiteSettings;
   /** The cases were made by code, and may hold what JSON cannot. */
   fromCode: boolean;
+  /** The case was built before, and had no flaw. */
+  isSound?: boolean;
   /** The text for a `$file`. Throws when there is none. */
   readBeside(path: string): string;
 }
@@ -104,7 +106,8 @@ class CaseBuilder {
     else if (whole) flaws.push({ path: [...at, "expect"], message: whole });
     const soundSoFar = flaws.length;
     if (this.#context.fromCode) flaws.push(...checkSendable(input, [...at, "input"]));
-    if (expect !== undefined) flaws.push(...checkPattern(expect, [...at, "expect"], isSubstitution));
+    if (expect !== undefined && !this.#context.isSound)
+      flaws.push(...checkPattern(expect, [...at, "expect"], isSubstitution));
     if (flaws.length > soundSoFar) return { name, operation, input: {}, expect: undefined, judge };
     return {
       name,

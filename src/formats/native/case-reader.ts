@@ -122,6 +122,7 @@ export class CaseReader {
 
   async #readLines(): Promise<void> {
     const context = this.#context(false);
+    const again = { ...context, isSound: true };
     const file = displayPath(this.path);
     let store: CaseStore | undefined;
     await readJsonLines(this.path, (written, place) => {
@@ -129,7 +130,7 @@ export class CaseReader {
       const testCase = this.#add(written, { file, line: place.line }, context);
       if (!testCase) return;
       if (place.bytes.length >= STORED_FROM_BYTES)
-        store ??= new CaseStore(file, place.bytes, (item, source) => buildCase(item, source, context).testCase as Case);
+        store ??= new CaseStore(file, place.bytes, (item, source) => buildCase(item, source, again).testCase as Case);
       this.cases.push(store ? new StoredCase(testCase, store, place) : testCase);
     });
   }

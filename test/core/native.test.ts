@@ -224,3 +224,21 @@ describe("steps", () => {
     expect((await runReport(["a.json", "--impl", "store.mjs", "--jobs", "3"], { cwd })).run.summary.pass).toBe(40);
   });
 });
+
+test("a JSON Lines file so large that its cases stay as bytes is judged as a small one is", async () => {
+  const cases = [
+    passing("plain"),
+    passing("regex", { expect: { result: { id: { $regex: "^other$" } } } }),
+    passing("literal", { input: { $literal: { $from: 1 } }, expect: { result: { $literal: { $from: 1 } } } }),
+    { id: "steps", steps: [{ operation: "echo", input: { n: 1 }, expect: { result: { n: 1 } } }] },
+  ].map(line);
+  const exact = '{"id":"exact","operation":"echo","input":1,"expect":{"result":1.00000000000000000001}}';
+  const judged = async (padding: number) => {
+    const blank = `${" ".repeat(1 << 20)}\n`.repeat(padding);
+    const { report, statuses } = await runReport(ECHO, project({ "a.jsonl": [...cases, exact, blank].join("\n") }));
+    return { statuses, cases: report.cases };
+  };
+  const large = await judged(33);
+  expect(large.statuses).toEqual({ plain: "pass", regex: "fail", literal: "pass", steps: "pass", exact: "fail" });
+  expect(large).toEqual(await judged(0));
+});

@@ -39,18 +39,10 @@ function startWithInput(words: readonly string[], stdin: Launch["stdin"], option
 }
 
 async function runToEnd(child: Child, maxBytes: number): Promise<Finished> {
-  let chunks: Buffer[] = [];
-  let size = 0;
-  child.process.stdout?.on("data", (chunk: Buffer) => {
-    size += chunk.length;
-    if (size <= maxBytes) return void chunks.push(chunk);
-    chunks = [];
-    void child.kill();
-  });
-  const exit = await child.ended;
-  if (size > maxBytes) throw new LaunchFailure(overLimit(maxBytes));
+  const { exit, stdout } = await child.output(maxBytes);
+  if (!stdout) throw new LaunchFailure(overLimit(maxBytes));
   if (exit.kind !== "code") throw new LaunchFailure(describeExit(exit));
-  return { code: exit.code, stdout: Buffer.concat(chunks), stderr: child.tail };
+  return { code: exit.code, stdout, stderr: child.tail };
 }
 
 /** The command as it must be written in any other folder. A bare word is a path only as an argument that names a file. */

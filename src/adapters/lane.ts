@@ -3,6 +3,7 @@ import { clearTimeout, setImmediate, setTimeout } from "node:timers";
 import { CLAIM_OPERATION, type ErrorReason, failure, type Reply } from "../model/adapter.ts";
 import { messageOf } from "../model/errors.ts";
 import { isNumber } from "../model/exact-number.ts";
+import { settlesWithin } from "../model/settles-within.ts";
 import { preview } from "../model/text.ts";
 import { formatDuration } from "../model/units.ts";
 import { FaultSearch, type Job } from "./fault-search.ts";
@@ -102,14 +103,8 @@ export class Lane {
     this.#stopClock();
     if (abandoned) this.#connection = undefined;
     for (const job of jobs) job.settle(abandoned ?? failure("not-run", "the adapter was closed"));
-    if (!abandoned && jobs.length === 0 && connection?.finish) {
-      let grace: NodeJS.Timeout | undefined;
-      await Promise.race([
-        connection.finish(),
-        new Promise((resolve) => (grace = setTimeout(resolve, FINISH_GRACE_MS))),
-      ]);
-      clearTimeout(grace);
-    }
+    if (!abandoned && jobs.length === 0 && connection?.finish)
+      await settlesWithin(FINISH_GRACE_MS, connection.finish());
     this.#connection = undefined;
     await Promise.all([connection?.kill(), this.#recovery]);
   }

@@ -1,5 +1,5 @@
 import { setMaxListeners } from "node:events";
-import { clearTimeout, setTimeout } from "node:timers";
+import { settlesWithin } from "../model/settles-within.ts";
 import { formatDuration } from "../model/units.ts";
 import { DocumentError, Halted, toDocumentError } from "./errors.ts";
 import { documentLimits } from "./limits.ts";
@@ -8,17 +8,6 @@ import { startDeadline } from "./watchdog.ts";
 type Cleanup = () => unknown;
 
 const ENDED = new Halted("the run was halted");
-
-/** Resolves to whether `promise` settled in time, and rejects if it does. */
-export async function settlesWithin(ms: number, promise: Promise<unknown>): Promise<boolean> {
-  let timer: NodeJS.Timeout | undefined;
-  const late = new Promise<boolean>((resolve) => (timer = setTimeout(resolve, ms, false)));
-  try {
-    return await Promise.race([promise.then(() => true), late]);
-  } finally {
-    clearTimeout(timer);
-  }
-}
 
 /** A lifetime. The middleware, tasks, processes and scopes that are started in it end with it. */
 export class Scope {

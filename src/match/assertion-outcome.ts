@@ -1,10 +1,9 @@
 import type { Mismatch } from "../model/case.ts";
 import { messageOf } from "../model/errors.ts";
 import { isRecord } from "../model/json.ts";
-import { limits } from "../model/limits.ts";
 import type { AssertionOutcome } from "../model/suite-definition.ts";
-import { formatDuration } from "../model/units.ts";
-import { STALLED, unlessStalled } from "./stall-guard.ts";
+import { Undecided } from "./guarded-regex.ts";
+import { unlessStalled } from "./stall-guard.ts";
 
 /** Runs a suite's own assertion. Only a clear yes is a pass: `null`, `0` or a stray object is not. */
 export async function runAssertion(
@@ -15,16 +14,13 @@ export async function runAssertion(
   try {
     const returned: unknown = assertion();
     const outcome = isRecord(returned) && "then" in returned ? await unlessStalled(returned) : returned;
-    if (outcome === STALLED) {
-      const message = `the assertion did not end within ${formatDuration(limits.assertionMs)}; look for a promise that never settles`;
-      return [{ ...failed(message), undecided: true }];
-    }
     if (outcome === true || outcome === undefined) return [];
     return (Array.isArray(outcome) ? outcome : [outcome]).map((item) => {
       if (isRecord(item) && typeof item.path === "string") return item as unknown as Mismatch;
       return failed(typeof item === "string" ? item : "the assertion does not hold");
     });
   } catch (error) {
-    return [failed(messageOf(error))];
+    const mismatch = failed(messageOf(error));
+    return [error instanceof Undecided ? { ...mismatch, undecided: true } : mismatch];
   }
 }

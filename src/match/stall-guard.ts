@@ -1,13 +1,14 @@
 import { clearTimeout, setTimeout } from "node:timers";
 import { limits } from "../model/limits.ts";
+import { formatDuration } from "../model/units.ts";
+import { Undecided } from "./guarded-regex.ts";
 
-export const STALLED = Symbol("stalled");
-
-const waiting = new Set<(outcome: unknown) => void>();
+const waiting = new Set<(error: Undecided) => void>();
 let clock: NodeJS.Timeout | undefined;
 
 function giveUp(): void {
-  for (const resolve of waiting) resolve(STALLED);
+  const message = `the assertion did not end within ${formatDuration(limits.assertionMs)}; look for a promise that never settles`;
+  for (const reject of waiting) reject(new Undecided(message));
   waiting.clear();
 }
 
@@ -19,10 +20,10 @@ function restartClock(): void {
 /** Thousands of assertions may share one slow resource, so their one clock restarts whenever any of them begins or ends. */
 export function unlessStalled(work: unknown): Promise<unknown> {
   return new Promise((resolve, reject) => {
-    waiting.add(resolve);
+    waiting.add(reject);
     restartClock();
     void Promise.resolve(work)
       .then(resolve, reject)
-      .then(() => waiting.delete(resolve) && restartClock());
+      .then(() => waiting.delete(reject) && restartClock());
   });
 }

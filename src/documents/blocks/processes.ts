@@ -1,9 +1,10 @@
 import type { StdioOptions } from "node:child_process";
 import { Child, describeExit } from "../../adapters/child.ts";
 import { formatBytes } from "../../model/limits.ts";
+import { settlesWithin } from "../../model/settles-within.ts";
 import { DocumentError, type Position } from "../errors.ts";
 import { documentLimits } from "../limits.ts";
-import { type Scope, settlesWithin } from "../scope.ts";
+import type { Scope } from "../scope.ts";
 
 export interface Command {
   language: string;
@@ -47,18 +48,11 @@ export async function runCommand({ language, code, scope }: Command): Promise<Co
   scope.throwIfHalted();
   const child = launch(wordsFor(language, code), "pipe");
   scope.defer(() => child.kill());
-  const chunks: Buffer[] = [];
-  let length = 0;
-  child.process.stdout?.on("data", (chunk: Buffer) => {
-    length += chunk.length;
-    if (length <= documentLimits.outputLength) chunks.push(chunk);
-    else void child.kill();
-  });
-  const exit = await scope.race(child.ended);
-  if (length > documentLimits.outputLength)
+  const { exit, stdout } = await scope.race(child.output(documentLimits.outputLength));
+  if (!stdout)
     throw new Error(`the command printed more than the limit of ${formatBytes(documentLimits.outputLength)}`);
   if (exit.kind !== "code") throw new Error(withStderr(describeExit(exit).message, child.tail));
-  return { exitCode: exit.code, stdout: Buffer.concat(chunks).toString(), stderr: child.tail };
+  return { exitCode: exit.code, stdout: stdout.toString(), stderr: child.tail };
 }
 
 async function stopDaemon(child: Child): Promise<void> {

@@ -1,8 +1,9 @@
 import { setImmediate } from "node:timers";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { types } from "node:util";
+import { settlesWithin } from "../../model/settles-within.ts";
 import { Halted, toDocumentError } from "../errors.ts";
-import { Scope, settlesWithin } from "../scope.ts";
+import { Scope } from "../scope.ts";
 
 /** Can be waited for with `await`, or with `yield*` in a generator. */
 export type Operation<T> = Promise<T> & Iterable<unknown, T>;

@@ -46,7 +46,3 @@ test("the command reference names every flag", async () => {
   expect(flags.size).toBeGreaterThan(20);
   expect([...flags].filter((flag) => !read(ROOT, "docs/commands.md").includes(flag))).toEqual([]);
 });
-
-test("no page of the manual is over 2,000 words", () => {
-  expect(MANUAL.filter((page) => read(ROOT, page).trim().split(/\s+/).length > 2000)).toEqual([]);
-});

@@ -4,6 +4,8 @@ import { type Adapter, type Call, type Caller, failure, type Reply } from "../mo
 export interface WatchedCall extends Call {
   /** Undefined while the call is open. */
   reply?: Reply;
+  /** In a case with steps: the one that made the call, from 0. A step may make none. */
+  step?: number;
 }
 
 /** The same adapter, with each of its callers passed through `wrap`. */

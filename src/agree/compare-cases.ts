@@ -22,12 +22,13 @@ import type { Disagreement } from "./result.ts";
 import type { AnswerComparer, Exchange } from "./same-answer.ts";
 import type { SourceResults } from "./source-results.ts";
 
-/** Calls are paired by operation and turn, not by input, which may hold part of an earlier answer. */
+/** Calls are paired by their step, or else by operation and turn, and not by input, which may hold part of an earlier answer. */
 function exchangesOf(calls: readonly WatchedCall[], patterns: readonly unknown[]): Map<string, Exchange> {
   const exchanges = new Map<string, Exchange>();
   const turns = new Map<string, number>();
-  for (const [place, { reply, ...call }] of calls.entries()) {
-    const turn = (turns.get(call.operation) ?? 0) + 1;
+  for (const [index, { reply, step, ...call }] of calls.entries()) {
+    const place = step ?? index;
+    const turn = step ?? (turns.get(call.operation) ?? 0) + 1;
     turns.set(call.operation, turn);
     if (reply?.kind === "answer")
       exchanges.set(`${turn} ${call.operation}`, { call, envelope: reply.envelope, place, expect: patterns[place] });

@@ -40,9 +40,15 @@ export type Reply =
 
 /**
  * Never rejects: every misbehaviour is a `Reply`. `caseId` is for recordings, and reaches no implementation.
- * `timeoutMs` replaces the limit for this call.
+ * `timeoutMs` replaces the limit for this call. `step`, from 0, is for those who watch a case's calls.
  */
-export type Caller = (operation: string, input: unknown, caseId?: string, timeoutMs?: number) => Promise<Reply>;
+export type Caller = (
+  operation: string,
+  input: unknown,
+  caseId?: string,
+  timeoutMs?: number,
+  step?: number,
+) => Promise<Reply>;
 
 export interface RunProblems {
   /** Each makes the run exit 1. */

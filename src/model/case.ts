@@ -24,14 +24,21 @@ export interface Mismatch {
 /** What a check rejects with when a call got no envelope. The judge has already noted why. */
 export class Unanswered {
   readonly declined: boolean;
+  readonly reason: ErrorReason | undefined;
 
-  constructor(declined: boolean) {
+  constructor(declined: boolean, reason?: ErrorReason) {
     this.declined = declined;
+    this.reason = reason;
   }
 }
 
+export interface AskOptions {
+  /** The step that the call is made for, from 0. */
+  step?: number;
+}
+
 /** Makes a call for a check. Whatever the check does next, a call without an answer keeps the case from passing. */
-export type Ask = (operation: string, input: unknown) => Promise<Envelope>;
+export type Ask = (operation: string, input: unknown, options?: AskOptions) => Promise<Envelope>;
 
 /** Lets a check go on to its other half after "unavailable": a mismatch there outranks the skip. */
 export async function unlessDeclined(asked: Promise<Envelope>): Promise<Envelope | undefined> {
@@ -57,6 +64,19 @@ export interface Judgement {
   step?: number;
 }
 
+/** One of a case's calls. `input` and `expect` may still hold `$from` and `$literal`. */
+export interface StepInfo {
+  readonly name?: string;
+  /** Where it was written, if not under the case's `steps`. */
+  readonly phase?: "before" | "finally";
+  readonly operation: string;
+  readonly input: unknown;
+  readonly expect?: unknown;
+  readonly assertion?: string;
+  readonly masks?: readonly string[];
+  readonly project?: string;
+}
+
 /** A case as data: what reports hold. `hashCase` tells which of it the digest covers. */
 export interface CaseInfo {
   readonly id: string;
@@ -77,8 +97,10 @@ export interface CaseInfo {
   readonly operation?: string;
   readonly input?: unknown;
   readonly expect?: unknown;
-  /** Everything else that decides the verdict, such as the assertion's name or the steps (see `stepsOf`). */
+  /** Everything else that decides the verdict, such as the assertion's name. */
   readonly detail?: Readonly<Record<string, unknown>>;
+  /** In place of `operation`, `input` and `expect`: its calls in order, the suite's `before` steps first. */
+  readonly steps?: readonly StepInfo[];
   /** The line of each step in the file of `source`. */
   readonly stepLines?: readonly number[];
 }
@@ -95,7 +117,7 @@ export interface Sequence {
 export interface Baseline {
   /** Absolute. */
   readonly file: string;
-  /** Which of the case's calls it is for, from 0. */
+  /** Which of the case's steps it is for, from 0. In a case without steps, which of its calls. */
   readonly place: number;
   /** What the file, whose text is `present`, must hold to fit the answer. Undefined when the answer has nothing for it. */
   rewrite(envelope: Envelope, present: string): string | undefined;
@@ -122,7 +144,7 @@ export interface Case extends CaseInfo {
 /** A plain copy of a case's data, which a class may keep behind getters. */
 export function infoOf(testCase: CaseInfo): CaseInfo {
   const { id, source, gates, tags, note, skip, level, since, until, formerly } = testCase;
-  const { operation, input, expect, detail, stepLines } = testCase;
+  const { operation, input, expect, detail, steps, stepLines } = testCase;
   return {
     id,
     source,
@@ -138,6 +160,7 @@ export function infoOf(testCase: CaseInfo): CaseInfo {
     input,
     expect,
     detail,
+    steps,
     stepLines,
   };
 }

@@ -12,7 +12,9 @@ function sha256(): Hash {
 
 /** Leaves out the case's place, note, revisions and earlier ids, and the default level: none of them changes what it demands. */
 export function hashCase(testCase: CaseInfo): string {
-  const { id, gates, tags, skip, operation, input, expect, detail } = testCase;
+  const { id, gates, tags, skip, operation, input, expect, steps } = testCase;
+  // Stored hashes were made with the steps inside `detail`.
+  const detail = steps ? { ...testCase.detail, steps } : testCase.detail;
   const level = testCase.level === "must" ? undefined : testCase.level;
   const content = canonical({ id, gates, tags, skip, level, operation, input, expect, detail });
   return sha256().update(content).digest("hex").slice(0, HASH_LENGTH);

@@ -7,7 +7,6 @@ import type { Result } from "../model/result.ts";
 import type { SuiteSettings } from "../model/suite.ts";
 
 const DECLINED = new Unanswered(true);
-const FAILED = new Unanswered(false);
 
 /** What became of a check's calls. It is kept here, where no check can lose it. */
 class Calls {
@@ -36,11 +35,11 @@ class Calls {
         kind: "protocol",
         message: "the adapter's `call` gave something that is not a reply",
       };
-      throw FAILED;
+      throw new Unanswered(false, this.error);
     };
-    this.ask = (operation, input) => {
+    this.ask = (operation, input, options) => {
       this.open++;
-      return call(operation, input, testCase.id, testCase.timeoutMs).then(take);
+      return call(operation, input, testCase.id, testCase.timeoutMs, options?.step).then(take);
     };
   }
 }

@@ -68,8 +68,9 @@ export class BaselineUpdate {
     const isFailure = status === "fail" && !reason && known === undefined;
     if (!isFailure && status !== "pass") return;
     if (isFailure && !testCase.baselines?.length) this.#withoutBaseline.push(testCase);
+    const answered = new Map(calls.map(({ step, reply }, place) => [step ?? place, reply]));
     for (const baseline of testCase.baselines ?? []) {
-      const reply = calls[baseline.place]?.reply;
+      const reply = answered.get(baseline.place);
       if (reply?.kind !== "answer") continue;
       const { envelope } = reply;
       const rewrite = (text: string): string => baseline.rewrite(envelope, text) ?? text;

@@ -15,9 +15,9 @@ export class WatchedAdapter implements Adapter {
   readonly #calls = new Map<string, WatchedCall[]>();
 
   constructor(adapter: Adapter) {
-    const watched = wrapCalls(adapter, (send) => async (operation, input, caseId, timeoutMs) => {
+    const watched = wrapCalls(adapter, (send) => async (operation, input, caseId, timeoutMs, step) => {
       this.callCount++;
-      const noted: WatchedCall = { operation, input };
+      const noted: WatchedCall = { operation, input, step };
       if (caseId !== undefined) appendTo(this.#calls, caseId, noted);
       noted.reply = await send(operation, input, caseId, timeoutMs);
       return noted.reply;

@@ -48,8 +48,8 @@ function wasAsked(result: Result): boolean {
   return result.status !== "skip" && !(result.status === "fail" && result.reason);
 }
 
-function callKey({ operation, input, detail }: CaseInfo): string {
-  return canonical({ operation, input, detail });
+function callKey({ operation, input, detail, steps }: CaseInfo): string {
+  return canonical({ operation, input, detail, steps });
 }
 
 /** Equal for two cases that ask the same and expect the same, whatever their ids, tags and gates. */

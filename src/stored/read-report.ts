@@ -6,10 +6,10 @@ import { displayPath, isFolder } from "../base/paths.ts";
 import { findFiles } from "../files/find.ts";
 import { parseJsonFile } from "../files/json-file.ts";
 import { readText } from "../files/read.ts";
-import { REPORT_VERSION, type Report, type RunRecord } from "../model/report.ts";
+import { type CaseRecord, REPORT_VERSION, type Report, type RunRecord } from "../model/report.ts";
 import { isFailing, type Result } from "../model/result.ts";
 import { checkValue } from "../model/schemas/common.ts";
-import { reportSchema } from "../model/schemas/report-file.ts";
+import { reportSchema, stepRecords } from "../model/schemas/report-file.ts";
 
 /** A report holds inputs and answers a few levels down. */
 export const REPORT_NESTING = limits.nesting + 10;
@@ -21,6 +21,14 @@ const WRITE_IT_AGAIN = "Write the report again, and do not edit it.";
 
 function refusal(name: string, message: string): UsageError {
   return new UsageError(`${name}: ${message}`);
+}
+
+/** Earlier releases stored a case's steps inside its `detail`. */
+function withTypedSteps(record: CaseRecord): CaseRecord {
+  if (record.detail?.steps === undefined || record.steps) return record;
+  const { steps, ...detail } = record.detail;
+  if (!stepRecords.safeParse(steps).success) return record;
+  return { ...record, detail: Object.keys(detail).length > 0 ? detail : undefined, steps } as CaseRecord;
 }
 
 /** `name` stands for the report in messages. Its counts and verdicts are taken as they stand. */
@@ -44,7 +52,8 @@ export function checkShape(value: unknown, name: string): Report {
       `is not a valid report: ${checked.error[0]?.message}. Write it again with --reporter json=FILE.`,
     );
   // The value as it was read, since the validator's copy would lose keys such as `__proto__`.
-  return value as unknown as Report;
+  const report = value as unknown as Report;
+  return { ...report, cases: report.cases.map(withTypedSteps) };
 }
 
 /** For `verify`, which names as mismatches what `readReport` refuses. */

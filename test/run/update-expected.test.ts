@@ -41,6 +41,15 @@ test("a file stays where no answer is sure to be right for it", async () => {
   expect(messages(warnings)).toContain('no baseline file for "inline"');
 });
 
+test("a baseline takes the answer of its own step, whichever steps were left out", async () => {
+  const step = (text, file) => says(undefined, text, file);
+  const steps = [{ ...failing(undefined), name: "first" }, step("never", "unreached.txt")];
+  const cases = [{ id: "a", steps, finally: [step("new", "last.txt")] }];
+  const { judge, at } = project(cases, stale("unreached", "last"));
+  await judge({ updateExpected: true });
+  expect(["unreached", "last"].map((name) => readFileSync(at(`suite/${name}.txt`), "utf8"))).toEqual(["old", "new"]);
+});
+
 test("an interrupted run rewrites nothing", async () => {
   const { judge, at } = project([says("a", "new")], stale("a"));
   const interrupt = new AbortController();

@@ -46,6 +46,21 @@ test("`separate` counts each step, and a miss stops nothing", async () => {
   expect(statuses).toEqual({ "s/x": "fail", "s/2": "pass", "s/y": "skip", "s/4": "skip", "s/5": "pass" });
 });
 
+test.each([
+  ["bad", "fail"],
+  ["later", "skip"],
+  ["lost", "error"],
+])("after the `before` step %s, each separate step is a %s, and only `finally` is sent", async (operation, status) => {
+  const { calls, impl } = counter();
+  const execute = (name: string) => (name === "lost" ? Promise.reject(new Error("boom")) : impl.execute(name));
+  const files = {
+    "suite.json": { before: [step(operation)] },
+    "c.json": { id: "s", separate: true, steps: [step("a"), step("b")], finally: [{ operation: "close" }] },
+  };
+  expect(await statusesOf(files, { execute })).toEqual({ "s/1": status, "s/2": status, "s/3": status });
+  expect(calls.filter((call) => call !== operation)).toEqual(["close"]);
+});
+
 test("the hashes of separate steps follow their order", async () => {
   const hashesOf = async (names: string[]) => {
     const steps = names.map((name) => step(name, { name }));

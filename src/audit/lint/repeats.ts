@@ -44,9 +44,9 @@ function shareImplementations(a: CaseInfo, b: CaseInfo, suite: Suite): boolean {
 }
 
 /** What a case demands of its answer, unless code or masks come between the two. */
-function plainDemand({ expect, detail = {} }: CaseInfo): unknown {
+function plainDemand({ expect, detail = {}, steps }: CaseInfo): unknown {
   const { assertion, ...others } = detail;
-  if (Object.values(others).some((value) => value !== undefined)) return undefined;
+  if (steps || Object.values(others).some((value) => value !== undefined)) return undefined;
   if (assertion === REJECTS) return { ...(isRecord(expect) ? expect : {}), ok: false };
   return assertion === undefined ? expect : undefined;
 }
@@ -78,7 +78,9 @@ export function lintRepeats(suite: Suite, cases: readonly CaseInfo[]): Finding[]
   const contradictions: Finding[] = [];
   for (const sameCall of groupByEach(cases, (testCase) => callKey(testCase, suite)).values()) {
     if (sameCall.length < 2) continue;
-    for (const alike of groupByEach(sameCall, ({ expect, detail }) => [equalityKey([expect, detail])]).values()) {
+    for (const alike of groupByEach(sameCall, ({ expect, detail, steps }) => [
+      equalityKey([expect, detail, steps]),
+    ]).values()) {
       for (const testCase of alike) {
         const first = alike.find((other) => shareImplementations(other, testCase, suite));
         if (first && first !== testCase) firstOf.set(testCase, first);

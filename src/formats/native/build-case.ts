@@ -1,9 +1,8 @@
 import { getOwn, isRecord, type JsonObject, type Path } from "../../base/json.ts";
 import type { Source, ValueProblem } from "../../base/problem.ts";
-import type { Case, Gates, Sequence } from "../../model/case.ts";
+import type { Ask, Case, Gates, Judgement, Sequence, StepInfo } from "../../model/case.ts";
 import { CALL_KEYS, type CaseFields } from "../../model/schemas/case-file.ts";
 import { checkFields, compiledOnceBusy } from "../../model/schemas/common.ts";
-import type { StepInfo } from "../../model/steps.ts";
 import { CallCase, gatesOf } from "../call-case.ts";
 import type { BuildContext } from "./build-context.ts";
 import { StepBuilder } from "./build-step.ts";
@@ -76,7 +75,7 @@ function withSteps(heading: Heading, steps: readonly Step[]): Heading {
   const hasLines = steps.some(({ line }) => line !== undefined);
   return {
     ...heading,
-    detail: { ...heading.detail, steps: shown },
+    steps: shown,
     stepLines: hasLines ? steps.map(({ line }) => line ?? heading.source.line ?? 1) : undefined,
     baselines: baselinesOf(steps),
     stateful: true,
@@ -87,7 +86,12 @@ function usesAnswers({ input, expect }: Step): boolean {
   return dollarObjectsIn([input, expect])?.some((object) => isSubstitution(object) && "$from" in object) ?? false;
 }
 
-/** A case for each step. The suite's `before` steps belong to the first. */
+/** What a `before` step that did not pass makes of the separate steps that rely on it. */
+function withoutOpening({ mismatches, error }: Judgement): Judgement {
+  return { mismatches, error, declined: "a step under the suite's `before` was declined" };
+}
+
+/** A case for each step. The suite's `before` steps belong to the first, and none passes unless they do. */
 function separately(whole: Heading, before: readonly Step[], steps: readonly Step[]): readonly Case[] {
   const parts = steps.map((step, index) => {
     const label = step.name ?? index + 1;
@@ -107,10 +111,21 @@ function separately(whole: Heading, before: readonly Step[], steps: readonly Ste
     id: whole.id,
     begin() {
       const earlier: Answers = new Map();
+      let unopened: Judgement | undefined;
+      const open = async (own: readonly Step[], ask: Ask): Promise<Judgement> => {
+        const judgement = await runSteps(own, earlier, ask);
+        unopened = (judgement.step ?? Infinity) <= before.length ? withoutOpening(judgement) : undefined;
+        return judgement;
+      };
+      const goOn = async (step: Step, ask: Ask): Promise<Judgement> => {
+        if (!unopened) return runStep(step, earlier, ask);
+        if (step.phase === "finally") await runStep(step, earlier, ask);
+        return unopened;
+      };
       return parts.map(({ own, info }) => ({
         ...info,
         sequence,
-        check: (ask) => (own.length > 1 ? runSteps(own, earlier, ask) : runStep(own[0] as Step, earlier, ask)),
+        check: (ask) => (own.length > 1 ? open(own, ask) : goOn(own[0] as Step, ask)),
       }));
     },
   };

@@ -5,10 +5,9 @@ import { maskPattern, maskStrings } from "../../match/masks.ts";
 import { match, matchTagged } from "../../match/match.ts";
 import { resolveShaping, type Shaping, type ShapingTables } from "../../match/shaping.ts";
 import type { Envelope } from "../../model/adapter.ts";
-import type { CaseInfo, Mismatch } from "../../model/case.ts";
+import type { CaseInfo, Mismatch, StepInfo } from "../../model/case.ts";
 import { toTagged } from "../../model/extended-values.ts";
 import type { CallFields } from "../../model/schemas/case-file.ts";
-import { type StepInfo, stepsOf } from "../../model/steps.ts";
 import type { Assertion, CaseSettings, Mask } from "../../model/suite-definition.ts";
 import { BUILT_IN_MASKS, BUILT_IN_PROJECTIONS } from "../commands/shaping.ts";
 import { forSuiteCode } from "../suite-code.ts";
@@ -117,7 +116,7 @@ export class Judging {
 
   /** An answer after the projection and the masks of the call that it answers. A result that the projection cannot read stays. */
   shapeAnswer(envelope: Envelope, testCase: CaseInfo, place: number): Envelope {
-    return this.shape(envelope, stepsOf(testCase)[place] ?? testCase.detail ?? {});
+    return this.shape(envelope, testCase.steps?.[place] ?? testCase.detail ?? {});
   }
 
   shape(envelope: Envelope, detail: JudgingDetail): Envelope {

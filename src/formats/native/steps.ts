@@ -1,8 +1,8 @@
 import { valueAt } from "../../base/json.ts";
 import { checkPattern } from "../../match/check-pattern.ts";
 import type { Envelope } from "../../model/adapter.ts";
-import { type Ask, type Baseline, type Judgement, type Mismatch, Unanswered } from "../../model/case.ts";
-import { type StepInfo, stepLabel } from "../../model/steps.ts";
+import { type Ask, type Baseline, type Judgement, type Mismatch, type StepInfo, Unanswered } from "../../model/case.ts";
+import { stepLabel } from "../../model/steps.ts";
 import type { CallJudge, JudgingDetail } from "./judging.ts";
 import { substitute } from "./substitute.ts";
 
@@ -31,7 +31,7 @@ export function stepNamedBy(path: string, names: { has(name: string): boolean })
 }
 
 /** Rejects with `Unanswered` when the call gets no answer. */
-export async function runStep(step: Step, earlier: Answers, ask: Ask): Promise<Judgement> {
+export async function runStep(step: Step, earlier: Answers, ask: Ask, index = 0): Promise<Judgement> {
   const broken: Mismatch[] = [];
   let usesAnswers = false;
   let declined: string | undefined;
@@ -56,7 +56,7 @@ export async function runStep(step: Step, earlier: Answers, ask: Ask): Promise<J
   const invalid =
     usesAnswers && call.expect !== undefined ? checkPattern(call.expect, ["expect"], { input: call.input }) : [];
   if (invalid.length > 0) return { mismatches: invalid.map(({ message }) => ({ path: "<root>", message })) };
-  const envelope = await ask(step.operation, call.input).catch((error: unknown) => {
+  const envelope = await ask(step.operation, call.input, { step: index }).catch((error: unknown) => {
     if (error instanceof Unanswered) keep(error);
     throw error;
   });
@@ -71,10 +71,12 @@ export async function runSteps(steps: readonly Step[], earlier: Answers, ask: As
   let thrown: { error: unknown } | undefined;
   for (const [index, step] of steps.entries()) {
     if (stopped && step.phase !== "finally") continue;
-    const found = await runStep(step, earlier, ask).catch((error: unknown) => {
+    const found = await runStep(step, earlier, ask, index).catch((error: unknown): Judgement | undefined => {
       if (!(error instanceof Unanswered)) thrown ??= { error };
+      else if (error.reason) return { mismatches: [], error: error.reason };
+      return undefined;
     });
-    if (stopped || (found?.mismatches.length === 0 && !found.declined)) continue;
+    if (stopped || (found?.mismatches.length === 0 && !found.declined && !found.error)) continue;
     const where = `in ${stepLabel({ ...step, number: index + 1 })}`;
     const mismatches = (found?.mismatches ?? []).map((one) => ({
       ...one,

@@ -74,6 +74,10 @@ export class StoredCase implements Case {
     return this.#whole.detail;
   }
 
+  get steps(): CaseInfo["steps"] {
+    return this.#whole.steps;
+  }
+
   get stepLines(): CaseInfo["stepLines"] {
     return this.#whole.stepLines;
   }

@@ -10,6 +10,19 @@ const level = z.enum(LEVELS);
 const source = z.object({ file: z.string(), line: count.optional(), column: count.optional() });
 const counts = z.object({ total: count, pass: count, fail: count, error: count, skip: count, known: count });
 
+export const stepRecords = z.array(
+  z.object({
+    name: z.string().optional(),
+    phase: z.enum(["before", "finally"]).optional(),
+    operation: z.string(),
+    input: anything,
+    expect: anything,
+    assertion: z.string().optional(),
+    masks: strings.optional(),
+    project: z.string().optional(),
+  }),
+);
+
 const caseRecord = z.object({
   id: z.string(),
   hash: z.string(),
@@ -24,6 +37,7 @@ const caseRecord = z.object({
   until: z.string().optional(),
   formerly: strings.optional(),
   sequence: z.object({ id: z.string() }).optional(),
+  steps: stepRecords.optional(),
   stepLines: z.array(count).optional(),
   operation: z.string().optional(),
   input: anything,

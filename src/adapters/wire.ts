@@ -63,7 +63,7 @@ function textOf(value: unknown): string {
 export function toReply(message: unknown): Reply {
   if (!isRecord(message))
     return failure("protocol", `expected an envelope such as {"ok": true, "result": …}, got ${preview(message)}`);
-  if (message.threw != null) return failure("threw", textOf(message.threw));
+  if (message.threw != null && message.threw !== false) return failure("threw", textOf(message.threw));
   if (message.unavailable != null && message.unavailable !== false) {
     return {
       kind: "unavailable",

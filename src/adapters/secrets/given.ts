@@ -1,0 +1,136 @@
+import { unescape as percentDecoded } from "node:querystring";
+import { endsInKey, isPlainSetting, type SecretNames } from "./names.ts";
+import { mapHeader } from "./places.ts";
+
+// Finds the secrets in what a run is given: addresses, commands, headers and variables.
+
+export interface Secret {
+  value: string;
+  /** The text before it, by which one too short to search for alone is still found. */
+  lead: string;
+  /** No rule makes it secret, so it is hidden in targets and logs, and changes no answer. */
+  onlyLooksSecret?: boolean;
+  /** The text that it was decoded from, if any. Where that is public, so is this. */
+  decodedFrom?: string;
+}
+
+const STANDARD_HEADER =
+  /^(?:accept(?:-.+)?|content-.+|if-.+|cache-control|connection|date|expect|host|origin|pragma|prefer|range|referer|te|upgrade|user-agent|via)$/;
+const ISSUED_TOKEN = /\b(?:gh[opsur]_|github_pat_|glpat-|sk-|[sr]k_(?:live|test)_|xox[a-z]-|npm_|AKIA|eyJ)[\w.-]{16,}/g;
+/** A name such as `npm_config_user_agent` only begins like a token. */
+const PLAIN_WORDS = /^[a-z]+(?:[_.-]+[a-z]+\d{0,2}){2,}$/;
+const WORD_OR_NUMBER = /^(?:[a-z][a-z_-]{0,11}|v?[\d.-]{1,10}|[a-z]+[\d.-]+|.{0,5})$/;
+const ADDRESS = /\b[a-z][a-z\d+.-]{0,30}:\/\/\S+/gi;
+const SCRIPT_WORD = /(?:"[^"]*"|'[^']*'|[^\s"';])+/g;
+const ASSIGNMENT = /(?<![\w.-])([\w.-]+)("?(?:=|: ?)["']?)(?=([^\s;&"']*))/g;
+const RUN = { secret: 20, looksSecret: 10 };
+
+/** The runs of letters and digits of that length or more, with both among them. */
+function randomRuns(text: string, length: number): string[] {
+  return text.split(/[^a-z\d]+/i).filter((run) => run.length >= length && /\d/.test(run) && /\D/.test(run));
+}
+
+function looksRandom(text: string): boolean {
+  return randomRuns(text, RUN.looksSecret).length > 0;
+}
+
+/** `user:password`, which HTTP sends in base64. */
+function* inLogin(login: string): Generator<Secret> {
+  const [user = "", password = ""] = login.split(/:(.*)/s);
+  yield { value: Buffer.from(`${user}:${password}`).toString("base64"), lead: "Basic ", decodedFrom: password || user };
+  if (password) yield { value: password, lead: `${user}:` };
+  if (!password || looksRandom(user)) yield { value: user, lead: "//" };
+}
+
+/** A secret that was found in its place, with those that it is made of. */
+export function* withParts(value: string, lead: string): Generator<Secret> {
+  yield { value, lead };
+  if (lead === "//") yield* inLogin(percentDecoded(value));
+  else if (/^basic /i.test(lead))
+    for (const part of inLogin(Buffer.from(value, "base64").toString())) yield { ...part, decodedFrom: value };
+  else
+    for (const [, name = "", sign, part = ""] of value.matchAll(ASSIGNMENT))
+      if (looksRandom(part)) yield { value: part, lead: name + sign };
+}
+
+export function* inAddress(address: string, names: SecretNames): Generator<Secret> {
+  const [, login, path = "", query = ""] = /\/\/(?:([^/]*)@)?[^/?#]*([^?#]*)(.*)/s.exec(address) ?? [];
+  if (login?.includes(":") || (login && /^(http|ws)/i.test(address)))
+    for (const form of [login, percentDecoded(login)]) yield* inLogin(form);
+  for (const value of path.split("/"))
+    if (value.length >= RUN.secret && looksRandom(value)) yield { value, lead: "/", onlyLooksSecret: true };
+  for (const [, name = "", value = ""] of query.matchAll(/[?&#](?:([^=&#]*)=)?([^&#]*)/g)) {
+    const isSecret = names.makesSecret(name, value) || (endsInKey(name) && randomRuns(value, RUN.secret).length > 0);
+    if (isSecret || !WORD_OR_NUMBER.test(value)) yield { value, lead: `${name}=`, onlyLooksSecret: !isSecret };
+  }
+}
+
+/** For a header that the user gives, and not a case. */
+export function inHeader(name: string, value: string, names: SecretNames): Secret[] {
+  const found: Secret[] = [];
+  const note = (secret: string, lead: string): string => {
+    found.push(...withParts(secret, lead));
+    return secret;
+  };
+  mapHeader(name, value, names, note, !STANDARD_HEADER.test(name.toLowerCase()));
+  return [...found, ...inText(value, names)];
+}
+
+function issuedTokens(text: string): string[] {
+  return text.match(ISSUED_TOKEN)?.filter((token) => !PLAIN_WORDS.test(token)) ?? [];
+}
+
+/** Addresses, and settings such as `password=…`, anywhere in a text. */
+function* inText(text: string, names: SecretNames): Generator<Secret> {
+  if (!/[=:]/.test(text)) return;
+  for (const [address] of text.matchAll(ADDRESS)) yield* inAddress(address, names);
+  for (const [, name = "", sign, value = ""] of text.matchAll(ASSIGNMENT))
+    if (names.makesSecret(name, value) && !/^(bearer|basic)$/i.test(value)) yield { value, lead: name + sign };
+}
+
+/** `isConfigured` is for the config's `env`, where a value's form counts whatever its name is. */
+function* inNamed(
+  name: string,
+  lead: string,
+  value: string,
+  names: SecretNames,
+  isConfigured = false,
+): Generator<Secret> {
+  const isNamed = names.makesSecret(name, value);
+  if (!isNamed && !((isConfigured || endsInKey(name)) && !isPlainSetting(name))) return;
+  const runs = randomRuns(value, RUN.secret);
+  if (isNamed || runs.length > 0) {
+    yield { value, lead };
+    // A header's token, a line of a key or a part of an address may be echoed without the rest.
+    const token = /^(?:bearer|basic|token) +(\S+)$/i.exec(value)?.[1];
+    for (const part of token ? [token, ...runs] : runs) yield { value: part, lead: "", decodedFrom: value };
+  } else if (endsInKey(name) ? /\d/.test(value) && !WORD_OR_NUMBER.test(value) : looksRandom(value))
+    yield { value, lead, onlyLooksSecret: true };
+}
+
+export function* inCommand(words: readonly string[], names: SecretNames): Generator<Secret> {
+  for (const [index, word] of words.entries()) {
+    const flag = words[index - 1] ?? "";
+    const [, name, value = ""] = /^([\w.-]+)=(.*)$/s.exec(word) ?? [];
+    const [, header = "", headerValue = ""] = /^(?:--header=|-H)?([\w-]+): *(.+)$/s.exec(word) ?? [];
+    if (name) yield* name.startsWith("-") ? inNamed(name, `${name}=`, value, names) : inVariable(name, value, names);
+    if (names.makesSecret(header, headerValue)) yield* inHeader(header, headerValue, names);
+    else if (/^(-u|--user)$/.test(flag) && word.includes(":")) yield* inLogin(word);
+    else if (/^-[\w.-]+$/.test(flag) && !word.startsWith("-")) yield* inNamed(flag, `${flag} `, word, names);
+    // A word may be a whole script, as after `sh -c`.
+    if (/\s/.test(word) && (!name || name.startsWith("-"))) yield* inScript(word, names);
+    yield* inText(word, names);
+    for (const token of issuedTokens(word)) yield { value: token, lead: "", onlyLooksSecret: true };
+  }
+}
+
+function inScript(script: string, names: SecretNames): Generator<Secret> {
+  return inCommand(script.match(SCRIPT_WORD)?.map((word) => word.replace(/["']/g, "")) ?? [], names);
+}
+
+export function* inVariable(name: string, value: string, names: SecretNames, isConfigured = false): Generator<Secret> {
+  yield* inNamed(name, `${name}=`, value, names, isConfigured);
+  for (const token of issuedTokens(value)) yield { value: token, lead: "" };
+  yield* /\s/.test(value) ? inScript(value, names) : [];
+  yield* inText(value, names);
+}

@@ -1,0 +1,44 @@
+// docs/secrets.md gives these lists. The patterns read a name in the form `x-api-key`.
+
+const SECRET_WORD =
+  /token\b|secret|pass(?:w(?:or)?d|phrase|code)|credential|authorization|cookie|bearer|webhook-url$|(?:api|access|private|signing|encryption|license|master)-?key\b|(?:access|auth)-code\b|-pwd$|\b(?:pass|pw|jwt)$/;
+/** These also name a choice, as in `--auth basic`. */
+const SECRET_OR_CHOICE = /\b(?:auth|pat|pin|session|sid|sig|signature)(?:-?id)?$/;
+const ABOUT_A_SECRET =
+  /\b(?:algorithm|audience|commit|count|digest|dir|domain|endpoint|file|host|issuer|length|limit|mode|name|path|port|revision|sha|stdin|timeout|ttl|type|uri|(?<!webhook-)url|version)$|^no-/;
+
+const SWITCH = /^(?:true|false|yes|no|on|off|none|null|\d{0,3})$/i;
+const CHOICE = /^(?:[a-z]{1,12}|.{1,5})$/;
+
+function wordsOf(name: string): string {
+  return name
+    .replace(/([a-z])([A-Z])/g, "$1-$2")
+    .replace(/[\W_]+/g, "-")
+    .replace(/^-/, "")
+    .toLowerCase();
+}
+
+/** Says what the name of a variable, a flag, a header or a parameter tells of its value. */
+export class SecretNames {
+  readonly #declared: ReadonlySet<string>;
+
+  constructor(declared: readonly string[]) {
+    this.#declared = new Set(declared.map(wordsOf));
+  }
+
+  makesSecret(name: string, value: string): boolean {
+    const words = wordsOf(name);
+    if (this.#declared.has(words)) return value !== "";
+    const isNamed = SECRET_WORD.test(words) || (SECRET_OR_CHOICE.test(words) && !CHOICE.test(value));
+    return isNamed && !SWITCH.test(value) && !ABOUT_A_SECRET.test(words);
+  }
+}
+
+/** As `TOKEN_FILE` and `GIT_COMMIT` are. */
+export function isPlainSetting(name: string): boolean {
+  return ABOUT_A_SECRET.test(wordsOf(name));
+}
+
+export function endsInKey(name: string): boolean {
+  return /key$/i.test(name);
+}

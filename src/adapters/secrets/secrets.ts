@@ -1,0 +1,182 @@
+import { isRecord, type JsonObject, keysOf, mapValues, recordOf } from "../../base/json.ts";
+import { limits } from "../../base/limits.ts";
+import { REDACTED } from "../../model/adapter.ts";
+import type { Implementation } from "../../model/implementation.ts";
+import { Echoes } from "./echoes.ts";
+import { inAddress, inCommand, inHeader, inVariable, type Secret, withParts } from "./given.ts";
+import { SecretNames } from "./names.ts";
+import { mapField, type Visit } from "./places.ts";
+import { PublicTexts } from "./public-texts.ts";
+import { SHORTEST } from "./text-finder.ts";
+
+export interface SecretsOptions {
+  /** The config's `secrets`. */
+  declared?: readonly string[];
+  /** The default is this process's own. */
+  inherited?: Readonly<Record<string, string | undefined>>;
+  /** The suite file and the case files, whose texts are public. */
+  publicFiles?(): Iterable<string>;
+  /** The calls are a protocol's, so their `headers`, `query` and `path` are those of requests and responses. */
+  hasMessages?: boolean;
+}
+
+/** Undefined where the body is not what its header says. Reads as much as there is of one that was cut. */
+function decompressed(base64: string, coding: string): string | undefined {
+  const { brotliDecompressSync, unzipSync, constants } = process.getBuiltinModule("node:zlib");
+  const [bytes, maxOutputLength] = [Buffer.from(base64, "base64"), limits.answerBytes];
+  try {
+    return /\bbr\b/i.test(coding)
+      ? brotliDecompressSync(bytes, { finishFlush: constants.BROTLI_OPERATION_FLUSH, maxOutputLength }).toString(
+          "latin1",
+        )
+      : unzipSync(bytes, { finishFlush: constants.Z_SYNC_FLUSH, maxOutputLength }).toString("latin1");
+  } catch {
+    return undefined;
+  }
+}
+
+/** The secrets of one run. docs/secrets.md gives the rules. An answer is judged first, as it came. */
+export class Secrets {
+  /** Grows with each new secret, so that what was hidden earlier can be hidden again. */
+  count = 0;
+  /** Whether messages with headers have been seen, of which a later one may make part of an earlier one secret. */
+  isLearning = false;
+  readonly hasMessages: boolean;
+  readonly #names: SecretNames;
+  readonly #public: PublicTexts;
+  readonly #known = new Set<string>();
+  /** Each short secret with the text before it, and what is shown for the two. */
+  readonly #short = new Map<string, string>();
+  #anyShort: RegExp | undefined;
+  #echoes: Echoes<Secret> | undefined;
+
+  constructor({
+    declared = [],
+    inherited = process.env,
+    publicFiles = () => [],
+    hasMessages = false,
+  }: SecretsOptions = {}) {
+    this.#names = new SecretNames(declared);
+    this.#public = new PublicTexts(publicFiles);
+    this.hasMessages = hasMessages;
+    this.addNamed(inherited);
+  }
+
+  /** Variables, or a suite's parameters. */
+  addNamed(values: Readonly<Record<string, unknown>> = {}, isConfigured = false): void {
+    for (const [name, value] of Object.entries(values))
+      if (typeof value === "string" || typeof value === "number")
+        this.#add(inVariable(name, String(value), this.#names, isConfigured));
+  }
+
+  addImplementation({ target, env }: Pick<Implementation, "target" | "env">): void {
+    if ("address" in target && target.address) this.#add(inAddress(target.address, this.#names));
+    if ("command" in target) this.#add(inCommand(target.command, this.#names));
+    this.addNamed(env, true);
+  }
+
+  /** Those of `--header` or the config. */
+  addHeaders(headers: Readonly<Record<string, string>> = {}): void {
+    for (const [name, value] of Object.entries(headers)) this.#add(inHeader(name, value, this.#names));
+  }
+
+  /** Takes the secrets of every request and response within a call's input, its answer or a case. */
+  learnFrom(value: unknown): void {
+    if (!this.hasMessages || typeof value !== "object" || value === null) return;
+    if (Array.isArray(value)) for (const item of value) this.learnFrom(item);
+    else
+      for (const [field, part] of Object.entries(value)) {
+        this.isLearning ||= field === "headers";
+        mapField(field, part, this.#names, this.#learn);
+        this.learnFrom(part);
+      }
+  }
+
+  /** Hides secrets in every text and key. A value that holds none comes back as the same object. */
+  readonly hide = <T>(value: T): T => this.#hideIn(value, this.#isSecret, () => REDACTED);
+
+  /** For a target, a message or a log, where what only looks secret is hidden too. */
+  readonly hideInLog = <T>(value: T): T =>
+    this.#hideIn(
+      value,
+      (secret) => !this.#isPublic(secret),
+      () => REDACTED,
+    );
+
+  /** Leaves a public text in its place too, so that values which differ in one still differ. Only for hashing. */
+  hideAllButPublic<T>(value: T): T {
+    return this.#hideIn(value, this.#isSecret, (secret) => (this.#public.has(secret) ? secret : REDACTED));
+  }
+
+  /** For parameters: a secret one is hidden in its place even where it is short or public. */
+  hideNamed<T>(values: Readonly<Record<string, T>>): Record<string, T | string> {
+    return mapValues(values, (value, name) =>
+      this.#names.makesSecret(name, String(value)) ? REDACTED : this.hide(value),
+    );
+  }
+
+  readonly #learn: Visit = (secret, lead) => {
+    this.#add([...withParts(secret, lead)].filter(({ value }) => value.length >= SHORTEST));
+    return secret;
+  };
+
+  #add(secrets: Iterable<Secret>): void {
+    for (const secret of secrets) {
+      const { value, lead, onlyLooksSecret = false } = secret;
+      const key = `${onlyLooksSecret} ${value.length < SHORTEST ? lead : ""}${value}`;
+      // A replay's answers hold the mark in place of their secrets.
+      if (value === "" || value.includes(REDACTED) || this.#known.has(key)) continue;
+      this.#known.add(key);
+      this.count++;
+      this.#echoes ??= new Echoes();
+      if (value.length >= SHORTEST) this.#echoes.add(value, secret);
+      else {
+        this.#short.set(lead + value, lead + REDACTED);
+        const texts = [...this.#short.keys()].map((text) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
+        this.#anyShort = new RegExp(`(?:${texts.sort((a, b) => b.length - a.length).join("|")})(?!\\w)`, "g");
+      }
+    }
+  }
+
+  #isPublic({ value, decodedFrom }: Secret): boolean {
+    return this.#public.has(value) || (decodedFrom !== undefined && this.#public.has(decodedFrom));
+  }
+
+  readonly #isSecret = (secret: Secret): boolean => !secret.onlyLooksSecret && !this.#isPublic(secret);
+
+  readonly #hideShort = (text: string): string =>
+    this.#anyShort ? text.replace(this.#anyShort, (found) => this.#short.get(found) as string) : text;
+
+  #hideIn<T>(whole: T, counts: (secret: Secret) => boolean, inPlace: Visit): T {
+    const echoes = this.#echoes;
+    if (!echoes && !this.hasMessages) return whole;
+    const hideText = (text: string): string =>
+      echoes && (text.length >= SHORTEST || this.#anyShort) ? echoes.hide(text, counts, this.#hideShort) : text;
+    const packsSecret = ({ headers, base64, text }: JsonObject): boolean => {
+      const coding = isRecord(headers) && headers["content-encoding"];
+      if (!echoes || typeof coding !== "string" || typeof base64 !== "string") return false;
+      const body = typeof text === "string" ? text : (decompressed(base64, coding) ?? "");
+      return hideText(body) !== body;
+    };
+    const hideIn = (value: unknown): unknown => {
+      if (typeof value === "string") return hideText(value);
+      if (Array.isArray(value)) {
+        const items = value.map(hideIn);
+        return items.every((item, index) => Object.is(item, value[index])) ? value : items;
+      }
+      if (!isRecord(value)) return value;
+      let isChanged = false;
+      const entries = keysOf(value).map((key): [string, unknown] => {
+        const part = this.hasMessages ? mapField(key, value[key], this.#names, inPlace) : value[key];
+        const entry: [string, unknown] = [
+          hideText(key),
+          key === "base64" && packsSecret(value) ? REDACTED : hideIn(part),
+        ];
+        isChanged ||= entry[0] !== key || !Object.is(entry[1], value[key]);
+        return entry;
+      });
+      return isChanged ? recordOf(entries) : value;
+    };
+    return hideIn(whole) as T;
+  }
+}

@@ -6,6 +6,8 @@ export interface Contrast {
   actual: string;
   /** Names the first characters that differ, where one of them could be taken for another. */
   hint?: string;
+  /** Whether each side's text is all of its value, and so still JSON. */
+  isWhole: { expected: boolean; actual: boolean };
 }
 
 const CONTEXT = 30;
@@ -16,9 +18,14 @@ export function escapeUnits(character: string): string {
   return character.replace(/./gs, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
 }
 
+/** Most texts are ASCII, and testing for that is much quicker than searching by Unicode property. */
+function reveal(json: string): string {
+  return /[^ -~]/.test(json) ? json.replace(INVISIBLE, escapeUnits) : json;
+}
+
 /** JSON in which every character can be seen. */
 export function visibleJson(value: unknown): string {
-  return printableJson(value).replace(INVISIBLE, escapeUnits);
+  return reveal(printableJson(value));
 }
 
 /** Moves a place that is inside a surrogate pair to its start. */
@@ -33,10 +40,7 @@ export function firstDifference(a: string, b: string): number {
 }
 
 /** Outside ASCII there are letters of one shape in several scripts, and accents that may be composed or not. */
-export function lookAlikeHint(expected: unknown, actual: unknown): string | undefined {
-  if (expected === undefined || actual === undefined) return undefined;
-  const areTexts = typeof expected === "string" && typeof actual === "string";
-  const [a, b] = areTexts ? [expected, actual] : [printableJson(expected), printableJson(actual)];
+function lookAlikeHint(a: string, b: string): string | undefined {
   const at = firstDifference(a, b);
   const points = [a.codePointAt(at), b.codePointAt(at)];
   if (points.every((point = 0) => point < 0x7f)) return undefined;
@@ -48,12 +52,19 @@ export function lookAlikeHint(expected: unknown, actual: unknown): string | unde
 
 /** Each side on one line of at most `width`. Long values that begin alike start shortly before their first difference. */
 export function contrast(expected: unknown, actual: unknown, width = 160): Contrast {
-  const [a = "", b = ""] = [expected, actual].map((value) =>
-    value === undefined ? preview(value) : visibleJson(value),
-  );
+  const expectedJson = preview(expected, Number.POSITIVE_INFINITY);
+  const actualJson = preview(actual, Number.POSITIVE_INFINITY);
+  const a = reveal(expectedJson);
+  const b = reveal(actualJson);
   const at = firstDifference(a, b);
   const isOutOfSight = a !== b && at > width - CONTEXT && Math.max(a.length, b.length) > width;
   const show = (text: string): string =>
     clip(isOutOfSight ? `…${text.slice(wholeCharacter(text, at - CONTEXT))}` : text, width);
-  return { expected: show(a), actual: show(b), hint: lookAlikeHint(expected, actual) };
+  const shown = { expected: show(a), actual: show(b) };
+  const areTexts = typeof expected === "string" && typeof actual === "string";
+  const hint =
+    expected === undefined || actual === undefined
+      ? undefined
+      : lookAlikeHint(areTexts ? expected : expectedJson, areTexts ? actual : actualJson);
+  return { ...shown, hint, isWhole: { expected: shown.expected === a, actual: shown.actual === b } };
 }

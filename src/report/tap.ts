@@ -39,16 +39,16 @@ function field(name: string, value: unknown, margin = "  "): string {
 /** A value that is too long is given as text, from shortly before the first difference. */
 function mismatchFields({ path, expected, actual, message }: Mismatch): string {
   const shown = contrast(expected, actual, LONGEST_VALUE);
-  const side = (value: unknown, text: string): unknown =>
-    value === undefined || text === visibleJson(value) ? value : text;
-  const fields = {
-    message,
-    expected: side(expected, shown.expected),
-    actual: side(actual, shown.actual),
-    hint: shown.hint,
-  };
-  const lines = Object.entries(fields).map(([name, value]) => field(name, value, "      "));
-  return field("path", path, "    - ") + lines.join("");
+  const margin = "      ";
+  const side = (name: "expected" | "actual", value: unknown): string =>
+    value === undefined ? "" : `${margin}${name}: ${shown.isWhole[name] ? shown[name] : yamlValue(shown[name])}\n`;
+  return (
+    field("path", path, "    - ") +
+    field("message", message, margin) +
+    side("expected", expected) +
+    side("actual", actual) +
+    field("hint", shown.hint, margin)
+  );
 }
 
 function diagnostics(result: Result, testCase: CaseInfo): string {

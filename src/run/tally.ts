@@ -7,9 +7,18 @@ import { isFailing, isTolerated, type Result, type StatusCounts, type Summary, t
 import { isInScope } from "../model/revision-scope.ts";
 import type { Level } from "../model/rule.ts";
 
+/** Gates never change, and each is asked for its key in the plan and again for every result. */
+const gateKeys = new WeakMap<Gates, string>();
+
 /** Equal for gates with the same profiles and capabilities. */
-function keyOf({ profile = [], capabilities = [] }: Gates): string {
-  return profile.length + capabilities.length === 0 ? "" : JSON.stringify([profile, capabilities]);
+function keyOf(gates: Gates): string {
+  if (!gates.profile?.length && !gates.capabilities?.length) return "";
+  let key = gateKeys.get(gates);
+  if (key === undefined) {
+    key = JSON.stringify([gates.profile ?? [], gates.capabilities ?? []]);
+    gateKeys.set(gates, key);
+  }
+  return key;
 }
 
 /** A case that the suite sets aside, or of another revision, is in no group, so that it spoils no verdict. */

@@ -6,7 +6,6 @@ const out = process.argv[2] ?? join(import.meta.dirname, "out");
 const beside = (path) => join(import.meta.dirname, path);
 const suite = "commonmark-spec";
 
-// The history of an implementation goes by the time of each run, so the older version runs first.
 const runs = {
   "marked-4": { impl: beside("marked-4.mjs") },
   marked: { impl: beside("../commonmark/marked.mjs"), known: beside("../commonmark/marked.known.yaml") },

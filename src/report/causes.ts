@@ -1,9 +1,9 @@
-import { isRecord } from "../base/json.ts";
+import { groupBy, groupByEach, listOf } from "../base/collections.ts";
 import { clip, plural } from "../base/text.ts";
-import type { ErrorKind } from "../model/adapter.ts";
 import type { CaseInfo } from "../model/case.ts";
 import type { Result } from "../model/result.ts";
 import type { Level } from "../model/rule.ts";
+import { sharedPieces, titleOf, type Wording, wordingKey, wordingOf } from "./cause-wording.ts";
 import { failingCall, missedLevel } from "./describe-report.ts";
 import { STANDINGS, type Standing, standingOf } from "./standing.ts";
 
@@ -25,110 +25,140 @@ export interface Cause {
   example: { result: Result; testCase: CaseInfo };
 }
 
-type Wording = Pick<Cause, "title" | "sentence">;
+/** A cause, and the places of all its cases in the list that was given. */
+export interface PlacedCause extends Cause {
+  places: number[];
+}
+
+/** The failures of one wording in one part of the suite. */
+interface Cluster extends Pick<Cause, "standing" | "count" | "example"> {
+  /** The names of that part, from the widest. */
+  part: string[];
+  /** The first few, each with its turn among all the failures. */
+  first: { id: string; turn: number }[];
+}
+
+/** The failures of one wording. */
+interface Likeness extends Pick<Cause, "status" | "standing" | "level"> {
+  wording: Wording;
+  clusters: Map<string, Cluster>;
+}
 
 const MOST_IDS = 6;
-/** Messages can differ without end, and memory must not grow with them. */
+/** Messages and ids can differ without end, and memory must not grow with them. */
 const MOST_CAUSES = 2000;
+const MOST_CLUSTERS = 4000;
+/** A part of the suite is named where it holds this much of a vague cause. One fault that shows everywhere stays one cause. */
+const LEAST_OF_A_PART = { cases: 3, share: 1 / 5 };
 
-const ERROR_SENTENCES: Record<ErrorKind, string> = {
-  threw: "The implementation threw an error instead of answering.",
-  crash: "The implementation stopped, or dropped the connection, before it answered.",
-  timeout: "The implementation gave no answer in time.",
-  protocol: "What the implementation sent is not a well-formed answer.",
-  limit: "The answer, or the work of judging it, went past a limit.",
-  "not-run": "These cases never ran, since something else stopped the run.",
-};
-
-/** Takes out what differs from case to case. */
-function generalise(message: string, operation: string | undefined): string {
-  const line = clip(message, 300).split("\n", 1)[0] ?? "";
-  return clip(
-    (operation && operation.length > 3 ? line.replaceAll(operation, "…") : line)
-      .replace(/"[^"]*"|'[^']*'/g, "…")
-      .replace(/\d[\d.:-]{2,}/g, "N"),
-    100,
-  );
+/** The first two folders of a case's id, or else the first rule that it cites, or else its file. */
+function partOf({ id, gates, source }: CaseInfo): string[] {
+  const folders = id.split("/", 3).slice(0, -1);
+  return folders.length > 0 ? folders : [gates.rules?.[0] ?? source.file];
 }
 
-function mismatchWording({ mismatches: [first] = [], answer }: Result, operation: string | undefined): Wording {
-  const where = operation === undefined ? "" : `${operation}: `;
-  if (first?.path === "ok" && first.actual !== false)
-    return {
-      title: `${where}accepted what it should reject`,
-      sentence: "The input is invalid, and the implementation gave a result for it.",
-    };
-  if (first?.path === "ok") {
-    const error = isRecord(answer) ? answer.error : undefined;
-    const title = "rejected what it should accept";
-    return {
-      title: typeof error === "string" ? `${title}: ${generalise(error, operation)}` : where + title,
-      sentence: "The input is valid, and the implementation answered with an error.",
-    };
-  }
-  if (first?.expected === undefined && first?.message)
-    return {
-      title: `${where}${first.path === "<root>" ? "" : `${first.path} `}${generalise(first.message, operation)}`,
-      sentence: "The answer does not meet one of the suite's checks.",
-    };
-  const path = clip(first?.path ?? "", 100).replace(/\[\d+\]/g, "[]");
-  // A server's 404 and its 500 seldom have one cause.
-  if (path === "result.status" && typeof first?.actual === "number")
-    return {
-      title: `${where}${path} is ${first.actual}`,
-      sentence: "The answer has another status than the suite expects.",
-    };
-  return first?.actual === undefined
-    ? { title: `${where}${path} is missing`, sentence: `The answer has no ${path}, where the suite expects one.` }
-    : { title: `${where}${path} differs`, sentence: `The answer's ${path} is not what the suite expects.` };
+function countOf(clusters: readonly Cluster[]): number {
+  return clusters.reduce((sum, { count }) => sum + count, 0);
 }
 
-function wordingOf(result: Result, operation: string | undefined): Wording {
-  if (result.status === "error") {
-    const { kind, message } = result.reason;
-    const what = kind === "threw" || kind === "protocol" ? generalise(message, operation) : clip(message, 100);
-    return { title: `${kind}: ${what}`, sentence: ERROR_SENTENCES[kind] };
-  }
-  if (!result.reason) return mismatchWording(result, operation);
+/** The clusters of one wording as causes, each with the words that end its title. */
+function splitByPart(clusters: Cluster[]): [ending: string, clusters: Cluster[]][] {
+  const depth = clusters.every(({ part }) => part[0] === clusters[0]?.part[0]) ? 2 : 1;
+  const parts = groupBy(clusters, ({ part }) => (part.length < depth ? "" : part.slice(0, depth).join("/")));
+  const least = Math.max(LEAST_OF_A_PART.cases, countOf(clusters) * LEAST_OF_A_PART.share);
+  const large = new Map([...parts].filter(([name, own]) => name !== "" && countOf(own) >= least));
+  if (parts.size === 1 || large.size === 0) return [["", clusters]];
+  const named = new Set([...large.values()].flat());
+  const rest = clusters.filter((cluster) => !named.has(cluster));
+  const causes = Array.from(large, ([name, own]): [string, Cluster[]] => [` in ${clip(name, 80)}`, own]);
+  return rest.length > 0 ? [...causes, [" elsewhere", rest]] : causes;
+}
+
+function causeOf({ wording, status, standing, level }: Likeness, ending: string, clusters: readonly Cluster[]): Cause {
+  const first = clusters.flatMap((cluster) => cluster.first).sort((a, b) => a.turn - b.turn);
   return {
-    title: `${clip(result.reason.message, 100)} (--no-skip)`,
-    sentence: "These cases would be skipped, and --no-skip makes each skip a failure.",
+    title: titleOf(wording) + ending,
+    sentence: wording.sentence,
+    status,
+    standing,
+    level,
+    count: countOf(clusters),
+    ids: first.slice(0, MOST_IDS).map(({ id }) => id),
+    example: (clusters[0] as Cluster).example,
   };
+}
+
+/** By standing, and then the largest first. Cases that never ran are an effect and not a cause, so they come after. */
+function byRank(a: Cause, b: Cause): number {
+  const weight = ({ example, count }: Cause): number => (example.result.reason?.kind === "not-run" ? 0 : count);
+  return STANDINGS.indexOf(a.standing) - STANDINGS.indexOf(b.standing) || weight(b) - weight(a);
 }
 
 /** The causes of one implementation's failures and errors. */
 export class Causes {
-  readonly #byKey = new Map<string, Cause>();
+  readonly #byKey = new Map<string, Likeness>();
   readonly #required: Level | undefined;
+  #clusterCount = 0;
+  #turn = 0;
 
   constructor(required?: Level) {
     this.#required = required;
   }
 
-  /** Takes any result, and gives its cause. A pass or a skip has none. */
-  add(result: Result, testCase: CaseInfo): Cause | undefined {
-    const standing = standingOf(result, testCase, this.#required);
-    if (!standing) return undefined;
-    const { status } = result;
-    const level = (missedLevel(result, testCase) && testCase.level) || "must";
-    const keyOf = ({ title }: Wording): string => `${standing} ${level} ${title}`;
-    let wording = wordingOf(result, failingCall(result, testCase).operation);
-    if (this.#byKey.size >= MOST_CAUSES && !this.#byKey.has(keyOf(wording)))
-      wording = { title: `other causes (${status})`, sentence: "There are too many causes to tell these apart." };
-    const cause = this.#byKey.get(keyOf(wording)) ?? {
-      ...wording,
-      ...{ status, standing, level, count: 0, ids: [], example: { result, testCase } },
-    };
-    this.#byKey.set(keyOf(wording), cause);
-    if (++cause.count <= MOST_IDS) cause.ids.push(result.id);
-    return cause;
+  /** For results that are all at hand, each in the place of its case. */
+  static placed(results: readonly Result[], cases: readonly CaseInfo[], required?: Level): PlacedCause[] {
+    const causes = new Causes(required);
+    const places = groupByEach(results.keys(), (place) =>
+      listOf(causes.add(results[place] as Result, cases[place] as CaseInfo)),
+    );
+    const placesOf = (clusters: Cluster[]): number[] =>
+      clusters.flatMap((cluster) => places.get(cluster) ?? []).sort((a, b) => a - b);
+    return Array.from(causes.#split(), ([cause, clusters]) => ({ ...cause, places: placesOf(clusters) })).sort(byRank);
   }
 
-  /** By standing, and then the largest first. Cases that never ran are an effect and not a cause, so they come after. */
+  /** Takes any result. A pass or a skip gives nothing. */
+  add(result: Result, testCase: CaseInfo): Pick<Cause, "standing"> | undefined {
+    const standing = standingOf(result, testCase, this.#required);
+    if (!standing) return undefined;
+    const { clusters, wording } = this.#likenessOf(result, testCase, standing);
+    let part = wording.isVague ? partOf(testCase) : [];
+    if (this.#clusterCount >= MOST_CLUSTERS && !clusters.has(part.join("/"))) part = [];
+    let cluster = clusters.get(part.join("/"));
+    if (!cluster) {
+      cluster = { part, standing, count: 0, first: [], example: { result, testCase } };
+      clusters.set(part.join("/"), cluster);
+      this.#clusterCount++;
+    }
+    if (++cluster.count <= MOST_IDS) cluster.first.push({ id: result.id, turn: this.#turn++ });
+    return cluster;
+  }
+
   ranked(): Cause[] {
-    const weight = ({ example, count }: Cause): number => (example.result.reason?.kind === "not-run" ? 0 : count);
-    const place = ({ standing }: Cause): number => STANDINGS.indexOf(standing);
-    return [...this.#byKey.values()].sort((a, b) => place(a) - place(b) || weight(b) - weight(a));
+    return Array.from(this.#split(), ([cause]) => cause).sort(byRank);
+  }
+
+  #likenessOf(result: Result, testCase: CaseInfo, standing: Standing): Likeness {
+    const { status } = result;
+    const level = (missedLevel(result, testCase) && testCase.level) || "must";
+    const keyOf = (wording: Wording): string => `${standing} ${level} ${wordingKey(wording)}`;
+    let wording = wordingOf(result, failingCall(result, testCase).operation);
+    if (this.#byKey.size >= MOST_CAUSES && !this.#byKey.has(keyOf(wording)))
+      wording = {
+        lead: `other causes (${status})`,
+        message: [],
+        sentence: "There are too many causes to tell these apart.",
+      };
+    const key = keyOf(wording);
+    const likeness = this.#byKey.get(key) ?? { wording, status, standing, level, clusters: new Map() };
+    likeness.wording.message = sharedPieces(likeness.wording.message, wording.message);
+    this.#byKey.set(key, likeness);
+    return likeness;
+  }
+
+  *#split(): Generator<[Cause, Cluster[]]> {
+    for (const likeness of this.#byKey.values())
+      for (const [ending, clusters] of splitByPart([...likeness.clusters.values()]))
+        yield [causeOf(likeness, ending, clusters), clusters];
   }
 }
 

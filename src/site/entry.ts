@@ -1,4 +1,3 @@
-import { appendTo } from "../base/collections.ts";
 import type { JsonObject } from "../base/json.ts";
 import { clip } from "../base/text.ts";
 import type { CaseInfo } from "../model/case.ts";
@@ -35,6 +34,7 @@ export interface Entry {
   name: string;
   isIdentified: boolean;
   file: string;
+  runName: string;
   target?: string;
   claim: JsonObject;
   version?: string;
@@ -72,18 +72,15 @@ export function casesInScope(suite: Suite): CaseInfo[] {
 }
 
 function deviationsOf(ran: readonly [Result, CaseInfo][], required: Level): Deviation[] {
-  const causes = new Causes(required);
-  const listed = new Map<Cause, Deviation["cases"]>();
-  for (const [result, testCase] of ran) {
-    const cause = causes.add(result, testCase);
-    if (!cause || cause.count > MOST_CASES_OF_A_CAUSE) continue;
-    const known = result.known && clip(result.known, LONGEST_LINE);
-    appendTo(listed, cause, { id: testCase.id, what: clip(describeResult(result), LONGEST_LINE), known });
-  }
-  return causes.ranked().map((cause) => {
-    const { ids: _, example: __, ...rest } = cause;
-    return { ...rest, cases: listed.get(cause) ?? [] };
-  });
+  const [results, cases] = [ran.map(([result]) => result), ran.map(([, testCase]) => testCase)];
+  return Causes.placed(results, cases, required).map(({ ids: _, example: __, places, ...cause }) => ({
+    ...cause,
+    cases: places.slice(0, MOST_CASES_OF_A_CAUSE).map((place) => {
+      const [result, { id }] = ran[place] as [Result, CaseInfo];
+      const known = result.known && clip(result.known, LONGEST_LINE);
+      return { id, what: clip(describeResult(result), LONGEST_LINE), known };
+    }),
+  }));
 }
 
 function scoreOf(counts: StatusCounts, notRun: number): Score {
@@ -147,6 +144,7 @@ export function entryOf({ file, report, run, fit }: AcceptedRun, required: Level
     name: isIdentified ? (claim.implementation as string) : run.name,
     isIdentified,
     file,
+    runName: run.name,
     target,
     claim,
     version: claimField(claim, "version"),

@@ -7,7 +7,7 @@ import type { ImplementationHistory } from "./histories.ts";
 export interface RequirementResult extends Rule {
   level: Level;
   cases: string[];
-  /** Those whose newest report passes every case. With no case, nobody passes. */
+  /** Those whose current release passes every case. With no case, nobody passes. */
   passedBy: ImplementationHistory[];
 }
 
@@ -41,7 +41,7 @@ export async function requirementResults(
       LEVELS.find((wanted) => own.some(({ level = "must" }) => level === wanted)) ??
       levelOf(rule.text ?? "");
     const passedBy = histories.filter(
-      ({ newest }) => own.length > 0 && own.every(({ id }) => newest.outcomes.get(id) === "pass"),
+      ({ current }) => own.length > 0 && own.every(({ id }) => current.outcomes.get(id) === "pass"),
     );
     return level ? { ...rule, level, cases: own.map(({ id }) => id), passedBy } : [];
   });

@@ -30,7 +30,15 @@ export interface SiteResults {
   concordat: 1;
   suite: { name: string; version?: string };
   require: Level;
-  implementations: { name: string; page: string; badge: string; history: HistoryPoint[] }[];
+  implementations: {
+    name: string;
+    page: string;
+    badge: string;
+    /** By release, oldest first. The last gives the implementation its standing. */
+    history: HistoryPoint[];
+    /** Reports of later releases, where there are any. All are for other revisions than the site's. */
+    later?: HistoryPoint[];
+  }[];
   requirements: { id: string; level: Level; passedBy: string[] }[];
 }
 
@@ -53,11 +61,12 @@ export function resultsOf({ suite, required, histories, requirements }: SiteCont
     concordat: 1,
     suite: { name: suite.name, version: suite.version },
     require: required,
-    implementations: histories.map(({ name, stem, entries }) => ({
+    implementations: histories.map(({ name, stem, entries, later }) => ({
       name,
       page: pagePath(stem),
       badge: badgePath(stem, "svg"),
       history: entries.map(pointOf),
+      later: later.length > 0 ? later.map(pointOf) : undefined,
     })),
     requirements: requirements.map(({ id, level, passedBy }) => ({
       id,

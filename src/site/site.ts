@@ -6,6 +6,7 @@ import { displayPath } from "../base/paths.ts";
 import { clip, printable, printableJson } from "../base/text.ts";
 import { realDestination } from "../files/destinations.ts";
 import type { Config } from "../model/config.ts";
+import { scopeOf } from "../model/revision-scope.ts";
 import { atRevision } from "../model/revisions.ts";
 import type { Level } from "../model/rule.ts";
 import { name } from "../model/schemas/common.ts";
@@ -80,13 +81,13 @@ export async function site(reports: string | readonly string[], options: SiteOpt
   const required = options.require ?? "must";
 
   const entries = await readEntries(files, loaded, required, options.signal);
-  const histories = historiesOf(entries);
+  const histories = historiesOf(entries, scopeOf(suite).revision);
   const withFoundCases = entries.find((entry) => entry.suite.version === suite.version)?.suite;
   const requirements = await requirementResults(withFoundCases ?? suite, histories);
   const content = { suite, required, histories, requirements };
   const results = resultsOf(content);
-  const badges = histories.flatMap(({ stem, newest }) =>
-    [badgePath(stem, "svg"), badgePath(stem, "json")].map((path) => [path, badgeText(newest.badge, path)] as const),
+  const badges = histories.flatMap(({ stem, current }) =>
+    [badgePath(stem, "svg"), badgePath(stem, "json")].map((path) => [path, badgeText(current.badge, path)] as const),
   );
   const { renderPages } = await import("./pages/render.tsx");
   writeSiteFolder(

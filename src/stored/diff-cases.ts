@@ -17,6 +17,8 @@ export interface CaseChange {
   after?: Status;
   why?: string;
   regression?: true;
+  /** Of a newly failing case: it was skipped before, so it is no pass that broke. */
+  firstRun?: true;
 }
 
 /** A case is in one list at most. */
@@ -147,7 +149,9 @@ export function caseChanges(old: StoredRun, now: StoredRun): CaseChanges {
     const { list, before, regression } = placed;
     const why = after.status === "pass" ? undefined : headline(after, testCase);
     const formerly = before?.id === testCase.id ? undefined : before?.id;
-    changes[list].push({ id: testCase.id, formerly, before: before?.status, after: after.status, why, regression });
+    const change = { id: testCase.id, formerly, before: before?.status, after: after.status, why, regression };
+    const isFirstRun = list === "newlyFailing" && before?.status === "skip" && wasAsked(after);
+    changes[list].push(isFirstRun ? { ...change, firstRun: true } : change);
   }
   for (const testCase of gone) {
     const before = oldResults.get(testCase.id) as Result;

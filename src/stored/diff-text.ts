@@ -4,14 +4,40 @@ import type { StyleName, Styler } from "../report/terminal.ts";
 import type { ReportDiff, RunDiff } from "./diff.ts";
 import type { CaseChange, CaseChanges } from "./diff-cases.ts";
 
-const LISTS: readonly [keyof CaseChanges, string, StyleName][] = [
-  ["newlyFailing", "newly failing", "yellow"],
-  ["newlySkipped", "newly skipped", "red"],
-  ["newlyPassing", "newly passing", "green"],
-  ["failingDifferently", "failing in another way", "yellow"],
-  ["added", "added to the suite", "bold"],
-  ["removed", "removed from the suite", "bold"],
-  ["edited", "edited in the suite", "bold"],
+interface ListOfChanges {
+  of(run: CaseChanges): CaseChange[];
+  /** For the changes that are regressions, which are red. */
+  title: string;
+  /** For the others. */
+  otherwise?: string;
+  style: StyleName;
+}
+
+const FIRST_RUN = "run for the first time and failing";
+const LISTS: readonly ListOfChanges[] = [
+  {
+    of: (run) => run.newlyFailing.filter(({ firstRun }) => !firstRun),
+    title: "newly failing",
+    otherwise: "newly failing, below the required level",
+    style: "yellow",
+  },
+  {
+    of: (run) => run.newlyFailing.filter(({ firstRun }) => firstRun),
+    title: FIRST_RUN,
+    otherwise: `${FIRST_RUN}, below the required level`,
+    style: "yellow",
+  },
+  { of: (run) => run.newlySkipped, title: "newly skipped", style: "red" },
+  { of: (run) => run.newlyPassing, title: "newly passing", style: "green" },
+  {
+    of: (run) => run.failingDifferently,
+    title: "failing in a worse way",
+    otherwise: "failing in another way",
+    style: "yellow",
+  },
+  { of: (run) => run.added, title: "added to the suite", style: "bold" },
+  { of: (run) => run.removed, title: "removed from the suite", style: "bold" },
+  { of: (run) => run.edited, title: "edited in the suite", style: "bold" },
 ];
 const MOST_LISTED = 50;
 
@@ -31,13 +57,9 @@ function runLines(run: RunDiff, styled: Styler): string[] {
   const caseLines = (changes: readonly CaseChange[], isRegression: boolean): string[] =>
     changes.filter(({ regression = false }) => regression === isRegression).map(changeLine);
   const lines = [
-    ...LISTS.flatMap(([name, title, style]) => [
-      ...list(name === "failingDifferently" ? "failing in a worse way" : title, "red", caseLines(run[name], true)),
-      ...list(
-        name === "newlyFailing" ? `${title}, below the required level` : title,
-        style,
-        caseLines(run[name], false),
-      ),
+    ...LISTS.flatMap(({ of, title, otherwise = title, style }) => [
+      ...list(title, "red", caseLines(of(run), true)),
+      ...list(otherwise, style, caseLines(of(run), false)),
     ]),
     ...list("left out of one run, so they may hide a regression", "red", caseLines(run.notCompared, true)),
     ...list("changes in the claim", "bold", run.claim),

@@ -127,7 +127,7 @@ test("under a sub-path, the keyboard alone leads through each page", async () =>
 
   await follow("Implementations", "index.html");
   await follow("best", "implementations/best.html");
-  expect(await region("Since the last report").innerText()).toContain(MARKUP);
+  expect(await region("Since the release before").innerText()).toContain(MARKUP);
   const heights = await region("History")
     .locator("circle")
     .evaluateAll((dots) => dots.map((dot) => dot.getBoundingClientRect().top));

@@ -37,6 +37,22 @@ describe("diff", () => {
     expect(ran.stdout).toMatch(/newly failing \(1\)\n {4}- c {2}pass → fail/);
   });
 
+  test("lists a skip that now fails apart from a pass that broke, and counts both", async () => {
+    const cases = [passing("broke"), passing("first", { requires: "extra" })];
+    const claiming = (capabilities: string[], isRight: boolean) =>
+      `export const metadata = { capabilities: ${JSON.stringify(capabilities)} };
+      export const execute = (_, result) => ({ ok: ${isRight}, result });`;
+    const ran = await compare(
+      cases,
+      { "echo.mjs": claiming(["other"], true) },
+      { "echo.mjs": claiming(["extra"], false) },
+    );
+    expect([ran.code, ran.lists]).toEqual([1, { newlyFailing: ["broke", "first"] }]);
+    expect(ran.stdout).toMatch(
+      /newly failing \(1\)\n {4}- broke .*\n {2}run for the first time and failing \(1\)\n {4}- first {2}skip → fail/,
+    );
+  });
+
   test("lists changes of the suite apart, and does not hold them against the implementation", async () => {
     const cases = [passing("same"), passing("edited"), passing("removed")];
     const ran = await compare(

@@ -26,7 +26,7 @@ const WITH_REQUIREMENTS = {
   ],
 };
 
-test("a requirement is passed by those whose newest report passes every case of it", async () => {
+test("a requirement is passed by those whose current release passes every case of it", async () => {
   const { submit, build, text, json } = programme(WITH_REQUIREMENTS);
   const reports = [
     await submit(named("x", "1")),
@@ -135,18 +135,21 @@ test("a report for one revision stays current when the suite gains the next", as
   expect((await build(reports, { revision: "1.0" })).requirements[0].passedBy).toEqual(["x", "y", "z"]);
 });
 
-test("a pass that cannot be judged again does not outlive the code that gave it", async () => {
+test.each([
+  ["", ["1.0"]],
+  [", though the suite has gained a revision", ["1.0", "2.0"]],
+])("a pass that cannot be judged again does not outlive the code that gave it%s", async (_, laterRevisions) => {
   const step = { operation: "echo", input: { id: "a" }, expect: { ok: true } };
   const cases = [
     { id: "by-pattern", steps: [step, step] },
     { id: "by-code", steps: [{ ...step, assertion: "sound" }, step] },
   ];
-  const suite = (verdict) => ({
-    "suite/suite.mjs": `export default { cases: ${JSON.stringify(cases)}, assertions: { sound: () => ${verdict} } };`,
+  const suite = (verdict, revisions) => ({
+    "suite/suite.mjs": `export default { revisions: ${JSON.stringify(revisions)}, cases: ${JSON.stringify(cases)}, assertions: { sound: () => ${verdict} } };`,
   });
-  const { cwd, submit, change } = programme(suite(true));
+  const { cwd, submit, change } = programme(suite(true, ["1.0"]));
   const report = await submit(named("x"));
-  change({ ...suite(false), "reports/copy.json": read(cwd, report) });
+  change({ ...suite(false, laterRevisions), "reports/copy.json": read(cwd, report) });
   expect((await concordat(["site", "reports", "--suite", "suite", "--out", "out"], { cwd })).code).toBe(0);
   const entry = { olderSuite: true, conformance: "incomplete", summary: { pass: 1, notRun: 1 } };
   expect(readJson(cwd, "out/results.json").implementations[0].history).toMatchObject([entry, entry]);
@@ -169,16 +172,6 @@ test("a document's tests are its cases", async () => {
   });
   change({ "doc.md": document(3) });
   expect(newest(await build(reports, { suite: "doc.md" })).x.summary).toMatchObject({ pass: 0, notRun: 1 });
-});
-
-test("reports of one time go by version, and a pre-release comes first", async () => {
-  const { cwd, submit, build, change } = programme({ "suite/cases.json": [passing("a")] });
-  const report = readJson(cwd, await submit(named("x")));
-  const versions = ["1.10.0", "1.9.0", "1.10.0-rc.1"];
-  for (const version of versions)
-    change({ [version]: { ...report, runs: [{ ...report.runs[0], claim: named("x", version) }] } });
-  const [{ history }] = (await build(versions)).implementations;
-  expect(history.map(({ version }) => version)).toEqual(["1.9.0", "1.10.0-rc.1", "1.10.0"]);
 });
 
 test("the command shows a report stored by the first release", async () => {

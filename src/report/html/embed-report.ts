@@ -1,11 +1,11 @@
-import { groupByEach, listOf } from "../../base/collections.ts";
+import { groupByEach } from "../../base/collections.ts";
 import { isRecord, stringify } from "../../base/json.ts";
 import { decodeUtf8 } from "../../base/utf8.ts";
 import type { CaseInfo } from "../../model/case.ts";
 import type { Report, RunRecord } from "../../model/report.ts";
 import { type Result, skipCauses } from "../../model/result.ts";
 import { stepsOf } from "../../model/steps.ts";
-import { type Cause, Causes } from "../causes.ts";
+import { Causes } from "../causes.ts";
 import { SkipCounts } from "../explain.ts";
 import {
   blockName,
@@ -95,14 +95,7 @@ function saidIn(results: readonly Result[]): string {
 }
 
 function causesOf(results: readonly Result[], { cases, invocation }: Report): IndexedCause[] {
-  const causes = new Causes(invocation.require);
-  const places = groupByEach<number, Cause>(results.keys(), (place) =>
-    listOf(causes.add(results[place] as Result, cases[place] as CaseInfo)),
-  );
-  return causes.ranked().map((cause) => {
-    const { ids, example, ...shown } = cause;
-    return { ...shown, places: places.get(cause) ?? [] };
-  });
+  return Causes.placed(results, cases, invocation.require).map(({ ids: _, example: __, ...shown }) => shown);
 }
 
 function skipsOf(results: readonly Result[]): IndexedSkip[] {

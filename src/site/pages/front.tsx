@@ -29,39 +29,39 @@ function shareOf({ score }: Entry): number {
 
 function columnsOf({ suite, histories, requirements }: SiteContent): Column<ImplementationHistory>[] {
   const met = groupByEach(requirements, ({ passedBy }) => passedBy);
-  const levels = LEVELS.filter((level) => histories.some(({ newest }) => newest.levels[level]));
+  const levels = LEVELS.filter((level) => histories.some(({ current }) => current.levels[level]));
   return [
     [
       "Implementation",
-      ({ name, stem, newest }) => (
+      ({ name, stem, current }) => (
         <>
           <a href={pagePath(stem)}>
             <Name text={name} />
           </a>{" "}
           <small>
-            <Name text={newest.version ?? ""} />
+            <Name text={current.version ?? ""} />
           </small>
         </>
       ),
     ],
     [
       "Verdict",
-      ({ newest }) => (
+      ({ current }) => (
         <>
-          <ConformancePill of={newest.conformance} /> <Caveats entry={newest} />
+          <ConformancePill of={current.conformance} /> <Caveats entry={current} />
         </>
       ),
     ],
-    [Boolean(suite.revisions) && "Revision", ({ newest }) => printable(newest.revision ?? "")],
-    ["Cases", ({ newest }) => <ScoreBar score={newest.score} />],
+    [Boolean(suite.revisions) && "Revision", ({ current }) => printable(current.revision ?? "")],
+    ["Cases", ({ current }) => <ScoreBar score={current.score} />],
     ...levels.map(
-      (level): Column<ImplementationHistory> => [level.toUpperCase(), ({ newest }) => passesOf(newest.levels[level])],
+      (level): Column<ImplementationHistory> => [level.toUpperCase(), ({ current }) => passesOf(current.levels[level])],
     ),
     [
       requirements.length > 0 && "Requirements",
       (history) => passesOf({ pass: met.get(history)?.length ?? 0, total: requirements.length }),
     ],
-    ["Reported", ({ newest }) => dateOf(newest)],
+    ["Reported", ({ current }) => dateOf(current)],
   ];
 }
 
@@ -70,20 +70,20 @@ export function FrontPage({ content }: { content: SiteContent }): JSX.Element {
   const standings = Object.keys(CONFORMANCE) as Conformance[];
   const placeOf = ({ conformance }: Entry): number => standings.indexOf(conformance);
   const ranked = histories.toSorted(
-    ({ newest: a }, { newest: b }) => placeOf(a) - placeOf(b) || shareOf(b) - shareOf(a),
+    ({ current: a }, { current: b }) => placeOf(a) - placeOf(b) || shareOf(b) - shareOf(a),
   );
-  const conforming = histories.filter(({ newest }) => newest.conformance === "conforms");
+  const conforming = histories.filter(({ current }) => current.conformance === "conforms");
   const atRisk = <a href={REQUIREMENTS_PAGE}>{formatCount(requirements.filter(isAtRisk).length)}</a>;
   return (
     <>
       <Figures
         figures={{
           "Implementations that conform": passesOf({ pass: conforming.length, total: histories.length }),
-          Reports: formatCount(histories.reduce((sum, { entries }) => sum + entries.length, 0)),
+          Reports: formatCount(histories.reduce((sum, { entries, later }) => sum + entries.length + later.length, 0)),
           ...(requirements.length > 0 && { "MUSTs with fewer than two passes": atRisk }),
         }}
       />
-      <Section title="The newest report of each implementation">
+      <Section title="The current release of each implementation">
         <Table rows={ranked} columns={columnsOf(content)} />
       </Section>
       <section class="legend" aria-label="How to read this page">
@@ -93,7 +93,7 @@ export function FrontPage({ content }: { content: SiteContent }): JSX.Element {
               <ConformancePill of={standing} /> {CONFORMANCE[standing].meaning}
             </li>
           ))}
-          {histories.some(({ newest }) => newest.isOlderSuite) && (
+          {histories.some(({ current }) => current.isOlderSuite) && (
             <li>
               <Pill tone="error" word="older suite" /> {OLDER_SUITE}
             </li>

@@ -5,114 +5,68 @@ import type { Status } from "../../model/result.ts";
 import { Pill } from "../../report/html/page/marks.tsx";
 import { claimFieldChanges } from "../../stored/diff.ts";
 import type { CaseOutcome, Entry } from "../entry.ts";
-import {
-  CaseIds,
-  Caveats,
-  CONFORMANCE,
-  ConformancePill,
-  dateOf,
-  Name,
-  passesOf,
-  ScoreBar,
-  Section,
-  Some,
-  Table,
-} from "./parts.tsx";
+import type { ImplementationHistory } from "../histories.ts";
+import { CaseIds, Caveats, ConformancePill, dateOf, Name, ScoreBar, Section, Some, Table } from "./parts.tsx";
+import { Plot } from "./plot.tsx";
 
-/** The edges of the plot, in percent of the picture, so that its text keeps its size at any width. */
-const EDGES = { left: 14, right: 94, top: 8, bottom: 80 };
-const FLOORS = [99, 98, 95, 90, 80, 50, 0];
-
-function labelOf(entry: Entry): string {
-  return printable(clip(entry.version ?? dateOf(entry), 20));
-}
-
-/** The axis starts at a round figure below the lowest point, since the last few percent are what a reader looks for. */
-function Plot({ entries }: { entries: readonly Entry[] }): JSX.Element {
-  const rates = entries.map(({ score }) => (100 * score.pass) / Math.max(score.total, 1));
-  const floor = FLOORS.find((one) => rates.every((rate) => rate > one)) ?? 0;
-  const between = (from: number, to: number, share: number): string => `${(from + (to - from) * share).toFixed(2)}%`;
-  const y = (rate: number): string => between(EDGES.bottom, EDGES.top, (rate - floor) / (100 - floor));
-  const points = entries.map((entry, nth) => ({
-    entry,
-    x: between(EDGES.left + 4, EDGES.right - 4, entries.length > 1 ? nth / (entries.length - 1) : 0.5),
-    y: y(rates[nth] as number),
-  }));
+function Reports({ entries }: { entries: readonly Entry[] }): JSX.Element {
   return (
-    <svg
-      class="plot"
-      role="img"
-      aria-label="The share of cases passed in each report. The table below has the figures."
-    >
-      {[floor, (floor + 100) / 2, 100].map((rate) => (
-        <g key={rate}>
-          <line class="grid" x1={`${EDGES.left}%`} x2={`${EDGES.right}%`} y1={y(rate)} y2={y(rate)} />
-          <text x={`${EDGES.left - 1}%`} y={y(rate)} dy="0.35em" text-anchor="end">
-            {rate}%
-          </text>
-        </g>
-      ))}
-      {points.slice(1).map((point, nth) => (
-        <line key={nth} x1={points[nth]?.x} y1={points[nth]?.y} x2={point.x} y2={point.y} />
-      ))}
-      {points.map(({ entry, x, y }, nth) => (
-        <g key={nth}>
-          <circle class={CONFORMANCE[entry.conformance].tone} cx={x} cy={y} r="5">
-            <title>{`${labelOf(entry)}: ${passesOf(entry.score)} pass`}</title>
-          </circle>
-          {(nth === 0 || nth === points.length - 1 || points.length <= 4) && (
-            <text x={x} y="95%" text-anchor="middle">
-              {labelOf(entry)}
-            </text>
-          )}
-        </g>
-      ))}
-    </svg>
+    <Table
+      rows={entries.toReversed()}
+      columns={[
+        ["Version", ({ version }) => <Name text={version ?? "not stated"} />],
+        [
+          "Verdict",
+          (entry) => (
+            <>
+              <ConformancePill of={entry.conformance} /> <Caveats entry={entry} />
+            </>
+          ),
+        ],
+        [entries.some(({ revision }) => revision) && "Revision", ({ revision = "" }) => printable(revision)],
+        ["Cases", ({ score }) => <ScoreBar score={score} />],
+        ["Reported", dateOf],
+      ]}
+    />
   );
 }
 
-export function HistorySection({ entries }: { entries: readonly Entry[] }): JSX.Element {
+export function HistorySection({ history }: { history: ImplementationHistory }): JSX.Element {
+  const { releases, entries, later } = history;
+  const counted = new Set(releases);
+  const others = [...entries.filter((entry) => !counted.has(entry)), ...later];
   return (
     <Section title="History">
-      <Plot entries={entries} />
-      <Table
-        rows={entries.toReversed()}
-        columns={[
-          ["Version", ({ version }) => <Name text={version ?? "not stated"} />],
-          [
-            "Verdict",
-            (entry) => (
-              <>
-                <ConformancePill of={entry.conformance} /> <Caveats entry={entry} />
-              </>
-            ),
-          ],
-          [entries.some(({ revision }) => revision) && "Revision", ({ revision = "" }) => printable(revision)],
-          ["Cases", ({ score }) => <ScoreBar score={score} />],
-          ["Reported", dateOf],
-        ]}
-      />
+      {releases.length > 1 && <Plot releases={releases} />}
+      <Reports entries={releases} />
+      {others.length > 0 && (
+        <details open={later.length > 0}>
+          <summary class="label">{plural(others.length, "other report")}</summary>
+          <p class="quiet">These were replaced by a newer report of their release, or are for another revision.</p>
+          <Reports entries={others} />
+        </details>
+      )}
     </Section>
   );
 }
 
 const CHANGE_TONES = {
   "newly failing": "fail",
+  "run for the first time and failing": "fail",
   "newly skipped": "error",
   "no longer run": "error",
   "newly passing": "pass",
   "failing in another way": "error",
-  "failing, and not run before": "fail",
   "passing, and not run before": "pass",
 } satisfies Record<string, Status>;
 
-/** A case that the earlier report never ran is neither a regression nor a mend. */
+/** A case that the earlier report never ran did not break, and was not fixed. */
 function changeOf(before: CaseOutcome, after: CaseOutcome): keyof typeof CHANGE_TONES | undefined {
   if (before === after) return undefined;
   if (after === "not run") return "no longer run";
   if (after === "skip") return before === "not run" ? undefined : "newly skipped";
   if (after === "pass") return before === "not run" ? "passing, and not run before" : "newly passing";
-  if (before === "not run") return "failing, and not run before";
+  if (before === "not run" || before === "skip") return "run for the first time and failing";
   return before === "fail" || before === "error" ? "failing in another way" : "newly failing";
 }
 
@@ -123,7 +77,7 @@ export function ChangesSection({ before, after }: { before: Entry; after: Entry 
   );
   changes.delete(undefined);
   return (
-    <Section title="Since the last report">
+    <Section title="Since the release before">
       <p class="quiet">
         Compared with <Name text={before.version ?? "the report before"} /> ({dateOf(before)}),{" "}
         {plural([...changes.values()].flat().length, "case")} changed.

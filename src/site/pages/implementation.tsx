@@ -33,7 +33,7 @@ const FEW_CASES = 10;
 function Overview({ entry }: { entry: Entry }): JSX.Element {
   const { name, version, revision, conformance, score, problems } = entry;
   return (
-    <section class="card run" aria-label="Newest report">
+    <section class="card run" aria-label="Current release">
       <div class="spread">
         <h2>
           <Name text={name} />{" "}
@@ -46,7 +46,7 @@ function Overview({ entry }: { entry: Entry }): JSX.Element {
         </span>
       </div>
       <p class="quiet">
-        By its newest report ({revision && `revision ${printable(revision)}, `}
+        By the report of its current release ({revision && `revision ${printable(revision)}, `}
         {dateOf(entry)}), {CONFORMANCE[conformance].meaning}.
       </p>
       <ScoreBar score={score} />
@@ -118,7 +118,7 @@ function DeviationsSection({ entry: { deviations, skips, outcomes } }: { entry: 
   const notRun = [...outcomes.keys()].filter((id) => outcomes.get(id) === "not run");
   return (
     <Section title="Deviations">
-      {deviations.length === 0 && <p class="quiet">No case that it ran fails or errs.</p>}
+      {deviations.length === 0 && <p class="quiet">No case that it ran fails or ends in an error.</p>}
       <Some of={deviations} most={MOST_ITEMS}>
         {(deviation) => <DeviationItem of={deviation} />}
       </Some>
@@ -142,20 +142,20 @@ export function ImplementationPage({
   history: ImplementationHistory;
   content: SiteContent;
 }): JSX.Element {
-  const { stem, entries, newest } = history;
-  const { badge } = newest;
-  const before = entries.at(-2);
+  const { stem, releases, current } = history;
+  const { badge } = current;
+  const before = releases.at(-2);
   const missed = content.requirements.filter(({ cases, passedBy }) => cases.length > 0 && !passedBy.includes(history));
-  const levels = Object.entries(newest.levels).map(([level, score]) => [
+  const levels = Object.entries(current.levels).map(([level, score]) => [
     `${level.toUpperCase()} cases passed`,
     passesOf(score),
   ]);
   return (
     <>
-      <Overview entry={newest} />
+      <Overview entry={current} />
       <Figures figures={Object.fromEntries(levels)} />
-      <ClaimSection entry={newest} />
-      <DeviationsSection entry={newest} />
+      <ClaimSection entry={current} />
+      <DeviationsSection entry={current} />
       {missed.length > 0 && (
         <Section title="Requirements that it does not pass">
           <p class="chips">
@@ -169,8 +169,8 @@ export function ImplementationPage({
           </p>
         </Section>
       )}
-      {before && <ChangesSection before={before} after={newest} />}
-      <HistorySection entries={entries} />
+      {before && <ChangesSection before={before} after={current} />}
+      <HistorySection history={history} />
       <Section title="Badge">
         <img
           src={`data:image/svg+xml,${encodeURIComponent(badgeText(badge, badgePath(stem, "svg")))}`}

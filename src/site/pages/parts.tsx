@@ -19,7 +19,7 @@ export const CONFORMANCE: Record<Conformance, { tone: Status; word: string; mean
   "does-not-conform": {
     tone: "fail",
     word: "does not conform",
-    meaning: "it fails a case of the required level, known or not, or errs on any",
+    meaning: "it fails a case of the required level, known or not, or has an error in any",
   },
 };
 

@@ -62,7 +62,7 @@ export function RequirementsPage({ content }: { content: SiteContent }): JSX.Ele
   ) : (
     <>
       <Figures figures={figures} />
-      <p class="quiet">An implementation passes a requirement when its newest report passes every case of it.</p>
+      <p class="quiet">An implementation passes a requirement when its current release passes every case of it.</p>
       {Object.entries(groups)
         .filter(([, group]) => group.length > 0)
         .map(([title, group]) => (

@@ -93,7 +93,7 @@ async function fitRuns(report: Report, comparison: CaseComparison): Promise<Fit>
   const hasOtherCode = report.suite.code !== undefined && report.suite.code !== suite.code;
   if (mismatches.length > 0 && !hasOtherCode) return unverified(mismatches);
   const unproven = new Set(disputed);
-  if (hasOtherCode && !isCurrent)
+  if (hasOtherCode)
     for (const record of records.values())
       if (notJudged.has(record.id) && !isStepsOfPatterns(record)) unproven.add(record.id);
   for (const { results } of runs) for (const result of results) if (!unproven.has(result.id)) agreed.add(result);

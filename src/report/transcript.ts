@@ -17,13 +17,24 @@ function replyOf({ operation, answer, unanswered }: TranscriptEntry, width: numb
   return reply === undefined ? undefined : preview(operation === "request" ? bodyFirst(reply) : reply, width);
 }
 
+/** A peer's step may write before it waits, and what it wrote is no input of the wait. */
+function callOf({ operation, input }: TranscriptEntry, width: number): string {
+  if (input === undefined) return operation;
+  if (!isRecord(input) || ["request", "open", "send"].includes(operation))
+    return `${operation} ${preview(input, width)}`;
+  const { message, text, ...wait } = input;
+  if (message === undefined && text === undefined) return `${operation} ${preview(input, width)}`;
+  const sent = message === undefined ? `sendText ${preview(text, width)}` : `send ${preview(message, width)}`;
+  return `${sent}, then ${operation}${Object.keys(wait).length > 0 ? ` ${preview(wait, width)}` : ""}`;
+}
+
 /** The last `most` calls of a result's transcript: `→` for what was asked, and `←` for what came back. */
 export function transcriptLines({ transcript = [] }: Result, most: number, width: number): string[] {
   const shown = transcript.slice(-most);
   const earlier = (shown[0]?.number ?? 1) - 1;
   const lines = shown.flatMap((entry) => {
-    const { number, operation, input } = entry;
-    const call = clip(input === undefined ? operation : `${operation} ${preview(input, width)}`, width);
+    const { number } = entry;
+    const call = clip(callOf(entry, width), width);
     const reply = replyOf(entry, width);
     return [`${number} → ${call}`, ...(reply === undefined ? [] : [`${number} ← ${reply}`])];
   });

@@ -64,7 +64,7 @@ test("a response reads the same however its bytes are cut", () => {
       response = reader.push(rest.subarray(0, length));
       rest = rest.subarray(length);
     }
-    expect(toAnswer(response ?? reader.push()).envelope.result).toMatchObject({
+    expect(toAnswer(response ?? reader.push(), 1000).envelope.result).toMatchObject({
       status: 200,
       headers: { a: "b c" },
       text: stream,

@@ -4,13 +4,12 @@ import { decodeBody, encodeRequest } from "../wire.ts";
 import { HttpExchange, type HttpOutcome } from "./server/exchange.ts";
 import { commonHeaders } from "./server/request.ts";
 import type { HttpResponse } from "./server/response-reader.ts";
-import { SocketPool } from "./server/sockets.ts";
 import type { Connection, ConnectionEvents, Transport, TransportOptions } from "./transport.ts";
 
 const DEFAULT_CONCURRENCY = 4;
 const LONGEST_ERROR_PAGE = 2000;
 
-function readReply({ status, body }: HttpResponse): Reply {
+function readReply({ status, body = Buffer.alloc(0) }: HttpResponse): Reply {
   if (status >= 200 && status < 300) return decodeBody(body);
   return failureFrom(
     {
@@ -31,7 +30,6 @@ export function httpTransport(
   const url = new URL(address);
   const headers = commonHeaders(url, { "content-type": "application/json", accept: "application/json", ...given });
   const connect = (events: ConnectionEvents): Connection => {
-    const pool = new SocketPool(url);
     const open = new Map<number, HttpExchange>();
     /** A broken request is the one at fault once the server answers a later one. It may have died of another. */
     let broken: { id: number; reason: ErrorReason; lastIdThen: number }[] = [];
@@ -70,12 +68,12 @@ export function httpTransport(
         const body = Buffer.from(encodeRequest(id, call));
         const request = { method: "POST", target: url.pathname + url.search, headers, body };
         lastId = id;
-        open.set(id, new HttpExchange(pool, request, options.maxAnswerBytes, (outcome) => onOutcome(id, outcome)));
+        const done = (outcome: HttpOutcome): void => onOutcome(id, outcome);
+        open.set(id, new HttpExchange(url, request, options.maxAnswerBytes, { done }));
       },
       cancel,
       async kill() {
         [...open.keys()].forEach(cancel);
-        pool.close();
       },
     };
   };

@@ -1,20 +1,12 @@
-import type { AddressInfo } from "node:net";
 import { performance } from "node:perf_hooks";
 import { clearTimeout, setTimeout } from "node:timers";
 import { setImmediate as nextTurn } from "node:timers/promises";
+import { findFreePort } from "../../process/free-port.ts";
 import { Runtime } from "../runtime.ts";
 import type { Scope } from "../scope.ts";
 import { begin, type Operation, perform, Task, toOperation, until, type Work } from "./tasks.ts";
 
 const BODY_READERS = ["text", "json", "arrayBuffer", "blob"] as const;
-
-async function findFreePort(): Promise<number> {
-  const server = (await import("node:net")).createServer();
-  await new Promise<void>((resolve, reject) => server.on("error", reject).listen(0, "127.0.0.1", resolve));
-  const { port } = server.address() as AddressInfo;
-  await new Promise((resolve) => server.close(resolve));
-  return port;
-}
 
 /** The predefined names of a document's code. All that they start belongs to one scope. */
 export class Operations {
@@ -48,7 +40,7 @@ export class Operations {
       resource: (work: (provide: (value: unknown) => unknown) => unknown) => this.#resource(work),
       when: (attempt: Work, options = {}) => toOperation(this.#when(attempt, options)),
       fetch: (address: string | URL, init?: RequestInit) => this.fetch(address, init),
-      findFreePort: () => this.of(findFreePort()),
+      findFreePort: () => this.of(findFreePort().then(({ port }) => port)),
       useScope: () => this.#useScope(),
       Runtime,
     };

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { RESPONSE_FIELDS } from "../../adapters/transports/server/answer.ts";
-import { ANY_ORIGIN, REQUEST_OPERATION, RequestError, toRequest } from "../../adapters/transports/server/request.ts";
+import { ANY_SITE, REQUEST_OPERATION, RequestError, toRequest } from "../../adapters/transports/server/request.ts";
 import { ExactNumber, isNumber } from "../../base/exact-number.ts";
 import { isRecord, type JsonObject, keysOf, mapValues, type Path, recordOf } from "../../base/json.ts";
 import { unknownName } from "../../base/suggest.ts";
@@ -27,7 +27,7 @@ function withPlaceholders(request: JsonObject): JsonObject {
 function checkRequest(request: unknown, flag: Flag): void {
   if (isSubstitution(request)) return;
   try {
-    toRequest(isRecord(request) && hasSubstitution(request) ? withPlaceholders(request) : request, ANY_ORIGIN);
+    toRequest(isRecord(request) && hasSubstitution(request) ? withPlaceholders(request) : request, ANY_SITE);
   } catch (error) {
     if (!(error instanceof RequestError)) throw error;
     flag(["request", ...error.path], error.message);

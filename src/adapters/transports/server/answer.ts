@@ -1,14 +1,26 @@
 import type { JsonObject } from "../../../base/json.ts";
 import { NestingError, parseJson } from "../../../base/parse-json.ts";
 import { decodeUtf8, withoutByteOrderMark } from "../../../base/utf8.ts";
-import { answer, failure, type Reply } from "../../../model/adapter.ts";
+import { answer, failure, failureFrom, type Reply } from "../../../model/adapter.ts";
+import { decodeContent } from "./content-coding.ts";
 import { EventReader, isEventStream } from "./event-stream.ts";
-import type { HttpResponse } from "./response-reader.ts";
+import { BadResponse, type HttpResponse } from "./response-reader.ts";
 
-export const RESPONSE_FIELDS = ["status", "headers", "text", "json", "base64", "events"];
+export const RESPONSE_FIELDS = [
+  "status",
+  "headers",
+  "text",
+  "json",
+  "base64",
+  "events",
+  "retry",
+  "trailers",
+  "redirects",
+  "resolved",
+];
 
 /** Gives `part` the key `json`, where the text parses. Throws `NestingError`. */
-function addJson(part: JsonObject, text: string): JsonObject {
+export function addJson(part: JsonObject, text: string): JsonObject {
   // Most other text is told at a glance, which saves an exception.
   if (!/^\s*(?:[[{"\d-]|true|false|null)/.test(text)) return part;
   try {
@@ -19,24 +31,36 @@ function addJson(part: JsonObject, text: string): JsonObject {
   return part;
 }
 
-/** Any status is an answer. `text` is left out where the body is not UTF-8. */
-export function toAnswer({ status, headers, body }: HttpResponse): Reply {
-  const result: JsonObject = { status, headers };
-  const text = decodeUtf8(body);
-  try {
-    if (text !== undefined) {
-      result.text = text;
-      addJson(result, text);
-    }
-    result.base64 = body.toString("base64");
-    if (isEventStream(headers["content-type"])) {
-      const reader = new EventReader();
-      reader.read(body);
-      result.events = reader.events.map((event) => addJson({ ...event }, event.data));
-    }
-  } catch (error) {
-    if (error instanceof NestingError) return failure("limit", `the body is ${error.message}`);
-    throw error;
+/** Gives `part` the body in each form that it has. Throws `BadResponse` and `NestingError`. */
+export function addBody(part: JsonObject, { headers, body, trailers }: HttpResponse, maxBytes: number): JsonObject {
+  if (!body) return part;
+  const content = decodeContent(body, headers["content-encoding"], maxBytes);
+  const text = content && decodeUtf8(content);
+  if (text !== undefined) addJson(Object.assign(part, { text }), text);
+  part.base64 = body.toString("base64");
+  if (content && isEventStream(headers["content-type"])) {
+    const reader = new EventReader();
+    reader.read(content);
+    part.events = reader.events.map((event) => addJson({ ...event }, event.data));
+    if (reader.retry !== undefined) part.retry = reader.retry;
   }
-  return answer({ ok: true, result });
+  if (trailers) part.trailers = trailers;
+  return part;
+}
+
+/** The reply for what reading a body may throw. */
+export function unreadable(error: unknown): Reply {
+  if (error instanceof NestingError) return failure("limit", `the body is ${error.message}`);
+  if (error instanceof BadResponse) return failureFrom(error.reason);
+  throw error;
+}
+
+/** Any status is an answer. `more` joins the fields of the response. */
+export function toAnswer(response: HttpResponse, maxBytes: number, more?: JsonObject): Reply {
+  const { status, headers } = response;
+  try {
+    return answer({ ok: true, result: Object.assign(addBody({ status, headers }, response, maxBytes), more) });
+  } catch (error) {
+    return unreadable(error);
+  }
 }

@@ -5,6 +5,7 @@ const [LF, CR] = [10, 13];
 export interface StreamEvent {
   event: string;
   data: string;
+  /** The last that the stream gave, in this event or before it. */
   id?: string;
   retry?: number;
 }
@@ -18,6 +19,8 @@ export class EventReader {
   readonly events: StreamEvent[] = [];
   /** How much of the body has been read. */
   offset = 0;
+  /** The last reconnection time that the stream gave. */
+  retry: number | undefined;
   #lineStart = 0;
   #fields: Partial<StreamEvent> = {};
 
@@ -41,9 +44,9 @@ export class EventReader {
     if (line === "") {
       const { event, data, ...rest } = fields;
       if (data !== undefined) this.events.push({ event: event || "message", data, ...rest });
-      this.#fields = {};
+      this.#fields = data === undefined ? rest : rest.id ? { id: rest.id } : {};
     } else if (name === "data") fields.data = fields.data === undefined ? value : `${fields.data}\n${value}`;
     else if (name === "event" || (name === "id" && !value.includes("\0"))) fields[name] = value;
-    else if (name === "retry" && /^\d{1,15}$/.test(value)) fields.retry = Number(value);
+    else if (name === "retry" && /^\d{1,15}$/.test(value)) fields.retry = this.retry = Number(value);
   }
 }

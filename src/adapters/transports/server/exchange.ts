@@ -1,15 +1,15 @@
+import type { Socket } from "node:net";
 import { startDeadline } from "../../../base/deadline.ts";
 import { preview } from "../../../base/text.ts";
 import type { ErrorReason } from "../../../model/adapter.ts";
 import { encodeHttp, type HttpRequest } from "./request.ts";
 import { BadResponse, type HttpResponse, ResponseReader } from "./response-reader.ts";
-import type { ServerSocket, SocketListener, SocketPool } from "./sockets.ts";
+import { openSocket, type SocketListener } from "./sockets.ts";
 
 // Node's own client adds headers, changes the method's case, and drops bytes that follow a response.
 
 /** We are out of descriptors, or of local ports. */
 const SHORTAGES = ["EMFILE", "ENFILE", "EADDRNOTAVAIL", "EADDRINUSE", "ENOBUFS"];
-const METHODS_WITHOUT_EFFECT = ["GET", "HEAD", "OPTIONS"];
 const LONGEST_END_MS = 50;
 
 export type HttpOutcome =
@@ -38,45 +38,37 @@ function unreached(error?: NodeJS.ErrnoException): HttpOutcome {
   };
 }
 
-/** One request and its response. */
+export interface ExchangeListener {
+  /** More of the response has come. */
+  progress?(reader: ResponseReader): void;
+  done(outcome: HttpOutcome): void;
+}
+
+/** One request and its response, on a connection of their own, so that no request meets a socket that is being closed. */
 export class HttpExchange implements SocketListener {
-  readonly #pool: SocketPool;
-  readonly #request: HttpRequest;
-  readonly #encoded: ReturnType<typeof encodeHttp>;
-  readonly #reader: ResponseReader;
-  readonly #done: (outcome: HttpOutcome) => void;
-  #via: ServerSocket;
-  #wasResent = false;
+  readonly reader: ResponseReader;
+  mayHaveArrived = false;
+  readonly #socket: Socket;
+  readonly #listener: ExchangeListener;
   #response: HttpResponse | undefined;
   #cancelWait: (() => void) | undefined;
+  #isOver = false;
 
-  constructor(pool: SocketPool, request: HttpRequest, maxBytes: number, done: (outcome: HttpOutcome) => void) {
-    this.#pool = pool;
-    this.#request = request;
-    this.#encoded = encodeHttp(request);
-    this.#reader = new ResponseReader(request, maxBytes);
-    this.#done = done;
-    this.#via = this.#mayShareSocket ? pool.take(this) : pool.open(this);
-    this.#via.socket.write(this.#encoded.bytes);
-  }
-
-  /** A server may close a kept socket at any moment, so only a request that can be sent again may use one. */
-  get #mayShareSocket(): boolean {
-    return METHODS_WITHOUT_EFFECT.includes(this.#request.method);
-  }
-
-  get mayHaveArrived(): boolean {
-    return this.#via.isConnected || this.#wasResent;
-  }
-
-  /** How far the response has got. */
-  get part(): ResponseReader["part"] {
-    return this.#reader.part;
+  constructor(url: URL, request: HttpRequest, maxBytes: number, listener: ExchangeListener) {
+    this.reader = new ResponseReader(request, maxBytes);
+    this.#listener = listener;
+    this.#socket = openSocket(url, this);
+    this.#socket.write(encodeHttp(request));
   }
 
   cancel(): void {
+    this.#isOver = true;
     this.#cancelWait?.();
-    this.#pool.drop(this.#via);
+    this.#socket.destroy();
+  }
+
+  connected(): void {
+    this.mayHaveArrived = true;
   }
 
   data(chunk: Buffer): void {
@@ -87,56 +79,41 @@ export class HttpExchange implements SocketListener {
   closed(error?: NodeJS.ErrnoException): void {
     if (this.#response) return this.#end({ kind: "response", response: this.#response });
     if (!this.mayHaveArrived) return this.#end(unreached(error));
-    if (this.#via.idleSince !== undefined && this.part === "nothing") {
-      this.#pool.stopReuse();
-      return this.#resend();
-    }
-    if (!error && this.#read()) return;
-    const when = this.part === "nothing" ? "with no response" : "in the middle of the response";
+    if (!error) this.#read();
+    const when = this.reader.part === "nothing" ? "with no response" : "in the middle of the response";
     this.#end({ kind: "broken", reason: lostConnection(`${error ? `failed (${error.code})` : "was closed"} ${when}`) });
   }
 
-  #resend(): void {
-    this.#wasResent = true;
-    this.#via = this.#pool.open(this);
-    this.#via.socket.write(this.#encoded.bytes);
-  }
-
-  /** Tells whether that was the last of the response. */
-  #read(chunk?: Buffer): boolean {
+  #read(chunk?: Buffer): void {
     let response: HttpResponse | undefined;
     try {
-      response = this.#reader.push(chunk);
+      response = this.reader.push(chunk);
+      if (!this.#isOver) this.#listener.progress?.(this.reader);
     } catch (error) {
       if (!(error instanceof BadResponse)) throw error;
-      this.#end({ kind: "failed", reason: error.reason });
-      return true;
+      return this.#end({ kind: "failed", reason: error.reason });
     }
-    if (response && chunk && response.next !== "unread") this.#release(response);
-    else if (response) this.#end({ kind: "response", response });
-    return response !== undefined;
+    if (!response || this.#isOver) return;
+    if (chunk && !response.isCutShort) this.#awaitEnd(response);
+    else this.#end({ kind: "response", response });
   }
 
-  /** A socket that is not kept is read to its end, so that surplus bytes are found however they were written. */
-  #release(response: HttpResponse): void {
-    const { socket } = this.#via;
-    if (this.#reader.unread.length > 0) return this.#refuseSurplus(this.#reader.unread);
-    const isReusable = response.next === "request" && !this.#encoded.isLast && socket.writableLength === 0;
-    if (isReusable && this.#mayShareSocket && this.#pool.keep(this.#via))
-      return this.#done({ kind: "response", response });
+  /** The socket is read to its end, so that surplus bytes are found however they were written. */
+  #awaitEnd(response: HttpResponse): void {
+    if (this.reader.unread.length > 0) return this.#refuseSurplus(this.reader.unread);
     this.#response = response;
     this.#cancelWait = startDeadline(LONGEST_END_MS, () => this.closed());
-    socket.end();
+    this.#socket.end();
   }
 
   #refuseSurplus(bytes: Buffer): void {
     const message = `more bytes came after the end of the response: ${preview(bytes.toString("latin1"), 80)}`;
-    this.#pool.stopReuse();
     this.#end({ kind: "failed", reason: { kind: "protocol", message } });
   }
 
   #end(outcome: HttpOutcome): void {
+    if (this.#isOver) return;
     this.cancel();
-    this.#done(outcome);
+    this.#listener.done(outcome);
   }
 }

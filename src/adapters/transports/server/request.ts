@@ -7,36 +7,58 @@ import { preview } from "../../../base/text.ts";
 export const REQUEST_OPERATION = "request";
 
 /** Stands for the target where a request is only checked. No address that a user writes has this origin. */
-export const ANY_ORIGIN = new URL("http://target.invalid");
+export const ANY_SITE: Site = { url: new URL("http://target.invalid"), headers: [] };
 
-const BODY_FIELDS = ["json", "text", "base64"];
-const FIELDS = ["method", "path", "query", "headers", ...BODY_FIELDS, "take", "fromRoot"];
+export const BODY_FIELDS = ["json", "text", "base64"];
+const FIELDS = ["method", "path", "query", "headers", ...BODY_FIELDS, "take", "fromRoot", "follow"];
 const TOKEN = /^[\w!#$%&'*+.^`|~-]+$/;
 /** What a browser would take for the address of a host. */
 const NAMES_A_HOST = /^\s*(?:[a-z][a-z\d+.-]*:[/\\]|https?:|[/\\]{2})/i;
 
 /** A header with no values is not sent, whoever else gives it. */
-export type HeaderList = [name: string, values: readonly string[]][];
+export type HeaderList = readonly (readonly [name: string, values: readonly string[]])[];
 
 const JSON_TYPE: HeaderList = [["Content-Type", ["application/json"]]];
 
-export interface HttpRequest {
-  method: string;
+/** The target, and where else requests may go. */
+export interface Site {
+  url: URL;
+  /** For every request to the target, and for no other. */
+  headers: HeaderList;
+  /** Origins by which the target may name itself. */
+  aliases?: readonly string[];
+  /** Those that `--origin` names, or any where a request is only checked. */
+  origins?: readonly string[] | "any";
+}
+
+interface Place {
   /** The path and the query, as the request line has them. */
   target: string;
+  /** Where it goes, if not to the target. */
+  elsewhere?: URL;
+}
+
+export interface HttpRequest extends Place {
+  method: string;
   headers: HeaderList;
+  /** Headers that go with the body, unless any other of that name is given. */
+  defaults?: HeaderList;
   body?: Buffer;
   /** The number of events after which an event stream is left. */
   take?: number;
+  /** The most redirects to follow. */
+  follow?: number;
 }
 
 /** A request that cannot be sent as it is written. `path` starts within the request. */
 export class RequestError extends Error {
   readonly path: Path;
+  readonly what: string;
 
   constructor(path: Path, what: string) {
     super(`${formatPath(["request", ...path])} ${what}`);
     this.path = path;
+    this.what = what;
   }
 }
 
@@ -86,14 +108,18 @@ function withQuery(path: string, query: string): string {
   return query ? `${path}${path.includes("?") ? "&" : "?"}${query}` : path;
 }
 
+/** Where a request for `url`, which was written as `written`, goes. Throws `RequestError` where it may not. */
+export function placeAt(url: URL | undefined, written: string, { url: base, aliases, origins }: Site): Place {
+  if (url?.protocol !== "http:" && url?.protocol !== "https:")
+    throw new RequestError(["path"], `would leave the target's origin, for no HTTP address: ${preview(written, 80)}`);
+  const target = url.pathname + url.search;
+  if (url.origin === base.origin || aliases?.includes(url.origin)) return { target, elsewhere: undefined };
+  if (origins === "any" || origins?.includes(url.origin)) return { target, elsewhere: new URL(url.origin) };
+  throw new RequestError(["path"], `would leave the target's origin. To allow that, give --origin ${url.origin}`);
+}
+
 /** Nothing is normalised: `..` and `%2e` reach the server. Only what a request line cannot hold is encoded. */
-function targetOf(written: string, fromRoot: boolean, base: URL): string {
-  if (/\p{Cc}/u.test(written)) throw new RequestError(["path"], "holds a line break or a control character");
-  if (fromRoot || NAMES_A_HOST.test(written)) {
-    const url = URL.canParse(written, base.href) ? new URL(written, base) : undefined;
-    if (url?.origin === base.origin) return url.pathname + url.search;
-    throw new RequestError(["path"], `would leave the target's origin: ${preview(written, 80)}. Write a path alone`);
-  }
+function targetOf(written: string, base: URL): string {
   if (written === "*") return written;
   const path = /[^!-~]/.test(written) ? written.replace(/[^!-~]+/g, encodeURIComponent) : written;
   const { pathname, search } = base;
@@ -102,15 +128,27 @@ function targetOf(written: string, fromRoot: boolean, base: URL): string {
   return withQuery(folder + (path[0] === "/" ? path.slice(1) : path), search.slice(1));
 }
 
+function placeOf(written: string, fromRoot: boolean, site: Site): Place {
+  if (/\p{Cc}/u.test(written)) throw new RequestError(["path"], "holds a line break or a control character");
+  if (!fromRoot && !NAMES_A_HOST.test(written)) return { target: targetOf(written, site.url) };
+  return placeAt(URL.canParse(written, site.url.href) ? new URL(written, site.url) : undefined, written, site);
+}
+
+function countOf(value: unknown, field: string, unit: string): number | undefined {
+  if (value === undefined) return undefined;
+  if (isNumber(value) && Number.isInteger(Number(value)) && Number(value) >= 0) return Number(value);
+  throw new RequestError([field], `must be a whole number of ${unit}`);
+}
+
 /** `headers`, and those of `defaults` whose names are not among them. */
-function withDefaults(headers: HeaderList, defaults: HeaderList): HeaderList {
-  if (headers.length === 0) return defaults;
+export function withDefaults(headers: HeaderList, defaults: HeaderList): HeaderList {
+  if (headers.length === 0 || defaults.length === 0) return headers.length === 0 ? defaults : headers;
   const isGiven = (name: string): boolean => headers.some(([given]) => given.toLowerCase() === name.toLowerCase());
   return [...defaults.filter(([name]) => !isGiven(name)), ...headers];
 }
 
-/** The request that a call's input stands for. `common` are the headers of every request. Throws `RequestError`. */
-export function toRequest(input: unknown, base: URL, common: HeaderList = []): HttpRequest {
+/** The request that a call's input stands for, with only its own headers. Throws `RequestError`. */
+export function toRequest(input: unknown, site: Site): HttpRequest {
   if (!isRecord(input)) throw new RequestError([], "must be an object, such as {method: GET, path: /}");
   const unknown = Object.keys(input).find((key) => !FIELDS.includes(key));
   if (unknown !== undefined) throw new RequestError([unknown], `is an ${unknownName("field", unknown, FIELDS)}`);
@@ -118,19 +156,20 @@ export function toRequest(input: unknown, base: URL, common: HeaderList = []): H
   if (second) throw new RequestError([second], `is a second body, beside ${bodyField}. Keep one`);
   const method = textOf(input.method ?? (bodyField ? "POST" : "GET"), ["method"]);
   if (!TOKEN.test(method)) throw new RequestError(["method"], "must be one word, such as GET");
-  const take = input.take === undefined ? undefined : isNumber(input.take) ? Number(input.take) : Number.NaN;
-  if (take !== undefined && !(Number.isInteger(take) && take >= 0))
-    throw new RequestError(["take"], "must be a whole number of events");
   if (typeof (input.fromRoot ?? false) !== "boolean") throw new RequestError(["fromRoot"], "must be true or false");
   const query = valuesByName(input.query, "query").flatMap(([name, values]) =>
     values.map((value) => `${encodeURIComponent(textOf(name, ["query"]))}=${encodeURIComponent(value)}`),
   );
+  const { target, elsewhere } = placeOf(textOf(input.path ?? "", ["path"]), input.fromRoot === true, site);
   return {
     method,
-    target: withQuery(targetOf(textOf(input.path ?? "", ["path"]), input.fromRoot === true, base), query.join("&")),
-    headers: withDefaults(headersOf(input.headers), bodyField === "json" ? withDefaults(common, JSON_TYPE) : common),
+    target: withQuery(target, query.join("&")),
+    elsewhere,
+    headers: headersOf(input.headers),
+    defaults: bodyField === "json" ? JSON_TYPE : undefined,
     body: bodyOf(bodyField, bodyField && input[bodyField]),
-    take,
+    take: countOf(input.take, "take", "events"),
+    follow: countOf(input.follow, "follow", "redirects"),
   };
 }
 
@@ -146,8 +185,7 @@ export function commonHeaders({ host, username, password }: URL, given: Readonly
   );
 }
 
-/** The bytes of a request, and whether its own headers say how it or its connection ends. */
-export function encodeHttp({ method, target, headers, body }: HttpRequest): { bytes: Buffer; isLast: boolean } {
+export function encodeHttp({ method, target, headers, body }: HttpRequest): Buffer {
   let head = `${method} ${target} HTTP/1.1\r\n`;
   for (const [name, values] of headers) for (const value of values) head += `${name}: ${value}\r\n`;
   const isFramed = headers.some((header) => /^(content-length|transfer-encoding)$/i.test(header[0]));
@@ -157,5 +195,5 @@ export function encodeHttp({ method, target, headers, body }: HttpRequest): { by
     if (body?.length) parts.push(Buffer.from(`${body.length.toString(16)}\r\n`), body, Buffer.from("\r\n"));
     parts.push(Buffer.from("0\r\n\r\n"));
   } else if (body) parts.push(body);
-  return { bytes: Buffer.concat(parts), isLast: isFramed || /^connection:/im.test(head) };
+  return Buffer.concat(parts);
 }

@@ -7,18 +7,25 @@ import type { HttpRequest } from "./request.ts";
 
 const [LF, CR] = [10, 13];
 const LONGEST_HEAD = 1024 * 1024;
-const STATUS_LINE = /^HTTP\/1\.([01]) ([1-9]\d\d)(?: [^\n]*)?\r?\n/;
+const STATUS_LINE = /^HTTP\/1\.[01] ([1-9]\d\d)(?: [^\n]*)?\r?\n/;
 const HEADER_LINE = /([\w!#$%&'*+.^`|~-]+):[ \t]*(?![ \t])((?:[^\0\r\n]*[^\0\r\n \t])?)[ \t]*\r?\n/y;
 const BLANK_LINE = /(?:^|\n)\r?\n/;
 const NOTHING: Buffer = Buffer.alloc(0);
 
-export interface HttpResponse {
+type Fields = Record<string, string | string[] | undefined>;
+
+export interface ResponseHead {
   status: number;
   /** By name, in lower case. Repeats are joined with commas, except in `set-cookie`, which is a list. */
-  headers: Record<string, string | string[] | undefined>;
-  body: Buffer;
-  /** What its socket is good for: another request, nothing but its end, or bytes that we do not want. */
-  next: "request" | "end" | "unread";
+  headers: Fields;
+}
+
+export interface HttpResponse extends ResponseHead {
+  /** Undefined where `take: 0` left it unread. */
+  body: Buffer | undefined;
+  trailers?: Fields;
+  /** More may follow that we do not want. After any other response, a further byte is a fault. */
+  isCutShort: boolean;
 }
 
 /** The bytes are no HTTP response, or are more than we take. */
@@ -35,13 +42,13 @@ function malformed(what: string, text: string): BadResponse {
 }
 
 /** `lines` end with a blank one. A line that begins with a space continues the one before it. */
-function parseHeaders(lines: string): HttpResponse["headers"] {
+function parseFields(lines: string, kind: "header" | "trailer"): Fields {
   const text = /\n[ \t]/.test(lines) ? lines.replace(/\r?\n[ \t]+/g, " ") : lines;
-  const headers: HttpResponse["headers"] = Object.create(null);
+  const headers: Fields = Object.create(null);
   for (let at = 0; text.length - at > "\r\n".length; at = HEADER_LINE.lastIndex) {
     HEADER_LINE.lastIndex = at;
     const found = HEADER_LINE.exec(text);
-    if (!found) throw malformed("has a line that is no header", text.slice(at));
+    if (!found) throw malformed(`has a line that is no ${kind}`, text.slice(at));
     const name = (found[1] as string).toLowerCase();
     const value = found[2] as string;
     const earlier = headers[name];
@@ -49,6 +56,13 @@ function parseHeaders(lines: string): HttpResponse["headers"] {
     else headers[name] = name === "set-cookie" ? [value] : earlier === undefined ? value : `${earlier}, ${value}`;
   }
   return headers;
+}
+
+/** Throws `BadResponse` where an event stream cannot be read as it comes. */
+export function refuseCompressedEvents({ headers }: ResponseHead): void {
+  if (/^(identity)?$/i.test(String(headers["content-encoding"] ?? ""))) return;
+  const message = "a compressed event stream can only be read whole. Ask for it with Accept-Encoding: identity";
+  throw new BadResponse({ kind: "limit", message });
 }
 
 /** Each yield waits for more bytes. */
@@ -60,17 +74,25 @@ export class ResponseReader {
   unread = NOTHING;
   /** How far it has got. */
   part: "nothing" | "head" | "body" | "events" = "nothing";
+  /** That of the final response, once it is whole. */
+  head: ResponseHead | undefined;
+  /** The events so far, where the request has a `take`. */
+  take: { reader: EventReader; count: number } | undefined;
   readonly #reading: Reading<HttpResponse>;
   readonly #maxBytes: number;
   #at = 0;
   #isEnded = false;
   #body = NOTHING;
   #size = 0;
-  #take: { reader: EventReader; count: number } | undefined;
 
   constructor(request: HttpRequest, maxBytes: number) {
     this.#maxBytes = maxBytes;
     this.#reading = this.#response(request);
+  }
+
+  /** As much of the body as has come. */
+  get body(): Buffer {
+    return this.#size === this.#body.length ? this.#body : this.#body.subarray(0, this.#size);
   }
 
   /** Gives the response once it is whole. No `chunk` means the end of the input. Throws `BadResponse`. */
@@ -87,23 +109,26 @@ export class ResponseReader {
   *#response({ method, take }: HttpRequest): Reading<HttpResponse> {
     let head = yield* this.#head();
     while (head.status < 200 && head.status !== 101) head = yield* this.#head();
-    const { status, headers, isPersistent } = head;
+    this.head = head;
+    const { status, headers } = head;
     const { "content-length": length, "transfer-encoding": coding } = headers;
-    let next: HttpResponse["next"] = isPersistent ? "request" : "end";
-    if (status === 101 || (method === "CONNECT" && status < 300)) next = "unread";
-    else if (method === "HEAD" || status === 204 || status === 304) {
-      // A body that is announced may be on its way, though there must be none.
-      if (method === "HEAD" || coding || Number(length) > 0) next = "end";
-    } else {
-      this.part = isEventStream(headers["content-type"]) ? "events" : "body";
-      if (this.part === "events" && take !== undefined) this.#take = { reader: new EventReader(), count: take };
-      if (coding && length) throw malformed("has a Content-Length beside its Transfer-Encoding", String(coding));
-      if (coding && /(^|[ ,])chunked$/i.test(String(coding))) yield* this.#chunks();
-      else yield* this.#bytes(length === undefined ? Infinity : this.#lengthIn(String(length)));
-      if (this.#hasEnough()) next = "unread";
+    const isTunnel = status === 101 || (method === "CONNECT" && status < 300);
+    if (isTunnel || method === "HEAD" || status === 204 || status === 304)
+      return { status, headers, body: NOTHING, isCutShort: isTunnel };
+    this.part = isEventStream(headers["content-type"]) ? "events" : "body";
+    if (coding && length) throw malformed("has a Content-Length beside its Transfer-Encoding", String(coding));
+    if (take === 0 && this.part === "body" && length === undefined)
+      return { status, headers, body: undefined, isCutShort: true };
+    if (this.part === "events" && take !== undefined) {
+      if (take > 0) refuseCompressedEvents(head);
+      this.take = { reader: new EventReader(), count: take };
     }
-    const size = next === "unread" ? (this.#take?.reader.offset ?? 0) : this.#size;
-    return { status, headers, body: size === this.#body.length ? this.#body : this.#body.subarray(0, size), next };
+    let trailers: Fields | undefined;
+    if (coding && /(^|[ ,])chunked$/i.test(String(coding))) trailers = yield* this.#chunks();
+    else yield* this.#bytes(length === undefined ? Infinity : this.#lengthIn(String(length)));
+    const isCutShort = this.#hasEnough();
+    const body = isCutShort ? this.body.subarray(0, this.take?.reader.offset) : this.body;
+    return { status, headers, body, trailers, isCutShort };
   }
 
   #lengthIn(value: string): number {
@@ -112,14 +137,12 @@ export class ResponseReader {
     return Number(digits);
   }
 
-  *#head(): Reading<Pick<HttpResponse, "status" | "headers"> & { isPersistent: boolean }> {
+  *#head(): Reading<ResponseHead> {
     // Some other protocol may never send a blank line.
     const text = yield* this.#block((start) => !"HTTP/1.".startsWith(start.slice(0, "HTTP/1.".length)));
-    const [line, minorVersion, status] = STATUS_LINE.exec(text) ?? [];
+    const [line, status] = STATUS_LINE.exec(text) ?? [];
     if (!line) throw malformed("does not begin with an HTTP/1.1 status line", text);
-    const headers = parseHeaders(text.slice(line.length));
-    const isPersistent = minorVersion === "1" && !/\bclose\b/i.test(String(headers.connection));
-    return { status: Number(status), headers, isPersistent };
+    return { status: Number(status), headers: parseFields(text.slice(line.length), "header") };
   }
 
   /** The lines through the next blank one, or all that has come if that is hopeless already. */
@@ -152,16 +175,21 @@ export class ResponseReader {
     throw new BadResponse({ kind: "limit", message });
   }
 
-  *#chunks(): Reading<void> {
+  /** Gives the trailers, if there are any. */
+  *#chunks(): Reading<Fields | undefined> {
     while (!this.#hasEnough()) {
       const line = yield* this.#line();
       if (!/^[\da-f]+[ \t]*(;|$)/i.test(line)) throw malformed("has a chunk with no size", line);
       const size = Number.parseInt(line, 16);
-      if (size === 0) return void (yield* this.#block());
+      if (size === 0) {
+        const lines = yield* this.#block();
+        return lines.length > "\r\n".length ? parseFields(lines, "trailer") : undefined;
+      }
       yield* this.#bytes(size);
       const rest = this.#hasEnough() ? "" : yield* this.#line();
       if (rest !== "") throw malformed("has a chunk that is longer than its size", rest);
     }
+    return undefined;
   }
 
   /** `Infinity` reads to the end of the input. */
@@ -188,6 +216,6 @@ export class ResponseReader {
   }
 
   #hasEnough(): boolean {
-    return this.#take?.reader.read(this.#body.subarray(0, this.#size), this.#take.count) ?? false;
+    return this.take?.reader.read(this.body, this.take.count) ?? false;
   }
 }

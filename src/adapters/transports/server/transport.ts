@@ -2,16 +2,20 @@ import { setTimeout as pause } from "node:timers/promises";
 import { withTimeout } from "../../../base/deadline.ts";
 import { UsageError } from "../../../base/errors.ts";
 import { unknownName } from "../../../base/suggest.ts";
+import { plural, preview } from "../../../base/text.ts";
 import { formatDuration } from "../../../base/units.ts";
 import { answer, type Call, type ErrorReason, failureFrom } from "../../../model/adapter.ts";
 import type { AdapterSettings } from "../../../model/implementation.ts";
 import { type Child, describeExit, unstarted } from "../../../process/child.ts";
+import { findFreePort } from "../../../process/free-port.ts";
 import type { Connection, ConnectionEvents, Product, Transport, TransportOptions } from "../transport.ts";
 import { toAnswer } from "./answer.ts";
-import { connectionFailed, HttpExchange, type HttpOutcome } from "./exchange.ts";
-import { ANY_ORIGIN, commonHeaders, type HeaderList, REQUEST_OPERATION, RequestError, toRequest } from "./request.ts";
-import { SocketPool } from "./sockets.ts";
-import { findFreePort, startServer } from "./start.ts";
+import { connectionFailed, type HttpOutcome } from "./exchange.ts";
+import { FollowedRequest } from "./redirects.ts";
+import { ANY_SITE, commonHeaders, REQUEST_OPERATION, RequestError, type Site, toRequest } from "./request.ts";
+import type { ResponseReader } from "./response-reader.ts";
+import { knock } from "./sockets.ts";
+import { startServer } from "./start.ts";
 
 const START_MS = 30_000;
 /** A server that somebody else starts is mostly up already, or else its address is wrong. */
@@ -20,6 +24,7 @@ const POLL_MS = 20;
 /** A process closes its sockets before we hear that it has ended. */
 const EXIT_NOTICE_MS = 100;
 const STOP_GRACE_MS = 1000;
+const LOOPBACK_NAMES = ["localhost", "127.0.0.1", "[::1]"];
 
 const SILENCES = {
   nothing: undefined,
@@ -31,13 +36,15 @@ const SILENCES = {
 interface ServerSettings extends TransportOptions {
   product: Product;
   headers: AdapterSettings["headers"];
+  origins?: readonly string[];
   startTimeoutMs: number;
 }
 
-interface Endpoint {
-  url: URL;
-  pool: SocketPool;
-  headers: HeaderList;
+function whatIsMissing({ part, take }: ResponseReader): string | undefined {
+  if (!take) return SILENCES[part];
+  const { events } = take.reader;
+  const last = events.length > 0 ? `, ending with ${preview(events.at(-1), 200)}` : "";
+  return `of the ${plural(take.count, "event")} that \`take\` waits for, ${events.length} came${last}`;
 }
 
 /** One server, and one request to it at a time, so that a fault has one case to blame. */
@@ -45,11 +52,10 @@ class ServerConnection implements Connection {
   readonly #settings: ServerSettings;
   readonly #events: ConnectionEvents;
   #child: Child | undefined;
-  #candidates: Endpoint[] = [];
-  #endpoint: Endpoint | undefined;
-  #exchange: HttpExchange | undefined;
+  readonly #stopping = new AbortController();
+  #site: Site | undefined;
+  #request: FollowedRequest | undefined;
   #whyNotReady = "it did not answer";
-  #isStopped = false;
 
   constructor(settings: ServerSettings, events: ConnectionEvents) {
     this.#settings = settings;
@@ -58,22 +64,24 @@ class ServerConnection implements Connection {
 
   handshake(id: number): void {
     this.#start().then(
-      () => this.#endpoint && this.#events.reply(id, answer({ ok: true })),
+      () => this.#site && this.#events.reply(id, answer({ ok: true })),
       (error) => this.#events.fault(describeExit(unstarted(error))),
     );
   }
 
   send(id: number, { operation, input = {} }: Call): void {
     if (operation !== REQUEST_OPERATION) throw new TypeError(unknownName("operation", operation, [REQUEST_OPERATION]));
-    this.#ask(this.#endpoint as Endpoint, input, (outcome) => {
+    const request = this.#ask(this.#site as Site, input, (outcome) => {
       if (outcome.kind === "broken" || outcome.kind === "unreached") return void this.#explainLoss(id, outcome);
-      this.#exchange = undefined;
-      this.#events.reply(id, outcome.kind === "response" ? toAnswer(outcome.response) : failureFrom(outcome.reason));
+      this.#request = undefined;
+      if (outcome.kind !== "response") return this.#events.reply(id, failureFrom(outcome.reason));
+      const { response } = outcome;
+      this.#events.reply(id, toAnswer(response, this.#settings.maxAnswerBytes, request.placeOf(response)));
     });
   }
 
   mayHaveActed(): boolean {
-    return this.#exchange?.mayHaveArrived ?? false;
+    return this.#request?.mayHaveArrived ?? false;
   }
 
   evidence(): string {
@@ -82,52 +90,59 @@ class ServerConnection implements Connection {
 
   explainSilence(timeout: ErrorReason): ErrorReason {
     const within = formatDuration(this.#settings.startTimeoutMs);
-    if (!this.#endpoint) return { ...timeout, message: `it was not ready within ${within}: ${this.#whyNotReady}` };
-    const detail = SILENCES[this.#exchange?.part ?? "nothing"];
+    if (!this.#site) return { ...timeout, message: `it was not ready within ${within}: ${this.#whyNotReady}` };
+    const detail = this.#request && whatIsMissing(this.#request.reader);
     return detail ? { ...timeout, message: `${timeout.message}: ${detail}` } : timeout;
   }
 
   async kill(): Promise<void> {
-    this.#isStopped = true;
-    this.#exchange?.cancel();
-    for (const { pool } of this.#candidates) pool.close();
+    this.#stopping.abort();
+    this.#request?.cancel();
     await this.#child?.stop(STOP_GRACE_MS);
   }
 
-  #ask({ url, pool, headers }: Endpoint, input: unknown, done: (outcome: HttpOutcome) => void): void {
-    this.#exchange = new HttpExchange(pool, toRequest(input, url, headers), this.#settings.maxAnswerBytes, done);
+  get #isStopped(): boolean {
+    return this.#stopping.signal.aborted;
+  }
+
+  #ask(site: Site, input: unknown, done: (outcome: HttpOutcome) => void): FollowedRequest {
+    this.#request = new FollowedRequest(site, toRequest(input, site), this.#settings.maxAnswerBytes, { done });
+    return this.#request;
   }
 
   async #start(): Promise<void> {
-    const { product, headers } = this.#settings;
+    const { product, headers, origins } = this.#settings;
     const urls = "address" in product ? [new URL(product.address)] : await this.#launch(product.command);
-    this.#candidates = urls.map((url) => ({ url, pool: new SocketPool(url), headers: commonHeaders(url, headers) }));
+    const candidates = urls.map((url): Site => {
+      const aliases = this.#child && LOOPBACK_NAMES.map((name) => `${url.protocol}//${name}:${url.port}`);
+      return { url, headers: commonHeaders(url, headers), aliases, origins };
+    });
     for (; !this.#isStopped; await pause(POLL_MS)) {
-      for (const candidate of this.#candidates) {
+      for (const candidate of candidates) {
         if (this.#isStopped || !(await this.#isReady(candidate))) continue;
-        this.#endpoint = candidate;
-        this.#exchange = undefined;
+        this.#site = candidate;
+        this.#request = undefined;
         return;
       }
     }
   }
 
   async #launch(command: readonly string[]): Promise<URL[]> {
-    const { port, addresses } = await findFreePort();
+    const { port, hosts } = await findFreePort();
     if (this.#isStopped) return [];
     this.#whyNotReady = `nothing listens on port ${port}, which it is given as {port} and as PORT`;
     this.#child = startServer(command, port, this.#settings);
     void this.#child.ended.then((exit) => this.#isStopped || this.#events.fault(describeExit(exit)));
-    return addresses;
+    return hosts.map((host) => new URL(`http://${host}:${port}`));
   }
 
-  async #isReady(candidate: Endpoint): Promise<boolean> {
+  async #isReady(candidate: Site): Promise<boolean> {
     const { ready } = this.#settings;
-    const error = await candidate.pool.knock();
+    const error = await knock(candidate.url, this.#stopping.signal);
     if (error) {
       if (this.#child) return false;
       this.#whyNotReady = `nothing listens at ${candidate.url.host}`;
-      // Waiting mends no unknown name and no bad certificate.
+      // Waiting fixes no unknown name and no bad certificate.
       if (error.code !== "ECONNREFUSED" && error.code !== "ECONNRESET") this.#events.fault(connectionFailed(error));
       return false;
     }
@@ -143,11 +158,11 @@ class ServerConnection implements Connection {
     const child = this.#child;
     if (child) await withTimeout(EXIT_NOTICE_MS, child.ended);
     if (this.#isStopped) return;
-    if (kind === "unreached" || (child && (await this.#endpoint?.pool.knock()))) {
+    if (kind === "unreached" || (child && (await knock((this.#site as Site).url, this.#stopping.signal)))) {
       if (child) await withTimeout(STOP_GRACE_MS, child.ended);
       return this.#events.fault(reason);
     }
-    this.#exchange = undefined;
+    this.#request = undefined;
     this.#events.reply(id, failureFrom(reason));
   }
 }
@@ -159,7 +174,7 @@ export function serverTransport(
   headers: AdapterSettings["headers"],
 ): Transport {
   try {
-    toRequest({ path: options.ready }, ANY_ORIGIN);
+    toRequest({ path: options.ready }, ANY_SITE);
   } catch (error) {
     if (!(error instanceof RequestError)) throw error;
     throw new UsageError("The config's `ready` must be a path on the server, such as /health.");

@@ -1,11 +1,10 @@
-// Sends each case's request over kept sockets and parses the responses. It judges nothing and reports nothing.
+// Sends each case's request on a connection of its own, and parses the response. It judges nothing and reports nothing.
 import { readFileSync } from "node:fs";
 import { Agent, request } from "node:http";
 
-const [file, address, jobs] = process.argv.slice(2);
+const [file, address] = process.argv.slice(2);
 const { hostname, port } = new URL(address);
-const agent = new Agent({ keepAlive: true });
-const lines = readFileSync(file, "utf8").trimEnd().split("\n").values();
+const agent = new Agent({ keepAlive: false });
 let answered = 0;
 
 const ask = ({ method, path, json }) =>
@@ -17,10 +16,6 @@ const ask = ({ method, path, json }) =>
     request({ hostname, port, agent, method, path }, read).on("error", reject).end(JSON.stringify(json));
   });
 
-async function work() {
-  for (const line of lines) if ("n" in (await ask(JSON.parse(line).request))) answered++;
-}
-
-await Promise.all(Array.from({ length: Number(jobs) }, work));
-agent.destroy();
+for (const line of readFileSync(file, "utf8").trimEnd().split("\n"))
+  if ("n" in (await ask(JSON.parse(line).request))) answered++;
 console.log(`${answered} answered`);

@@ -22,6 +22,8 @@ export interface Implementation {
   claim?: JsonObject;
   /** The path that answers 2xx once a server is ready. */
   ready?: string;
+  /** Where its command listens, with `{port}` in place of the port. */
+  address?: string;
 }
 
 /** How to talk to implementations: the options, parsed. */

@@ -58,7 +58,7 @@ export interface Transport {
 export interface TransportOptions
   extends Pick<AdapterSettings, "maxAnswerBytes" | "jobs" | "startTimeoutMs">,
     Pick<Suite, "values">,
-    Pick<Implementation, "env" | "cwd" | "ready"> {}
+    Pick<Implementation, "env" | "cwd" | "ready" | "address"> {}
 
 /** What a suite with a protocol tests: a program that we start, or a server that is running already. */
 export type Product = { command: readonly string[] } | { address: string };

@@ -32,7 +32,11 @@ export function addJson(part: JsonObject, text: string): JsonObject {
 }
 
 /** Gives `part` the body in each form that it has. Throws `BadResponse` and `NestingError`. */
-export function addBody(part: JsonObject, { headers, body, trailers }: HttpResponse, maxBytes: number): JsonObject {
+export function addBody(
+  part: JsonObject,
+  { headers, body, trailers }: Pick<HttpResponse, "headers" | "body" | "trailers">,
+  maxBytes: number,
+): JsonObject {
   if (!body) return part;
   const content = decodeContent(body, headers["content-encoding"], maxBytes);
   const text = content && decodeUtf8(content);

@@ -29,7 +29,7 @@ export function connectionFailed(error?: NodeJS.ErrnoException): ErrorReason {
   return lostConnection(`failed: ${error?.message.trim() || error?.code || "it was closed"}`);
 }
 
-function unreached(error?: NodeJS.ErrnoException): HttpOutcome {
+export function unreached(error?: NodeJS.ErrnoException): Exclude<HttpOutcome, { kind: "response" }> {
   const reason = connectionFailed(error);
   if (!SHORTAGES.includes(error?.code ?? "")) return { kind: "unreached", reason };
   return {

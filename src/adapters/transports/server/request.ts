@@ -54,16 +54,19 @@ export interface HttpRequest extends Place {
 export class RequestError extends Error {
   readonly path: Path;
   readonly what: string;
+  /** The key of the step that holds it. A reply and a message are written as a request is. */
+  readonly key: string;
 
-  constructor(path: Path, what: string) {
-    super(`${formatPath(["request", ...path])} ${what}`);
+  constructor(path: Path, what: string, key = "request") {
+    super(`${formatPath([key, ...path])} ${what}`);
+    this.key = key;
     this.path = path;
     this.what = what;
   }
 }
 
 /** A list is joined, so that a text can be made of fixed parts and earlier answers. */
-function textOf(value: unknown, path: Path): string {
+export function textOf(value: unknown, path: Path): string {
   if (Array.isArray(value)) return value.map((part, index) => textOf(part, [...path, index])).join("");
   if (value instanceof ExactNumber) return value.written;
   if (typeof value !== "string" && typeof value !== "boolean" && !isNumber(value))
@@ -82,7 +85,7 @@ function valuesByName(record: unknown, field: string): HeaderList {
   });
 }
 
-function headersOf(written: unknown): HeaderList {
+export function headersOf(written: unknown): HeaderList {
   const headers = valuesByName(written, "headers");
   for (const [name, values] of headers) {
     const path = ["headers", name];
@@ -95,7 +98,7 @@ function headersOf(written: unknown): HeaderList {
   return headers;
 }
 
-function bodyOf(field: string | undefined, value: unknown): Buffer | undefined {
+export function bodyOf(field: string | undefined, value: unknown): Buffer | undefined {
   if (field === undefined) return undefined;
   if (field === "json") return Buffer.from(stringify(value));
   if (field === "text") return Buffer.from(textOf(value, [field]));

@@ -7,7 +7,7 @@ import { formatDuration } from "../../../base/units.ts";
 import { answer, type Call, type ErrorReason, failureFrom } from "../../../model/adapter.ts";
 import type { AdapterSettings } from "../../../model/implementation.ts";
 import { type Child, describeExit, unstarted } from "../../../process/child.ts";
-import { findFreePort } from "../../../process/free-port.ts";
+import { isWorthWaiting, launch } from "../launch.ts";
 import type { Connection, ConnectionEvents, Product, Transport, TransportOptions } from "../transport.ts";
 import { toAnswer } from "./answer.ts";
 import { connectionFailed, type HttpOutcome } from "./exchange.ts";
@@ -15,7 +15,6 @@ import { FollowedRequest } from "./redirects.ts";
 import { ANY_SITE, commonHeaders, REQUEST_OPERATION, RequestError, type Site, toRequest } from "./request.ts";
 import type { ResponseReader } from "./response-reader.ts";
 import { knock } from "./sockets.ts";
-import { startServer } from "./start.ts";
 
 const START_MS = 30_000;
 /** A server that somebody else starts is mostly up already, or else its address is wrong. */
@@ -128,22 +127,20 @@ class ServerConnection implements Connection {
   }
 
   async #launch(command: readonly string[]): Promise<URL[]> {
-    const { port, hosts } = await findFreePort();
-    if (this.#isStopped) return [];
-    this.#whyNotReady = `nothing listens on port ${port}, which it is given as {port} and as PORT`;
-    this.#child = startServer(command, port, this.#settings);
+    const launched = await launch(command, "http", this.#settings, () => this.#isStopped);
+    if (!launched) return [];
+    this.#whyNotReady = launched.whyNotReady;
+    this.#child = launched.child;
     void this.#child.ended.then((exit) => this.#isStopped || this.#events.fault(describeExit(exit)));
-    return hosts.map((host) => new URL(`http://${host}:${port}`));
+    return launched.addresses;
   }
 
   async #isReady(candidate: Site): Promise<boolean> {
     const { ready } = this.#settings;
     const error = await knock(candidate.url, this.#stopping.signal);
     if (error) {
-      if (this.#child) return false;
-      this.#whyNotReady = `nothing listens at ${candidate.url.host}`;
-      // Waiting fixes no unknown name and no bad certificate.
-      if (error.code !== "ECONNREFUSED" && error.code !== "ECONNRESET") this.#events.fault(connectionFailed(error));
+      if (!this.#child) this.#whyNotReady = `nothing listens at ${candidate.url.host}`;
+      if (!isWorthWaiting(error, this.#child !== undefined)) this.#events.fault(connectionFailed(error));
       return false;
     }
     if (ready === undefined || this.#isStopped) return !this.#isStopped;

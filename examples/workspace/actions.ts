@@ -154,8 +154,9 @@ export const actions: Record<string, ActionDefinition> = {
 };
 
 /** For a writer that builds its own commands from `step.params`. */
-export function writeArgv(action: string, params: Data): ReturnType<ActionDefinition["argv"]> {
+export function writeArgv(action: string, params: Data): { args: readonly string[]; input?: string } {
   const definition = actions[action];
   if (!definition) throw new Error(`there is no action "${action}"`);
-  return definition.argv(params);
+  // A contract's functions may be async, and none of these is.
+  return definition.argv(params) as Awaited<ReturnType<ActionDefinition["argv"]>>;
 }

@@ -26,6 +26,8 @@ const referenceWriter: WriterFactory = (transport) => {
         wip: Object.fromEntries(branches.map(({ branch, snapshots }: Data) => [branch, labels(snapshots)])),
       };
     },
+
+    holds: () => [],
   };
 };
 

@@ -38,3 +38,12 @@ export function unknownName(what: string, name: string, known: Iterable<string>)
   const listed = `${names.slice(0, MOST_LISTED).join(", ")}${names.length > MOST_LISTED ? ", …" : ""}` || "none";
   return `unknown ${what} ${JSON.stringify(name)}${guess ? `; did you mean "${guess}"?` : "."} Known: ${listed}`;
 }
+
+/** `; it has "hold", so did you mean "holds"?` where an object lacks the member `wanted` and has a like one, and else nothing. */
+export function misspelledMember(object: unknown, wanted: string, known: readonly string[]): string {
+  const names: string[] = [];
+  for (let owner = Object(object); owner && owner !== Object.prototype; owner = Object.getPrototypeOf(owner))
+    names.push(...Object.getOwnPropertyNames(owner));
+  const like = names.find((name) => !known.includes(name) && nearest(name, known) === wanted);
+  return like && !names.includes(wanted) ? `; it has "${like}", so did you mean "${wanted}"?` : "";
+}

@@ -2,6 +2,7 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { messageOf } from "../base/errors.ts";
 import { isRecord } from "../base/json.ts";
+import { misspelledMember } from "../base/suggest.ts";
 import { importUserModule } from "../files/import-module.ts";
 import { fileError } from "../files/read.ts";
 import { CLAIM_OPERATION } from "../model/adapter.ts";
@@ -10,6 +11,8 @@ import type { WriterMethod } from "../writers/drivers/driver.ts";
 import { type HostOutput, methodsOf, transportOver, type WriterMethods } from "../writers/drivers/factory.ts";
 import { callHost } from "../writers/drivers/host-client.ts";
 import type { WriterFactory, WriteStep } from "../writers/writer.ts";
+
+const SETTINGS = ["options", "metadata"];
 
 const running = new Set<Promise<HostOutput>>();
 
@@ -29,9 +32,14 @@ async function waitForCalls(): Promise<void> {
 const bridge: ModuleBridge = async (_chosenExport, target) => {
   // The whole module is needed, for the options that lie beside the factory. It has been loaded already.
   const { file, exportName = "default" } = target as ModuleTarget;
-  const { [exportName]: factory, metadata = {}, options } = await importUserModule(file);
+  const exported = await importUserModule(file);
+  const { [exportName]: factory, metadata = {}, options } = exported;
   if (typeof factory !== "function")
     throw fileError(file, `is not a writer. Its ${exportName} export must be (transport, { stateDir }) => writer.`);
+  const hints = SETTINGS.flatMap((name) => {
+    const hint = misspelledMember(exported, name, SETTINGS);
+    return hint ? `the writer's module exports no ${name}${hint}` : [];
+  });
   let methods: WriterMethods;
   return {
     concurrent: true,
@@ -45,8 +53,11 @@ const bridge: ModuleBridge = async (_chosenExport, target) => {
         const transport = transportOver((argv, stdin) => track(callHost(host.at(-1) as string, argv, stdin)));
         methods = methodsOf(factory as WriterFactory, transport, stateDir);
       }
+      const lacking = methods.lacks(method);
+      if (lacking) return { unavailable: lacking };
       try {
-        return { ok: true, result: await methods[method](input as WriteStep) };
+        const result = await methods.call(method, input as WriteStep);
+        return { ok: true, result: method === "open" ? [...hints, ...methods.hints()] : result };
       } catch (error) {
         return { threw: messageOf(error) };
       } finally {

@@ -2,7 +2,7 @@ import { UsageError } from "../base/errors.ts";
 import { withPlainNumbers } from "../base/json.ts";
 import { isContract } from "./brand.ts";
 import type { Contract } from "./contract.ts";
-import { defineContract } from "./define-contract.ts";
+import { checkContract } from "./define-contract.ts";
 import { inProcessDriver } from "./drivers/in-process.ts";
 import { resolveSettings, type WriterSettings } from "./options.ts";
 import { CHECK_NAMES, type CheckName, messagesOf, type PartOutcome } from "./outcome.ts";
@@ -27,6 +27,10 @@ export interface WriterReport {
   skipped: string[];
   results: StepReport[];
   after: Record<CheckName, string[]>;
+  /** The checks that were not made, each with the reason. */
+  skippedChecks: Partial<Record<CheckName, string>>;
+  /** Members of the writer that look like a misspelled method. */
+  hints: readonly string[];
   facts: FactsShown;
   /** It has been removed. */
   workspaceDir: string;
@@ -35,8 +39,7 @@ export interface WriterReport {
 /** Checks the arguments of a public function. Throws `UsageError`. */
 export function settingsFor(contract: Contract, factory: WriterFactory, options: WriterOptions): WriterSettings {
   if (!isContract(contract)) throw new UsageError("the first argument must be a contract, made by defineContract.");
-  // A copy of a contract keeps the brand, whatever was changed in it.
-  defineContract(contract);
+  checkContract(contract);
   if (typeof factory !== "function")
     throw new UsageError("the second argument must be a writer's factory: (transport, { stateDir }) => writer.");
   return resolveSettings(contract, options);
@@ -46,7 +49,7 @@ export async function runInWorkspace(
   contract: Contract,
   factory: WriterFactory,
   settings: WriterSettings,
-): Promise<Pick<WriterReport, "facts" | "workspaceDir"> & { outcomes: PartOutcome[] }> {
+): Promise<Pick<WriterReport, "facts" | "hints" | "workspaceDir"> & { outcomes: PartOutcome[] }> {
   const workspace = new Workspace(contract.host.env);
   try {
     const outcomes: PartOutcome[] = [];
@@ -54,7 +57,7 @@ export async function runInWorkspace(
       inProcessDriver(factory, recorder, workspace, settings.timeoutMs),
     );
     const facts = await runContract(session, (outcome) => outcomes.push(outcome));
-    return { outcomes, facts: withPlainNumbers(facts), workspaceDir: workspace.dir };
+    return { outcomes, hints: session.writer.hints, facts: withPlainNumbers(facts), workspaceDir: workspace.dir };
   } finally {
     workspace.remove();
   }
@@ -67,7 +70,7 @@ export async function runWriterConformance(
   options: WriterOptions = {},
 ): Promise<WriterReport> {
   const settings = settingsFor(contract, factory, options);
-  const { outcomes, facts, workspaceDir } = await runInWorkspace(contract, factory, settings);
+  const { outcomes, facts, hints, workspaceDir } = await runInWorkspace(contract, factory, settings);
   const results = outcomes
     .filter((outcome) => outcome.kind === "step")
     .map((step) => ({ id: step.id, action: step.action, by: step.by, args: step.args, problems: messagesOf(step) }));
@@ -81,6 +84,12 @@ export async function runWriterConformance(
     skipped: actions.filter((action) => !settings.actions.has(action)),
     results,
     after,
+    skippedChecks: Object.fromEntries(
+      outcomes.flatMap((outcome) =>
+        outcome.kind === "check" && outcome.skipped ? [[outcome.name, outcome.skipped]] : [],
+      ),
+    ),
+    hints,
     facts,
     workspaceDir,
   };

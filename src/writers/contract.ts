@@ -1,3 +1,4 @@
+import { formatPath } from "../base/json.ts";
 import type { CONTRACT_BRAND } from "./brand.ts";
 import type { Awaitable, Data, HostCall, WriteStep } from "./writer.ts";
 
@@ -19,7 +20,7 @@ export type Read = (argv: readonly string[]) => Promise<Data>;
 export type Lookup<T> = (subject: T, read: Read) => Awaitable<boolean | string>;
 
 export interface HostDefinition {
-  /** The program and its leading arguments. */
+  /** The program and its leading arguments. Relative paths start from the folder of the file that defines the contract. */
   command: readonly string[];
   /** Another name for the option `command`. */
   commandOption?: `${string}Command`;
@@ -28,8 +29,10 @@ export interface HostDefinition {
   env?: Readonly<Record<string, string>>;
   /** The default is `json`. */
   output?: OutputKind;
+  /** The document of a call that prints nothing where JSON is expected. The default is null. */
+  empty?: unknown;
   /** Why the host refused, or undefined if it did not. The default takes a non-zero exit status for a refusal. */
-  refusal?(printed: Printed): string | undefined;
+  refusal?(printed: Printed): Awaitable<string | undefined>;
 }
 
 export interface SetupContext {
@@ -53,14 +56,14 @@ export interface ReportedChanges {
 export interface ActionDefinition {
   /** The default is the action's name, split at spaces. */
   words?: readonly string[];
-  argv(params: Data): { args: readonly string[]; input?: string };
+  argv(params: Data): Awaitable<{ args: readonly string[]; input?: string }>;
   /** The one argument that a writer may add, before or after `args`. */
   jsonFlag?: { flag: string; required?: boolean };
   output?: OutputKind;
   /** A JSON Schema for the document. */
   schema?: object;
   /** Without it, the action may change nothing. */
-  reports?(write: PrintedWrite): ReportedChanges;
+  reports?(write: PrintedWrite): Awaitable<ReportedChanges>;
   /** Whether the write's fact can be read at the end of the run. */
   readBack?: Lookup<Omit<PrintedWrite, "call">>;
 }
@@ -88,9 +91,9 @@ export interface ConcurrentDefinition {
   /** Must differ for each id. */
   params(write: { id: string; expect: string }, context: StepContext): Data;
   /** The digest that a successful write left. */
-  written(write: PrintedWrite): string;
+  written(write: PrintedWrite): Awaitable<string>;
   /** What a refusal says was expected and was found, or undefined if it is not a conflict. */
-  conflict(write: PrintedWrite): { expected: string; digest: string } | undefined;
+  conflict(write: PrintedWrite): Awaitable<{ expected: string; digest: string } | undefined>;
 }
 
 export interface ContractDefinition {
@@ -105,7 +108,7 @@ export interface ContractDefinition {
   /** Further schemas, for those of the actions to refer to by `$id`. */
   schemas?: readonly object[];
   steps: readonly StepDefinition[];
-  isRead(argv: readonly string[]): boolean;
+  isRead(argv: readonly string[]): Awaitable<boolean>;
   /** How to look a held item up, by the key that tells its shape. */
   holds?: Readonly<Record<string, Lookup<Data>>>;
   concurrent?: ConcurrentDefinition;
@@ -120,11 +123,7 @@ export function actionOf(contract: Contract, name: string): ActionDefinition {
   return contract.actions[name] as ActionDefinition;
 }
 
-/** A call that the contract cannot place is not a read. */
-export function isRead(contract: Contract, argv: readonly string[]): boolean {
-  try {
-    return contract.isRead(argv) === true;
-  } catch {
-    return false;
-  }
+/** What messages call one of an action's functions. */
+export function nameInAction(action: string, member: keyof ActionDefinition): string {
+  return formatPath(["actions", action, member]);
 }

@@ -4,6 +4,7 @@ import { unknownName } from "../base/suggest.ts";
 import { checkValue, code, fields } from "../model/schemas/common.ts";
 import { CONTRACT_BRAND } from "./brand.ts";
 import type { Contract, ContractDefinition } from "./contract.ts";
+import { anchorHost, folderOfCaller } from "./host-command.ts";
 
 const word = z.string().min(1, "must not be empty");
 const words = z.array(z.string());
@@ -21,10 +22,11 @@ const definitionSchema = fields({
     prefix: words.optional(),
     env: z.record(z.string(), z.string()).optional(),
     output,
+    empty: z.json().optional(),
     refusal: code().optional(),
   }),
   setup: code(),
-  ignore: words.optional(),
+  ignore: z.array(word.regex(/^[^\\/]*$/, "expected the name of a file or folder, without a slash")).optional(),
   actions: z.record(
     z.string(),
     fields({
@@ -76,11 +78,18 @@ function problemsBetweenParts({ actions, steps, concurrent }: ContractDefinition
   ];
 }
 
-/** Throws a `UsageError` that lists all that is wrong with the definition. */
-export function defineContract(definition: ContractDefinition): Contract {
+/** A copy of a contract keeps the brand whatever was changed in it, so each is checked again before use. */
+export function checkContract(definition: ContractDefinition): void {
   const checked = checkValue(definitionSchema, definition);
   const problems = checked.ok ? problemsBetweenParts(definition) : checked.error.map(({ message }) => message);
-  if (problems.length === 0) return { ...definition, [CONTRACT_BRAND]: true };
+  if (problems.length === 0) return;
   const name = typeof definition?.name === "string" ? ` "${definition.name}"` : "";
   throw new UsageError([`the contract${name} is broken:`, ...problems].join("\n  "));
+}
+
+/** Throws a `UsageError` that lists all that is wrong with the definition. */
+export function defineContract(definition: ContractDefinition): Contract {
+  checkContract(definition);
+  const command = anchorHost(definition.host.command, folderOfCaller(defineContract));
+  return { ...definition, host: { ...definition.host, command }, [CONTRACT_BRAND]: true };
 }

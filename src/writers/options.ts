@@ -1,10 +1,10 @@
-import { resolve } from "node:path";
 import * as z from "zod";
 import { UsageError } from "../base/errors.ts";
 import { unknownName } from "../base/suggest.ts";
 import { checkValue, fields } from "../model/schemas/common.ts";
 import type { Contract } from "./contract.ts";
 import { commandWords } from "./define-contract.ts";
+import { anchorHost } from "./host-command.ts";
 import type { WriterOptions } from "./writer.ts";
 
 export const DEFAULT_TIMEOUT_MS = 120_000;
@@ -36,12 +36,6 @@ function problemsWith(contract: Contract, options: WriterOptions): string[] {
   return unknown.map((name) => `actions: ${unknownName("action", name, names)}`);
 }
 
-/** The host runs in the workspace, so a bare word may name a file there: unlike `anchorCommand`, this leaves it alone. */
-function anchored(command: readonly string[]): string[] {
-  const isPath = (word: string, index: number): boolean => (index === 0 ? /[\\/]/ : /^\.\.?[\\/]/).test(word);
-  return command.map((word, index) => (isPath(word, index) ? resolve(word) : word));
-}
-
 /** Throws `UsageError`. */
 export function resolveSettings(contract: Contract, options: WriterOptions): WriterSettings {
   const problems = problemsWith(contract, options);
@@ -50,7 +44,7 @@ export function resolveSettings(contract: Contract, options: WriterOptions): Wri
   return {
     actions: new Set(options.actions ?? Object.keys(contract.actions)),
     privateState: options.privateState ?? [],
-    command: anchored(options.command ?? (commandOption && options[commandOption]) ?? command),
+    command: anchorHost(options.command ?? (commandOption && options[commandOption]) ?? command, "."),
     timeoutMs: Math.min(Math.ceil(options.timeoutMs ?? DEFAULT_TIMEOUT_MS), LONGEST_TIMER_MS),
   };
 }

@@ -25,8 +25,13 @@ export type StepOutcome = Extract<Part, { kind: "step" }> & {
   problems: ContractProblem[];
 };
 
-export type PartOutcome =
-  StepOutcome | (Extract<Part, { kind: "check" }> & { problems: ContractProblem[]; skipped?: string });
+export interface CheckOutcome {
+  problems: ContractProblem[];
+  /** Why the check was not made. */
+  skipped?: string;
+}
+
+export type PartOutcome = StepOutcome | (Extract<Part, { kind: "check" }> & CheckOutcome);
 
 /** A check that the contract gives nothing to check is left out, since it could not fail. */
 export function partsOf({ steps, actions, concurrent }: Contract): Part[] {

@@ -4,8 +4,11 @@ import type { Problem } from "../base/problem.ts";
 import { clip, shellWord } from "../base/text.ts";
 import type { ErrorReason } from "../model/adapter.ts";
 
-/** A violation makes a failure. An `ErrorReason` says that there was nothing to judge, and makes an error. */
-export type ContractProblem = Problem<"violation"> | ErrorReason;
+/**
+ * A violation makes a failure. An `ErrorReason` says that there was nothing to judge, and makes an error. A mistake is a
+ * function of the contract that went wrong: as a run's first problem it ends the run, and later it makes an error.
+ */
+export type ContractProblem = Problem<"violation"> | Problem<"mistake"> | ErrorReason;
 
 export type Attempted<T> = Attempt<T, ContractProblem>;
 
@@ -33,16 +36,6 @@ export class ContractProblemError extends Error {
   constructor(problem: ContractProblem) {
     super(problem.message);
     this.problem = problem;
-  }
-}
-
-/** Runs one of the contract's functions, which may trip over output that it did not expect. */
-export async function callContract<T>(name: string, work: () => T | Promise<T>): Promise<Attempted<T>> {
-  try {
-    return { ok: true, value: await work() };
-  } catch (error) {
-    const isCarried = error instanceof ContractProblemError;
-    return { ok: false, error: isCarried ? error.problem : threw(`the contract's ${name}()`, error) };
   }
 }
 

@@ -1,7 +1,8 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { startDeadline } from "../base/deadline.ts";
 import { type Change, changesBetween, type Snapshot } from "../files/snapshot.ts";
-import { type Contract, isRead } from "./contract.ts";
+import { writesAmong } from "./call-contract.ts";
+import type { Contract } from "./contract.ts";
 import type { WriterSettings } from "./options.ts";
 import { type FinishedCall, gitIn, type Program, programIn } from "./program.ts";
 import { snapshotFiles, snapshotRefs } from "./snapshot.ts";
@@ -77,7 +78,7 @@ export class Recorder {
     const value = await work();
     await this.#waitForCalls();
     const activity = await this.#take();
-    const stray = (await Promise.all(between)).filter(({ argv }) => !isRead(this.#contract, argv));
+    const stray = await writesAmong(this.#contract, await Promise.all(between));
     return [value, { ...activity, calls: [...stray, ...activity.calls] }];
   }
 

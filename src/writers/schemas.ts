@@ -1,9 +1,11 @@
 import type { Ajv, ErrorObject, FuncKeywordDefinition, SchemaObject, ValidateFunction } from "ajv";
-import { messageOf, UsageError } from "../base/errors.ts";
+import { messageOf } from "../base/errors.ts";
 import { normalNumber } from "../base/exact-number.ts";
 import { firstOf } from "../base/text.ts";
+import { BrokenContract } from "./call-contract.ts";
 import type { Contract } from "./contract.ts";
 import { type ContractProblem, violation } from "./problem.ts";
+import { unknownKeywords } from "./schema-keywords.ts";
 
 /** How a document misses its action's schema. */
 export type CheckSchema = (action: string, document: unknown) => ContractProblem[];
@@ -51,15 +53,22 @@ function dialectOf(schema: SchemaObject): Dialect {
   return (String(schema.$schema).match(/draft-07|2019-09/)?.[0] as Dialect | undefined) ?? "2020-12";
 }
 
+async function checkSchema(schema: SchemaObject): Promise<void> {
+  const dialect = dialectOf(schema);
+  const meta = (metaValidators[dialect] ??= new (await CLASSES[dialect]())(OPTIONS));
+  // With `$async`, ajv would answer with a promise, and any promise looks like a pass.
+  if ("$async" in schema) throw new Error("$async is not supported");
+  // ajv resolves `$anchor` without listing it.
+  const unknown = unknownKeywords(schema, [...Object.keys(meta.RULES.keywords), "$anchor"]);
+  if (unknown.length > 0) throw new Error(unknown.join("\n  "));
+  meta.validateSchema(schema, true);
+}
+
 /** Each schema has an instance to itself, so that it can refer to itself, and two actions' schemas can have one `$id`. */
 async function compileSchema(schema: SchemaObject, shared: readonly SchemaObject[]): Promise<ValidateFunction> {
   const dialect = dialectOf(schema);
   const Validator = await CLASSES[dialect]();
   const others = shared.filter((other) => dialectOf(other) === dialect && other.$id !== schema.$id);
-  for (const each of [schema, ...others])
-    (metaValidators[dialect] ??= new Validator(OPTIONS)).validateSchema(each, true);
-  // With `$async`, ajv would answer with a promise, and any promise looks like a pass.
-  if ("$async" in schema) throw new Error("$async is not supported");
   const ajv = new Validator(OPTIONS).removeKeyword("multipleOf").addKeyword(DECIMAL_MULTIPLE_OF);
   return ajv.addSchema(others).compile(schema);
 }
@@ -69,14 +78,19 @@ function describeError({ instancePath, message, params }: ErrorObject): string {
   return `${instancePath || "it"} ${message}${detail === undefined ? "" : ` (${JSON.stringify(detail)})`}`;
 }
 
-async function compile({ name, actions, schemas = [] }: Contract): Promise<CheckSchema> {
+async function compile(contract: Contract): Promise<CheckSchema> {
+  const { actions, schemas = [] } = contract;
+  const broken =
+    (which: string) =>
+    (error: unknown): never => {
+      throw new BrokenContract(contract, `${which}: ${messageOf(error)}`);
+    };
+  for (const [index, schema] of schemas.entries()) await checkSchema(schema).catch(broken(`schemas[${index}]`));
   const bySchema = new Map<object | undefined, ValidateFunction>();
   for (const [action, { schema }] of Object.entries(actions)) {
-    try {
-      if (schema && !bySchema.has(schema)) bySchema.set(schema, await compileSchema(schema, schemas));
-    } catch (error) {
-      throw new UsageError(`the contract "${name}" is broken: the schema of "${action}": ${messageOf(error)}`);
-    }
+    if (!schema || bySchema.has(schema)) continue;
+    const compiling = checkSchema(schema).then(() => compileSchema(schema, schemas));
+    bySchema.set(schema, await compiling.catch(broken(`the schema of "${action}"`)));
   }
   return (action, document) => {
     const validate = bySchema.get(actions[action]?.schema);

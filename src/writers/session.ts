@@ -1,11 +1,13 @@
 import { isUsageError, messageOf, UsageError } from "../base/errors.ts";
+import { findProgram } from "../process/command.ts";
 import { checkOnlyReads } from "./checks/changes.ts";
 import type { Contract, Read, SetupContext } from "./contract.ts";
-import { nameOf, type WriterDriver, type WriterMethod } from "./drivers/driver.ts";
+import { nameOf, type Returned, type WriterDriver, type WriterMethod } from "./drivers/driver.ts";
+import { anchorHost } from "./host-command.ts";
 import { createRead, describeEnding } from "./host-output.ts";
 import type { WriterSettings } from "./options.ts";
-import { type Attempted, type ContractProblem, problemsIn, showCall } from "./problem.ts";
-import { gitIn, type Program, programIn } from "./program.ts";
+import { type ContractProblem, problemsIn, showCall } from "./problem.ts";
+import { type FinishedCall, gitIn, type Program, programIn } from "./program.ts";
 import { Recorder, type WriterActivity } from "./recorder.ts";
 import { type CheckSchema, compileSchemas } from "./schemas.ts";
 import type { Workspace } from "./workspace.ts";
@@ -27,7 +29,8 @@ export interface WriterSession {
 
 /** What a method that may only read gave, and all that it did wrong, a throw or a timeout included. */
 export interface ReadOnlyCall {
-  returned: Attempted<unknown>;
+  returned: Returned;
+  calls?: FinishedCall[];
   problems: ContractProblem[];
 }
 
@@ -42,11 +45,12 @@ export async function callReadOnly(
   method: Exclude<WriterMethod, "write">,
 ): Promise<ReadOnlyCall> {
   const { contract, recorder, writer } = session;
-  const call = (): Promise<Attempted<unknown>> => writer.call(method);
+  const call = (): Promise<Returned> => writer.call(method);
   const [returned, activity] = await (method === "open" ? recorder.observe(call) : observeWriter(session, call));
   return {
     returned,
-    problems: [...problemsIn(returned), ...checkOnlyReads(contract, nameOf(writer, method), activity)],
+    calls: activity.calls,
+    problems: [...problemsIn(returned), ...(await checkOnlyReads(contract, nameOf(writer, method), activity))],
   };
 }
 
@@ -75,6 +79,17 @@ async function setUp(contract: Contract, { command, timeoutMs }: WriterSettings,
   }
 }
 
+/** A host that the writer's own options name is the writer's affair, and fails its steps. */
+function requireHost({ name, host }: Contract, { command }: WriterSettings, { dir, env }: Workspace): void {
+  const [program = ""] = command;
+  const { kind } = findProgram(program, { cwd: dir, env });
+  if (kind === "found" || program !== anchorHost(host.command, ".")[0]) return;
+  const cause = kind === "missing" ? "was not found. Install it" : "is not executable. Make it so";
+  throw new UsageError(
+    `the host of the contract "${name}", ${program}, ${cause}, or name another with --set command=.`,
+  );
+}
+
 /** Fills the workspace and opens the writer. Throws `UsageError` when either fails, since nothing can be judged then. */
 export async function openSession(
   contract: Contract,
@@ -84,6 +99,7 @@ export async function openSession(
 ): Promise<WriterSession> {
   const checkSchema = await compileSchemas(contract);
   const setup = await setUp(contract, settings, workspace);
+  requireHost(contract, settings, workspace);
   const recorder = new Recorder(contract, workspace, settings);
   if (!(await recorder.begin()))
     throw new UsageError(

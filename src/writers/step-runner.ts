@@ -1,10 +1,12 @@
-import { preview } from "../base/text.ts";
+import { findNonJson } from "../base/json-value.ts";
+import { unknownName } from "../base/suggest.ts";
+import { BrokenContract, callContract, RETURNS } from "./call-contract.ts";
 import { commandsFor } from "./checks/call.ts";
 import { type JudgedWrite, judgeWrite, printedBy } from "./checks/write.ts";
-import { actionOf, type Contract, type StepContext, type StepDefinition } from "./contract.ts";
+import { actionOf, type Contract, nameInAction, type StepContext, type StepDefinition } from "./contract.ts";
 import { refusalOf } from "./host-output.ts";
 import type { StepOutcome } from "./outcome.ts";
-import { type Attempted, ContractProblemError, callContract, problemsIn } from "./problem.ts";
+import { type Attempted, ContractProblemError, problemsIn } from "./problem.ts";
 import type { WriterSession } from "./session.ts";
 import type { Data, WriteStep } from "./writer.ts";
 
@@ -14,16 +16,20 @@ export type Written = WriteStep & { document: Data };
 export async function buildStep(
   contract: Contract,
   { id, action }: Pick<WriteStep, "id" | "action">,
+  paramsName: string,
   makeParams: () => Data,
 ): Promise<Attempted<WriteStep>> {
-  const params = await callContract("params", async () => structuredClone(await makeParams()));
-  if (!params.ok) return params;
-  return callContract("argv", () => {
-    const { args, input } = actionOf(contract, action).argv(params.value);
-    if (!args.every((word) => typeof word === "string") || !["string", "undefined"].includes(typeof input))
-      throw new Error(`args and input must be text, and are ${preview({ args, input })}`);
-    return { id, action, params: params.value, args: [...args], ...(input === undefined ? {} : { input }) };
-  });
+  const made = await callContract(contract, paramsName, RETURNS.params, makeParams);
+  if (!made.ok) return made;
+  const nonJson = findNonJson(made.value, "plain", ["params"]);
+  if (nonJson) return { ok: false, error: { kind: "mistake", message: `the step's ${nonJson.message}` } };
+  const params = structuredClone(made.value);
+  const command = await callContract(contract, nameInAction(action, "argv"), RETURNS.argv, () =>
+    actionOf(contract, action).argv(params),
+  );
+  if (!command.ok) return command;
+  const { args, input } = command.value;
+  return { ok: true, value: { id, action, params, args: [...args], ...(input === undefined ? {} : { input }) } };
 }
 
 async function performBySuite(session: WriterSession, step: WriteStep): Promise<JudgedWrite> {
@@ -32,7 +38,7 @@ async function performBySuite(session: WriterSession, step: WriteStep): Promise<
   await recorder.excuseHost();
   const write = printedBy(contract, step, call);
   if (!write.ok) return { problems: [write.error] };
-  const refusal = refusalOf(contract, write.value);
+  const refusal = await refusalOf(contract, write.value);
   return refusal ? { problems: [refusal] } : { problems: [], write: write.value };
 }
 
@@ -41,6 +47,7 @@ export class StepRunner {
   readonly written = new Map<string, Written>();
   readonly context: StepContext;
   readonly #session: WriterSession;
+  readonly #ended = new Set<string>();
 
   constructor(session: WriterSession) {
     this.#session = session;
@@ -50,9 +57,10 @@ export class StepRunner {
   async perform({ id, action, params = {} }: StepDefinition): Promise<StepOutcome> {
     const { contract, settings } = this.#session;
     const by = settings.actions.has(action) ? "writer" : "suite";
-    const step = await buildStep(contract, { id, action }, () =>
+    const step = await buildStep(contract, { id, action }, "params", () =>
       typeof params === "function" ? params(this.context) : params,
     );
+    this.#ended.add(id);
     if (!step.ok) return { kind: "step", id, action, by, args: [], problems: problemsIn(step) };
     const judged = await (by === "writer"
       ? this.#performByWriter(step.value)
@@ -72,7 +80,8 @@ export class StepRunner {
   #output(id: string): Data {
     const written = this.written.get(id);
     if (written) return written.document;
-    if (!this.#session.contract.steps.some((step) => step.id === id)) throw new Error(`there is no step "${id}"`);
+    if (!this.#ended.has(id))
+      throw new BrokenContract(this.#session.contract, `output(): ${unknownName("earlier step", id, this.#ended)}`);
     throw new ContractProblemError({ kind: "not-run", message: `the step ${id} left no output to go on from` });
   }
 }

@@ -23,6 +23,11 @@ describe("hook adapters", () => {
     expect(unnamed.stderr).toContain("Add #mine");
   });
 
+  test("get a hint for a member that nearly has a missing hook's name", async () => {
+    const ran = await judge([project("a/two", {})], "export default { name: 'a', shape() {}, foldProjet() {} };");
+    expect(outcomes(ran)["a/two"]).toMatch(/^skip: no project entry; it has "foldProjet", so did you mean "foldProject"/);
+  });
+
   test("claim the profiles that they list, and no other spec version", async () => {
     const fixtures = [ONE, project("a/full", { host: "shapes" }), { "spec/VERSION": "2.0\n" }];
     const ran = await judge(fixtures, hooks('profiles: ["data-host"]'));

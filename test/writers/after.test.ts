@@ -1,9 +1,7 @@
-import { mkdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import sqlite from "node-sqlite3-wasm";
 import { describe, expect, test } from "vitest";
-import workspace from "../../examples/workspace/contract.ts";
-import { DECISIONS, onReview, RECORD, runWriter } from "./support.ts";
+import { ledger, onReview, RECORD, runWriter, SHOW } from "./support.ts";
 
 const problem = (pattern: RegExp) => expect.stringMatching(pattern);
 
@@ -11,13 +9,13 @@ describe("facts", () => {
   test("a write in facts() is named with the file that it changed", async () => {
     const { problems, after } = await runWriter(({ call, facts }) => ({
       async facts() {
-        await call(["workspace", "records", "amend", "fix-002", "--kind", DECISIONS, "--set", '{"seen":true}']);
+        await call(["ledger", "amend", "a", "seen"]);
         return facts();
       },
     }));
     expect(after.facts).toEqual([
-      problem(/^facts: facts\(\) made a call that is not a read: `workspace records amend fix-002/),
-      `facts: the file ${RECORD} was changed during facts()`,
+      problem(/^facts: facts\(\) made a call that is not a read: `ledger amend a/),
+      "facts: the file records/a was changed during facts()",
     ]);
     expect(problems).toEqual(after.facts);
   });
@@ -26,6 +24,17 @@ describe("facts", () => {
     const { after } = await runWriter(() => ({ facts: () => null }));
     expect(after.facts).toEqual([problem(/^facts: facts\(\) returned null/)]);
     expect(after.amnesia).toEqual([problem(/^amnesia: facts\(\) gave nothing to compare before/)]);
+  });
+
+  test("whose every read was refused shows nothing, and one refusal among others is no problem", async () => {
+    const reading =
+      (...reads) =>
+      ({ call }) => ({ facts: () => Promise.all(reads.map((argv) => call(argv))) });
+    const refused = ["ledger", "show", "b"];
+    const { after } = await runWriter(reading(refused, refused));
+    expect(after.facts).toEqual([problem(/every read of facts\(\) was refused: .*`ledger show b`.*record-not-found/)]);
+    expect(after.amnesia).toEqual([problem(/nothing to compare/)]);
+    expect((await runWriter(reading(refused, SHOW))).problems).toEqual([]);
   });
 
   test("what JSON cannot hold is named, since it would look the same whatever it held", async () => {
@@ -48,21 +57,16 @@ describe("facts", () => {
 });
 
 describe("amnesia", () => {
-  test("catches a review that is shown from the writer's database alone", async () => {
+  test("catches a review that is shown from the writer's own files alone", async () => {
     const { problems, facts } = await runWriter(
-      ({ stateDir, write }) => {
-        const db = new sqlite.Database(join(stateDir, "reviews.db"));
-        db.exec("CREATE TABLE IF NOT EXISTS reviews (verdict)");
-        return {
-          write(step) {
-            db.run("INSERT INTO reviews VALUES (?)", step.params.verdict);
-            return write(step);
-          },
-          facts: () => ({ reviews: db.all("SELECT verdict FROM reviews").map(({ verdict }) => verdict) }),
-          close: () => db.close(),
-        };
-      },
-      { actions: ["records review"], privateState: [{ path: "reviews.db", is: "cache" }] },
+      ({ stateDir, write }) => ({
+        write(step) {
+          writeFileSync(join(stateDir, step.params.verdict), "");
+          return write(step);
+        },
+        facts: () => ({ reviews: readdirSync(stateDir) }),
+      }),
+      { actions: ["review"], privateState: [{ path: ".", is: "cache" }] },
     );
     expect(problems).toEqual([
       problem(/^amnesia: facts\(\) changed .* at reviews it was \["agree"\], and is now \[\]/),
@@ -118,41 +122,63 @@ test("private state must be declared, and as one of the four", async () => {
   ]);
 });
 
+test("a file counts as private state though close() removes it, or only close() writes it", async () => {
+  const { problems } = await runWriter(({ stateDir }) => {
+    writeFileSync(join(stateDir, "drafts"), "");
+    return {
+      close() {
+        rmSync(join(stateDir, "drafts"));
+        writeFileSync(join(stateDir, "saved"), "");
+      },
+    };
+  });
+  expect(problems).toEqual([problem(/^state: the file drafts /), problem(/^state: the file saved /)]);
+});
+
 test("each held item is in the repository, or exempt", async () => {
   const held = [
-    { record: "fix-002", kind: DECISIONS },
+    { record: "a.review" },
     { exempt: "secret", what: "a token" },
-    { record: "fix-009", kind: DECISIONS },
-    { record: "fix-002", kind: "nowhere.mjs" },
-    { run: "run-9" },
-    { lease: "W-001", kind: "work/work.kind.mjs" },
+    { record: "a" },
+    { record: "b" },
+    { record: 7 },
     { exempt: "drafts", what: "unsent reviews" },
-    "fix-002",
+    "a",
   ];
-  const { problems } = await runWriter(() => ({ holds: () => held }));
+  const { problems, skippedChecks } = await runWriter(() => ({ holds: () => held }));
   expect(problems).toEqual([
-    problem(/^holds: .* is not in the repository: .* has no record fix-009/),
-    problem(/^holds: .*nowhere.mjs.* was refused: kind-unknown/),
-    problem(/^holds: .* has no run run-9/),
-    problem(/^holds: .* W-001 was never claimed/),
+    problem(/^holds: .* is not in the repository: it is closed/),
+    problem(/^holds: .* was refused: record-not-found/),
+    problem(/^holds: .* holds.record\(\) threw: read\(\) takes a list of strings/),
     problem(/^holds: .* is exempt as "drafts"/),
-    problem(/^holds: "fix-002": it has an unknown shape/),
+    problem(/^holds: "a": it has an unknown shape/),
   ]);
+  expect(skippedChecks).toEqual({});
+});
+
+describe("a writer's members", () => {
+  test("without holds() its check is skipped, and a near name gets a hint", async () => {
+    const { problems, skippedChecks, hints } = await runWriter(() => ({ hold: () => [1], Close() {}, helper() {} }));
+    expect(problems).toEqual([]);
+    expect(skippedChecks).toEqual({ holds: problem(/no holds\(\); it has "hold", so did you mean "holds"/) });
+    expect(hints).toEqual([skippedChecks.holds, problem(/"Close", so did you mean "close"/)]);
+  });
+
+  test.each([
+    [{ holds: [] }, /holds must be a method/],
+    [{ close: true }, /close must be a method/],
+  ])("%j is refused", async (members, message) => {
+    await expect(runWriter(() => members)).rejects.toThrow(message);
+  });
 });
 
 test("a review that never reached the repository does not read back", async () => {
-  const { after } = await runWriter(
-    onReview(({ params }) => ({ id: params.id, path: RECORD })),
-    { contract: { readBack: true } },
-  );
-  expect(after.readBack).toEqual([
-    `read back: review (records review): it is not in the repository: ${RECORD} lacks the review`,
-  ]);
+  const { after } = await runWriter(onReview(({ params }) => ({ id: params.id, path: RECORD })));
+  expect(after.readBack).toEqual(["read back: review (review): it is not in the repository: a lacks the review"]);
 });
 
 describe("concurrent writes", () => {
-  const contract = { concurrent: true };
-  const withoutExpect = (step) => ({ ...step, args: step.args.slice(0, step.args.indexOf("--expect")) });
+  const contract = { concurrent: ledger.concurrent };
   const onConflict = (handle) => (tools) => ({
     async write(step) {
       const document = await tools.write(step);
@@ -160,13 +186,13 @@ describe("concurrent writes", () => {
     },
   });
 
-  test("a conflict retried without --expect", async () => {
-    const retry = onConflict((step, _, { write }) => write(withoutExpect(step)));
-    const { problems, after } = await runWriter(retry, { contract });
-    expect(problems).toEqual(after.concurrent);
-    expect(problems[0]).toMatch(
-      /^concurrent: concurrent-\w+: write\(\) made 2 calls, .* --expect \w+`, `workspace records amend .* --set -`$/,
-    );
+  test.each([
+    ["without --expect", ({ args }) => args.slice(0, 2), /a call that no step asks for: `ledger amend a \w+`$/],
+    ["as it was", ({ args }) => args, /^concurrent: \w+: write\(\) made 2 calls/],
+  ])("a conflict retried %s is reported for the extra call alone", async (_, argsOf, message) => {
+    const retry = onConflict((step, _document, { write }) => write({ ...step, args: argsOf(step) }));
+    const { problems } = await runWriter(retry, { contract });
+    expect(problems).toEqual(Array(2).fill(problem(message)));
   });
 
   test("a refusal that is not returned as it is", async () => {
@@ -174,16 +200,23 @@ describe("concurrent writes", () => {
       onConflict((_, { error }) => ({ error })),
       { contract },
     );
-    expect(problems).toEqual(Array(2).fill(problem(/^concurrent: concurrent-\w+: .* unchanged/)));
+    expect(problems).toEqual(Array(2).fill(problem(/^concurrent: \w+: .* unchanged/)));
   });
 
-  test("a host that lets every write through", async () => {
-    const amend = workspace.actions["records amend"];
-    const actions = {
-      "records new": workspace.actions["records new"],
-      "records amend": { ...amend, argv: (params) => amend.argv({ ...params, expect: undefined }) },
-    };
-    const { problems } = await runWriter(() => ({}), { contract: { concurrent: true, actions } });
-    expect(problems).toEqual([problem(/^concurrent: the host let 3 writes of 3 through/)]);
+  test.each([
+    ["let only one through", { "concurrent.params": ({ id }) => ({ text: id }) }, [/let 3 writes of 3 through/]],
+    [
+      "name the winner's digest",
+      { "concurrent.written": () => "abc" },
+      Array(2).fill(/digest \w+, not the winner's abc/),
+    ],
+    ["refuse with a conflict", { "concurrent.conflict": () => undefined }, Array(2).fill(/is not a conflict/)],
+    [
+      "end with the last retry",
+      { "concurrent.digest": () => "second" },
+      [/final digest is second, not the last retry's/],
+    ],
+  ])("the host must %s", async (_, changes, messages) => {
+    expect((await runWriter(undefined, { contract: changes })).problems).toEqual(messages.map(problem));
   });
 });

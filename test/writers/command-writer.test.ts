@@ -47,11 +47,10 @@ def facts(_):
     call = subprocess.Popen(host + ["for-each-ref"], stdout=subprocess.DEVNULL)
     while call.poll() is None: assert os.get_blocking(0); time.sleep(0.001)
     return ok(1)`,
-      "--no-skip",
       "--jobs",
       "3",
     );
-    expect(run).toMatchObject({ summary: { pass: 9, total: 9 }, problems: [], warnings: [] });
+    expect(run).toMatchObject({ summary: { pass: 8, skip: 1, total: 9 }, problems: [], warnings: [] });
     expect(code).toBe(0);
   });
 
@@ -59,7 +58,7 @@ def facts(_):
     const { code, run } = await runPython(`
 def claim(_): return ok({"implementation": "py", "options": {"actions": ["tag"], "privateState": None, "timeoutMs": 6e4}})
 def git(argv, stdin=None): return subprocess.Popen(host + argv, stdin=os.pipe()[0], stdout=subprocess.PIPE, text=True).communicate()[0]`);
-    expect(run).toMatchObject({ claim: { implementation: "py" }, summary: { pass: 6, skip: 3 } });
+    expect(run).toMatchObject({ claim: { implementation: "py" }, summary: { pass: 5, skip: 4 } });
     expect(code).toBe(0);
   });
 });
@@ -88,7 +87,7 @@ def facts(_):
   expect(code).toBe(0);
 });
 
-test("memory fails amnesia, and other slips fail their own cases", async () => {
+test("memory fails amnesia, and other mistakes fail their own cases", async () => {
   const { code, byId, statuses } = await runPython(`
 written = []
 def write(step):
@@ -144,7 +143,7 @@ open("started", "w").close()`);
 test.each([
   ["an ordinary adapter", "del start", "python3 writer.py", /did not start: writer.open is unavailable/],
   [
-    "a misspelt option",
+    "a misspelled option",
     `def claim(_): return ok({"options": {"action": ["tag"]}})`,
     "python3 writer.py",
     /writer.py: the writer's options are wrong:\n.*did you mean "actions"/,

@@ -5,13 +5,14 @@ import { afterEach, describe, expect, test, vi } from "vitest";
 import gitContract from "../../examples/git/contract.ts";
 import gitWriter from "../../examples/git/writer.ts";
 import { folder } from "../support/cli.ts";
-import { runWriter } from "./support.ts";
+import { afterReview, inRepository, ledgerWith, runWriter } from "./support.ts";
 
 afterEach(() => void vi.unstubAllEnvs());
 
 const withAction = (name, changes) =>
   defineContract({
     ...gitContract,
+    concurrent: undefined,
     actions: { ...gitContract.actions, [name]: { ...gitContract.actions[name], ...changes } },
   });
 
@@ -37,7 +38,7 @@ describe("a host that prints text", () => {
       ...gitWriter(...given),
       write: async (step) => `${await gitWriter(...given).write(step)}\n`,
     });
-    const { results } = await runWriterConformance(gitContract, padded);
+    const { results } = await runWriterConformance(withAction("tag", {}), padded);
     expect(results[0].problems).toEqual([expect.stringMatching(/unchanged: at <root> it returned "\\n"/)]);
   });
 
@@ -51,40 +52,19 @@ describe("a host that prints text", () => {
 });
 
 describe("a contract is held to its word", () => {
-  test.each([["0".repeat(40)], [undefined]])("a ref reported at %s may not move elsewhere", async (at) => {
-    const contract = withAction("tag", { reports: () => ({ refs: [{ ref: "refs/tags/v1.0.0", at }] }) });
-    const { problems } = await runWriterConformance(contract, gitWriter);
-    expect(problems).toEqual([
-      expect.stringMatching(`refs/tags/v1.0.0 was created at \\w+ but the output reports it at ${at}`),
+  test("a reported ref may not move elsewhere", async () => {
+    const at = "0".repeat(40);
+    const reports = ({ document }) => ({ files: [document.path], refs: [{ ref: "refs/tags/v1", at }] });
+    const contract = { ...inRepository, ...afterReview("git tag v1"), "actions.review.reports": reports };
+    expect((await runWriter(undefined, { contract })).problems).toEqual([
+      expect.stringMatching(`refs/tags/v1 was created at \\w+ but the output reports it at ${at}`),
     ]);
   });
 
-  test("a lookup passes only by returning true", async () => {
-    const { problems } = await runWriterConformance(withAction("tag", { readBack: () => {} }), gitWriter);
-    expect(problems).toEqual(["read back: tag (tag): it is not in the repository"]);
-  });
-
-  test.each([
-    ["name the winner's digest", { written: () => "abc" }, /names the digest \w+, not the winner's abc/],
-    ["be conflicts", { conflict: () => undefined }, /is not a conflict/],
-  ])("the refusals of a race must %s", async (_, changes, message) => {
-    const contract = defineContract({ ...gitContract, concurrent: { ...gitContract.concurrent, ...changes } });
-    const { problems } = await runWriterConformance(contract, gitWriter);
-    expect(problems).toEqual(Array(2).fill(expect.stringMatching(message)));
-  });
-
-  test("the last retry must be what the repository ends with", async () => {
-    let reads = 0;
-    const digest = (...given) => (++reads === 1 ? gitContract.concurrent.digest(...given) : "other");
-    const contract = defineContract({ ...gitContract, concurrent: { ...gitContract.concurrent, digest } });
-    const { problems } = await runWriterConformance(contract, gitWriter);
-    expect(problems).toEqual([expect.stringMatching(/^concurrent: the final digest is other, not the last retry's/)]);
-  });
-
   test("a draft-07 schema is applied as one", async () => {
-    const schema = { $schema: "http://json-schema.org/draft-07/schema#", minLength: 1 };
-    const { problems } = await runWriterConformance(withAction("tag", { schema }), gitWriter);
-    expect(problems).toEqual([expect.stringMatching(/^tag \(tag\): the output is not valid by its schema/)]);
+    const schema = { $schema: "http://json-schema.org/draft-07/schema#", dependencies: { id: ["seal"] } };
+    const { problems } = await runWriter(undefined, { contract: { "actions.new.schema": schema } });
+    expect(problems).toEqual([expect.stringMatching(/^new \(new\): the output is not valid by its schema/)]);
   });
 });
 
@@ -115,19 +95,24 @@ describe("the workspace", () => {
     const given = [];
     const { workspaceDir } = await runWriter(({ stateDir, transport }) => ({
       async write(step) {
-        const call = await transport.run(["workspace", ...step.action.split(" "), ...step.args], step);
+        const call = await transport.run(["ledger", step.action, ...step.args], step);
         given.push(stateDir, step, call);
         return JSON.parse(call.stdout);
       },
     }));
-    expect(given).toHaveLength(6);
+    expect(given).toHaveLength(9);
     expect(JSON.stringify(given)).not.toContain(dirname(workspaceDir).split(/[\\/]/).at(-1));
     expect(existsSync(given[0])).toBe(false);
   });
 
   test.each([
-    ["the factory throws", gitContract, () => JSON.parse("{"), /the writer did not start: the factory threw/],
-    ["the factory returns no writer", gitContract, () => ({}), /the methods write and facts/],
+    ["the factory throws", ledgerWith(), () => JSON.parse("{"), /the writer did not start: the factory threw/],
+    [
+      "the factory returns no writer",
+      ledgerWith(),
+      () => ({ write() {}, fact() {} }),
+      /write and facts; it has "fact"/,
+    ],
     [
       "setup fails",
       { ...gitContract, setup: ({ git }) => git(["log"]) },
@@ -157,7 +142,7 @@ describe("the workspace", () => {
       GIT_CONFIG_PARAMETERS: "'core.bare=true'",
     };
     for (const [name, value] of Object.entries(hostile)) vi.stubEnv(name, value);
-    expect((await runWriter(() => ({}))).problems).toEqual([]);
+    expect((await runWriter(undefined, { contract: inRepository })).problems).toEqual([]);
     expect(readdirSync(home).sort()).toEqual([".gitconfig", "git"]);
   });
 });
@@ -175,7 +160,7 @@ describe("bad usage", () => {
   });
 
   test("two names of the host's command are refused together", async () => {
-    await expect(runWriter(() => ({}), { command: ["a"], chantCommand: ["b"] })).rejects.toThrow(/Give only one/);
+    await expect(runWriter(() => ({}), { command: ["a"], ledgerCommand: ["b"] })).rejects.toThrow(/Give only one/);
   });
 
   test("a contract's flaws are all listed", () => {

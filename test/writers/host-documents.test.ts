@@ -7,10 +7,13 @@ const parsing = (transport) => ({
 });
 
 /** The problems of each step, where the host prints the step's text and each has a schema of its own. */
-async function problemsOf(steps: [text: string, schema?: object][], { schemas = [], factory = parsing } = {}) {
+async function problemsOf(
+  steps: [text: string, schema?: object][],
+  { schemas = [], factory = parsing, empty = undefined } = {},
+) {
   const contract = defineContract({
     name: "printing",
-    host: { command: ["printf"] },
+    host: { command: ["printf"], empty },
     setup() {},
     isRead: () => false,
     schemas,
@@ -80,4 +83,21 @@ test("output that is not UTF-8, or is nested past the limit, is no document", as
     expect.stringMatching(/printed bytes that are not UTF-8/),
     expect.stringMatching(/printed JSON that is nested deeper than the limit/),
   ]);
+});
+
+test("a host may print nothing, but for an action with a schema only where the contract says what that means", async () => {
+  const returned = [null, [], null, { id: 1 }];
+  const factory = (transport) => ({
+    ...parsing(transport),
+    write: (step) => transport.run(step.args).then(() => returned[step.id]),
+  });
+  const steps = [[""], ["\\n"], ["", { type: "array" }], [""]];
+  const madeUp = expect.stringMatching(/it returned {"id":1}, .* printed nothing/);
+  expect(await problemsOf(steps, { factory })).toEqual([
+    "",
+    "",
+    expect.stringMatching(/not JSON.*host\.empty/),
+    madeUp,
+  ]);
+  expect(await problemsOf(steps, { factory, empty: [] })).toEqual(["", "", "", madeUp]);
 });

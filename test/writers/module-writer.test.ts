@@ -3,7 +3,6 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { CLI, concordat, folder, isAlive, ROOT, read, runReport, STACK_TRACE, start, until } from "../support/cli.ts";
 
-const WORKSPACE = "examples/workspace/contract.ts";
 const GIT = "examples/git/contract.ts";
 
 /** A writer for the git contract, whose `write` may call `git(argv, input)` and `send(step)`. */
@@ -15,33 +14,6 @@ export default (transport) => {
 };`;
 
 const writerFile = (source: string) => join(folder({ "writer.mjs": source }), "writer.mjs");
-
-describe("the examples", () => {
-  test("the reference writer passes the 21 steps and 6 checks under --no-skip", async () => {
-    const { code, statuses } = await runReport([WORKSPACE, "--impl", "examples/workspace/writer.ts", "--no-skip"]);
-    const steps =
-      `decision amend review session close ask answer retract reanswer adhoc adhoc-answer claim renew evidence
-      release run-start run-end run-record listing checkpoint undo`.split(/\s+/);
-    const checks = ["concurrent", "facts", "state", "amnesia", "holds", "readBack"];
-    const ids = [...steps.map((id) => `step/${id}`), ...checks.map((name) => `after/${name}`)];
-    expect(Object.entries(statuses)).toEqual(ids.map((id) => [id, "pass"]));
-    expect(code).toBe(0);
-  });
-
-  test("the SQLite writer passes its own steps, and the others are skips", async () => {
-    const { code, run, statuses } = await runReport([WORKSPACE, "--impl", "examples/workspace/sqlite-writer.ts"]);
-    expect(run.summary).toMatchObject({ pass: 10, skip: 17, total: 27 });
-    expect(statuses).toMatchObject({ "step/review": "pass", "step/amend": "skip", "after/concurrent": "skip" });
-    expect(code).toBe(0);
-  });
-
-  test("both git writers pass under --no-skip", async () => {
-    const writers = ["--impl", "examples/git/writer.ts", "--impl", "python3 examples/git/writer.py"];
-    const { code, report } = await runReport([GIT, ...writers, "--no-skip"]);
-    expect(report.runs).toMatchObject(Array(2).fill({ summary: { pass: 9, total: 9 }, problems: [], warnings: [] }));
-    expect(code).toBe(0);
-  });
-});
 
 test("a wrong write is a failure, and a throw or a timeout an error", async () => {
   const writer = writerFile(
@@ -85,7 +57,7 @@ test("an exit and an uncaught error each cost one step, and leave no process", a
   const { code, run, byId } = await runReport([GIT, "--impl", writer]);
   expect(byId["step/note"].reason).toMatchObject({ kind: "crash", stderr: "writing note" });
   expect(byId["step/tag"].reason).toMatchObject({ kind: "crash", stderr: expect.stringContaining("stray") });
-  expect(run.summary).toMatchObject({ pass: 7, error: 2 });
+  expect(run.summary).toMatchObject({ pass: 6, skip: 1, error: 2 });
   expect(code).toBe(1);
   await until(() => !isAlive(Number(read(pidFile))), "the end of the writer's child");
 });

@@ -5,6 +5,7 @@ import { isRecord, type JsonObject, mapValues, withPlainNumbers } from "../../ba
 import { type Adapter, answer, failure, failureFrom, type Reply } from "../../model/adapter.ts";
 import type { AdapterSettings, Implementation } from "../../model/implementation.ts";
 import type { OpenImplementation } from "../../model/suite.ts";
+import { BrokenContract } from "../../writers/call-contract.ts";
 import type { Contract } from "../../writers/contract.ts";
 import { SupervisedWriter } from "../../writers/drivers/supervised.ts";
 import { resolveSettings } from "../../writers/options.ts";
@@ -20,7 +21,9 @@ function replyOf(outcome: PartOutcome): Reply {
   // The first problem is the cause. An error after it, such as a contract tripping over bad output, follows from it.
   const [first] = outcome.problems;
   const problems = messagesOf(outcome);
-  if (first && first.kind !== "violation") return failureFrom({ ...first, message: problems.join("; ") });
+  const message = problems.join("; ");
+  if (first?.kind === "mistake") return failure("threw", message);
+  if (first && first.kind !== "violation") return failureFrom({ ...first, message });
   return answer({ ok: true, result: { problems } });
 }
 
@@ -30,9 +33,15 @@ function optionsIn(claimed: unknown): WriterOptions {
   return withPlainNumbers(options ?? {}) as WriterOptions;
 }
 
+interface ContractToRun {
+  contract: Contract;
+  /** The host that the user chose, which outranks a writer's own choice. */
+  command?: readonly string[];
+}
+
 /** Answers each case, whose id is the operation, from one run of the whole contract: every step builds on the last. */
 export function writerAdapter(
-  contract: Contract,
+  { contract, command }: ContractToRun,
   implementation: Implementation,
   adapterSettings: AdapterSettings,
   openImplementation: OpenImplementation,
@@ -45,6 +54,7 @@ export function writerAdapter(
   let session: WriterSession | undefined;
   let claiming: Promise<JsonObject | undefined> | undefined;
   let running: Promise<void> | undefined;
+  let broken: BrokenContract | undefined;
   let whyUnanswered = "the run was interrupted";
   const remove = (): void => workspace?.remove();
 
@@ -53,7 +63,7 @@ export function writerAdapter(
     const timeoutMs = adapterSettings.timeoutMs ?? settings.timeoutMs;
     const made = (workspace = new Workspace(contract.host.env));
     signal.addEventListener("abort", remove);
-    return openSession(contract, { ...settings, timeoutMs }, made, (recorder) =>
+    return openSession(contract, { ...settings, command: command ?? settings.command, timeoutMs }, made, (recorder) =>
       writer.connect(contract, recorder, made, timeoutMs),
     );
   };
@@ -79,7 +89,9 @@ export function writerAdapter(
     try {
       if (session) await runContract(session, keep);
     } catch (error) {
-      if (!signal.aborted) whyUnanswered = messageOf(error);
+      if (signal.aborted) return;
+      whyUnanswered = messageOf(error);
+      if (error instanceof BrokenContract) broken = error;
     }
   };
 
@@ -92,7 +104,10 @@ export function writerAdapter(
     async close() {
       // Another implementation may have failed to start while this one is still starting.
       if (!session) closing.abort();
-      return writer.stop().finally(remove);
+      const { problems, warnings } = await writer.stop().finally(remove);
+      // A call never rejects, so this is the first chance to end the command without a verdict.
+      if (broken) throw broken;
+      return { problems, warnings: [...warnings, ...writer.hints.map((message) => ({ kind: "misspelled", message }))] };
     },
   };
 }

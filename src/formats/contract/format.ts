@@ -1,22 +1,40 @@
+import { dirname } from "node:path";
+import { UsageError } from "../../base/errors.ts";
 import { formatPath, valueAt } from "../../base/json.ts";
 import { displayPath, isScript } from "../../base/paths.ts";
 import { importUserModule } from "../../files/import-module.ts";
 import { fileError, readText } from "../../files/read.ts";
 import type { Envelope } from "../../model/adapter.ts";
 import type { Case, CaseInfo, Mismatch } from "../../model/case.ts";
-import { defineFormat } from "../../model/format.ts";
+import { defineFormat, type LoadContext } from "../../model/format.ts";
+import { splitCommand } from "../../process/command.ts";
 import { isContract } from "../../writers/brand.ts";
 import { actionOf, type Contract } from "../../writers/contract.ts";
-import { defineContract } from "../../writers/define-contract.ts";
+import { checkContract } from "../../writers/define-contract.ts";
+import { anchorHost } from "../../writers/host-command.ts";
 import { caseIdOf, type Part, partsOf } from "../../writers/outcome.ts";
 import { compileSchemas } from "../../writers/schemas.ts";
 import { writerAdapter } from "./adapter.ts";
 
-async function loadContract(path: string): Promise<Contract> {
+/** A command in a suite file starts from that file's folder, and one on the command line from the working directory. */
+function chosenHost({ options: { command }, suiteFile }: LoadContext): string[] | undefined {
+  if (command === undefined) return undefined;
+  const words = splitCommand(command);
+  if (words.length === 0) throw new UsageError("--set command= needs the host's command, as in --set command=./host.");
+  const isInFile = suiteFile && valueAt(suiteFile.settings, "set.command") === command;
+  return anchorHost(words, isInFile ? dirname(suiteFile.path) : ".");
+}
+
+async function loadContract(path: string, command: string[] | undefined): Promise<Contract> {
   const exported = isScript(path) ? (await importUserModule(path)).default : undefined;
   if (!isContract(exported))
     throw fileError(path, "is not a contract. Name a script that has `export default defineContract({ … })`.");
-  const contract = defineContract(exported as Contract);
+  const written = exported as Contract;
+  checkContract(written);
+  const contract = {
+    ...written,
+    host: { ...written.host, command: command ?? anchorHost(written.host.command, dirname(path)) },
+  };
   await compileSchemas(contract);
   return contract;
 }
@@ -44,8 +62,11 @@ function lineOf(part: Part, lines: readonly string[]): number | undefined {
 
 export default defineFormat({
   name: "contract",
-  async load({ path }) {
-    const contract = await loadContract(path);
+  options: { command: "The host's program and leading arguments, in place of the contract's" },
+  async load(context) {
+    const { path } = context;
+    const command = chosenHost(context);
+    const contract = await loadContract(path, command);
     const lines = readText(path).split("\n");
     const toCase = (part: Part): Case => ({
       id: caseIdOf(part),
@@ -58,7 +79,7 @@ export default defineFormat({
       name: contract.name,
       version: contract.version,
       cases: partsOf(contract).map(toCase),
-      drive: (...given) => writerAdapter(contract, ...given),
+      drive: (...given) => writerAdapter({ contract, command }, ...given),
     };
   },
 });

@@ -1,6 +1,6 @@
 import { getOwn, isRecord, type JsonObject, mapValues } from "../../base/json.ts";
 import { findNonJson } from "../../base/json-value.ts";
-import { unknownName } from "../../base/suggest.ts";
+import { misspelledMember, unknownName } from "../../base/suggest.ts";
 import type { Texts } from "../../model/agreement-hooks.ts";
 import type { AdapterModule } from "../../model/transport-hooks.ts";
 import { claimFrom, DECLINED, type Hook, type HookCall } from "./calls.ts";
@@ -89,7 +89,8 @@ function toResult(hook: Hook, returned: unknown, hooks: Hooks): unknown {
 async function callHook(hooks: Hooks, call: HookCall, hosts: PendingHosts): Promise<unknown> {
   const hook = call.operation;
   if (!HOOKS.includes(hook)) return { unavailable: unknownName("hook", hook, HOOKS) };
-  if (!has(hooks, hook) || (hook === "generate" && !has(hooks, "foldProject"))) return { unavailable: MISSING[hook] };
+  const missing = (hook === "generate" ? [hook, "foldProject"] : [hook]).find((needed) => !has(hooks, needed));
+  if (missing) return { unavailable: MISSING[hook] + misspelledMember(hooks, missing, HOOKS) };
   const parameters = await parametersOf(call, hosts);
   const variables = (call.operation === "foldProject" && call.input.env) || {};
   // Encoding runs getters, which may read the environment too.
@@ -104,7 +105,9 @@ async function callHook(hooks: Hooks, call: HookCall, hosts: PendingHosts): Prom
 function explainNoHooks(exported: unknown): string {
   const named = Object.entries(exported as JsonObject).find(([, value]) => hasHooks(value))?.[0];
   const next = named ? `Add #${named} to the file's name.` : "Write `export default { name, shape, foldExport }`.";
-  return `The adapter has none of the hooks ${HOOKS.join(", ")}. ${next}`;
+  const adapter = (exported as JsonObject).default ?? exported;
+  const hint = HOOKS.map((hook) => misspelledMember(adapter, hook, HOOKS)).find(Boolean);
+  return `The adapter has none of the hooks ${HOOKS.join(", ")}${hint ?? "."} ${next}`;
 }
 
 /** `exported` is a module, or one of its exports. One that has `execute` in place of hooks takes the calls as they are. */

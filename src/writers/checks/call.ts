@@ -35,7 +35,11 @@ export function isCommandOf(contract: Contract, step: WriteStep, argv: readonly 
 }
 
 /** How a call differs from the step's command. */
-export function callProblems(contract: Contract, step: WriteStep, { argv, input = "" }: HostCall): ContractProblem[] {
+export function callProblems(
+  contract: Contract,
+  step: WriteStep,
+  { argv, input = "" }: Pick<HostCall, "argv" | "input">,
+): ContractProblem[] {
   const [command] = commandsFor(contract, step);
   const messages: string[] = [];
   const { jsonFlag } = actionOf(contract, step.action);

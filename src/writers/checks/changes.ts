@@ -1,7 +1,8 @@
 import { posix } from "node:path";
 import type { Change } from "../../files/snapshot.ts";
-import { actionOf, type Contract, isRead, type PrintedWrite, type ReportedChanges } from "../contract.ts";
-import { type ContractProblem, callContract, problemsIn, showCall, violation } from "../problem.ts";
+import { callContract, RETURNS, writesAmong } from "../call-contract.ts";
+import { actionOf, type Contract, nameInAction, type PrintedWrite, type ReportedChanges } from "../contract.ts";
+import { type ContractProblem, showCall, violation } from "../problem.ts";
 import type { WriterActivity } from "../recorder.ts";
 import { objectOf } from "../snapshot.ts";
 
@@ -22,13 +23,12 @@ function unexcused(
   reported: ReportedChanges,
   why: string,
 ): ContractProblem[] {
-  const reportedFiles = new Set(reported.files?.map((path) => posix.normalize(String(path))));
+  const reportedFiles = new Set(reported.files?.map((path) => posix.normalize(path)));
   const fileProblem = (change: Change, ending: string): ContractProblem =>
     violation(`the file ${change.name} ${whatHappened(change)} ${ending}`);
   const refProblems = (change: Change): ContractProblem[] => {
     const reports = (reported.refs ?? []).filter(({ ref }) => ref === change.name);
-    // An `at` that is there but undefined comes from a field that the output lacks, and must not mean "anywhere".
-    if (reports.some((report) => !("at" in report) || (change.to && report.at === objectOf(change.to)))) return [];
+    if (reports.some(({ at }) => at === undefined || at === objectOf(change.to))) return [];
     const ending = reports[0] ? `but the output reports it at ${reports[0].at}` : why;
     return [violation(`the ref ${change.name} ${howItMoved(change)} ${ending}`)];
   };
@@ -45,16 +45,27 @@ export async function checkChanges(
   activity: WriterActivity,
   writes: readonly PrintedWrite[],
 ): Promise<ContractProblem[]> {
-  const reported = await callContract("reports", (): ReportedChanges => {
-    const all = writes.map((write) => actionOf(contract, write.action).reports?.(write) ?? {});
-    return { files: all.flatMap(({ files = [] }) => files), refs: all.flatMap(({ refs = [] }) => refs) };
-  });
-  return [...problemsIn(reported), ...unexcused(activity, reported.ok ? reported.value : {}, "but is not reported")];
+  const all: ReportedChanges[] = [];
+  for (const write of writes) {
+    const action = actionOf(contract, write.action);
+    const reported = await callContract(contract, nameInAction(write.action, "reports"), RETURNS.reports, () =>
+      action.reports ? action.reports(write) : {},
+    );
+    // Without the report, every change would be blamed on the writer.
+    if (!reported.ok) return [reported.error];
+    all.push(reported.value);
+  }
+  const reported = { files: all.flatMap(({ files = [] }) => files), refs: all.flatMap(({ refs = [] }) => refs) };
+  return unexcused(activity, reported, "but is not reported");
 }
 
 /** Outside `write()`, a writer may only read. */
-export function checkOnlyReads(contract: Contract, subject: string, activity: WriterActivity): ContractProblem[] {
-  const writes = activity.calls.filter(({ argv }) => !isRead(contract, argv));
+export async function checkOnlyReads(
+  contract: Contract,
+  subject: string,
+  activity: WriterActivity,
+): Promise<ContractProblem[]> {
+  const writes = await writesAmong(contract, activity.calls);
   return [
     ...writes.map(({ argv }) => violation(`${subject} made a call that is not a read: ${showCall(argv)}`)),
     ...unexcused(activity, {}, `during ${subject}`),

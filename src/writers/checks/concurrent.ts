@@ -1,20 +1,13 @@
 import { plural } from "../../base/text.ts";
+import { BrokenContract, callContract, RETURNS } from "../call-contract.ts";
 import type { ConcurrentDefinition, Contract, PrintedWrite, StepContext } from "../contract.ts";
-import { refusalOf } from "../host-output.ts";
-import {
-  type Attempted,
-  type ContractProblem,
-  callContract,
-  problemsIn,
-  showCall,
-  violation,
-  within,
-} from "../problem.ts";
+import { describeEnding, refusalOf } from "../host-output.ts";
+import { type Attempted, type ContractProblem, problemsIn, showCall, violation, within } from "../problem.ts";
 import type { FinishedCall } from "../program.ts";
 import { observeWriter, readerOf, type WriterSession } from "../session.ts";
 import { buildStep } from "../step-runner.ts";
 import type { WriteStep } from "../writer.ts";
-import { checkOneCall, stepOfCall } from "./call.ts";
+import { callProblems, checkOneCall, commandsFor, stepOfCall } from "./call.ts";
 import { checkChanges } from "./changes.ts";
 import { checkDocument, judgeWrite, printedBy } from "./write.ts";
 
@@ -36,58 +29,80 @@ function required<T>(attempt: Attempted<T>): T {
   throw new StageFailed([attempt.error]);
 }
 
-/** Two digests that a contract failed to find would be equal. */
-async function digestFrom(name: string, find: () => string | Promise<string>): Promise<string> {
-  const found = await callContract(name, async () => {
-    const digest = await find();
-    if (typeof digest === "string" && digest) return digest;
-    throw new Error("it gave no digest");
-  });
-  return required(found);
+/** A call is told to belong to a write by its command, so two writes with one command would both be blamed on the writer. */
+function requireDistinct(contract: Contract, steps: readonly WriteStep[]): void {
+  for (const [index, step] of steps.entries()) {
+    const call = { argv: commandsFor(contract, step)[0], input: step.input };
+    const twin = steps.slice(0, index).find((other) => callProblems(contract, other, call).length === 0);
+    if (twin)
+      throw new BrokenContract(
+        contract,
+        `concurrent.params() gives ${twin.id} and ${step.id} the same command. Make it differ for each id.`,
+      );
+  }
+}
+
+interface Race {
+  winners: PrintedWrite[];
+  losers: PrintedWrite[];
 }
 
 /** Starts the writes together, and gives what the host printed for each. */
-async function race(session: WriterSession, steps: readonly WriteStep[]): Promise<PrintedWrite[]> {
+async function race(session: WriterSession, steps: readonly WriteStep[]): Promise<Race> {
   const { contract, writer } = session;
+  requireDistinct(contract, steps);
   const [returns, activity] = await observeWriter(session, () =>
     Promise.all(steps.map((step) => writer.call("write", step))),
   );
   const callsFor = (step: WriteStep | undefined): FinishedCall[] =>
     activity.calls.filter((call) => stepOfCall(contract, steps, call) === step);
-  const writes: PrintedWrite[] = [];
-  const problems = steps.flatMap((step, index) => {
-    const returned = returns[index] as Attempted<unknown>;
-    const calls = callsFor(step);
-    const printed = calls[0] && printedBy(contract, step, calls[0]);
-    if (printed?.ok) writes.push(printed.value);
-    const wrongCalls = checkOneCall(contract, step, calls);
-    const wrong = printed && wrongCalls.length === 0 ? checkDocument(session, printed, returned) : wrongCalls;
-    return within(step.id, [...problemsIn(returned), ...wrong]);
-  });
-  const extra = callsFor(undefined).map(({ argv }) =>
-    violation(`write() made a call that no step asks for: ${showCall(argv)}`),
-  );
-  const written = writes.filter((write) => !refusalOf(contract, write));
-  requireNone([...problems, ...extra, ...(await checkChanges(contract, activity, written))]);
-  return writes;
+  const returnOf = (step: WriteStep): Attempted<unknown> => returns[steps.indexOf(step)] as Attempted<unknown>;
+  const wrongCalls = [
+    ...callsFor(undefined).map(({ argv }) => violation(`write() made a call that no step asks for: ${showCall(argv)}`)),
+    ...steps.flatMap((step) =>
+      returnOf(step).ok || callsFor(step).length > 0
+        ? within(step.id, checkOneCall(contract, step, callsFor(step)))
+        : [],
+    ),
+  ];
+  const unanswered = steps.flatMap((step) => within(step.id, problemsIn(returnOf(step))));
+  // After a wrong call, such as a blind retry, the documents and the changes are that call's.
+  if (wrongCalls.length > 0) throw new StageFailed([...wrongCalls, ...unanswered]);
+
+  const outcome: Race = { winners: [], losers: [] };
+  const wrongOutput: ContractProblem[] = [];
+  for (const step of steps) {
+    const [call] = callsFor(step);
+    if (!call) continue;
+    const printed = printedBy(contract, step, call);
+    const refusal = printed.ok ? await refusalOf(contract, printed.value) : undefined;
+    if (refusal?.kind === "mistake") throw new StageFailed([refusal]);
+    if (printed.ok) outcome[refusal ? "losers" : "winners"].push(printed.value);
+    wrongOutput.push(...within(step.id, checkDocument(session, printed, returnOf(step), refusal !== undefined)));
+  }
+  requireNone([...wrongOutput, ...unanswered, ...(await checkChanges(contract, activity, outcome.winners))]);
+  return outcome;
 }
 
-function soleWinner(contract: Contract, writes: readonly PrintedWrite[]): PrintedWrite {
-  const winners = writes.filter((write) => !refusalOf(contract, write));
+function soleWinner({ winners, losers }: Race): PrintedWrite {
   if (winners[0] && winners.length === 1) return winners[0];
   const ids = winners.length > 0 ? ` (${winners.map(({ id }) => id).join(", ")})` : "";
-  const message = `let ${plural(winners.length, "write")} of ${writes.length} through${ids}, where exactly one must win`;
-  throw new StageFailed([violation(`the host ${message}`)]);
+  const share = `${plural(winners.length, "write")} of ${winners.length + losers.length}`;
+  throw new StageFailed([violation(`the host let ${share} through${ids}, where exactly one must win`)]);
 }
 
 async function checkConflict(
+  contract: Contract,
   concurrent: ConcurrentDefinition,
   loser: PrintedWrite,
   wanted: { expected: string; digest: string },
 ): Promise<ContractProblem[]> {
-  const conflict = required(await callContract("conflict", () => concurrent.conflict(loser)));
+  const conflict = required(
+    await callContract(contract, "concurrent.conflict", RETURNS.conflict, () => concurrent.conflict(loser)),
+  );
   const subject = `${loser.id}: the refusal`;
-  if (!conflict) return [violation(`${subject} of ${showCall(loser.call.argv)} is not a conflict`)];
+  if (!conflict)
+    return [violation(`${subject} of ${showCall(loser.call.argv)} is not a conflict (${describeEnding(loser.call)})`)];
   const messages = [
     conflict.expected !== wanted.expected && `says that ${conflict.expected} was expected, not ${wanted.expected}`,
     conflict.digest !== wanted.digest && `names the digest ${conflict.digest}, not the winner's ${wanted.digest}`,
@@ -95,27 +110,26 @@ async function checkConflict(
   return messages.flatMap((message) => (message ? [violation(`${subject} ${message}`)] : []));
 }
 
-async function contest(
-  session: WriterSession,
-
-  concurrent: ConcurrentDefinition,
-  context: StepContext,
-): Promise<void> {
+async function contest(session: WriterSession, concurrent: ConcurrentDefinition, context: StepContext): Promise<void> {
   const { contract } = session;
+  const digestFrom = async (name: string, find: () => unknown): Promise<string> =>
+    required(await callContract(contract, `concurrent.${name}`, RETURNS.digest, find));
   const currentDigest = (): Promise<string> =>
     digestFrom("digest", () => concurrent.digest(context, readerOf(session)));
   const digestLeftBy = (write: PrintedWrite): Promise<string> => digestFrom("written", () => concurrent.written(write));
   const stepFor = async (id: string, expect: string): Promise<WriteStep> =>
     required(
-      await buildStep(contract, { id, action: concurrent.action }, () => concurrent.params({ id, expect }, context)),
+      await buildStep(contract, { id, action: concurrent.action }, "concurrent.params", () =>
+        concurrent.params({ id, expect }, context),
+      ),
     );
 
   const start = await currentDigest();
-  const writes = await race(session, await Promise.all(concurrent.ids.map((id) => stepFor(id, start))));
-  const winner = soleWinner(contract, writes);
-  const losers = writes.filter((write) => write !== winner);
+  const raced = await race(session, await Promise.all(concurrent.ids.map((id) => stepFor(id, start))));
+  const winner = soleWinner(raced);
+  const { losers } = raced;
   let digest = await digestLeftBy(winner);
-  const conflicts = losers.map((loser) => checkConflict(concurrent, loser, { expected: start, digest }));
+  const conflicts = losers.map((loser) => checkConflict(contract, concurrent, loser, { expected: start, digest }));
   requireNone((await Promise.all(conflicts)).flat());
 
   for (const { id } of losers) {
@@ -130,7 +144,6 @@ async function contest(
 /** Of writes from one digest exactly one wins, the others are told its digest, and their retries succeed. */
 export async function checkConcurrent(
   session: WriterSession,
-
   concurrent: ConcurrentDefinition,
   context: StepContext,
 ): Promise<ContractProblem[]> {

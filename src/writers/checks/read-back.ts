@@ -1,4 +1,4 @@
-import { actionOf } from "../contract.ts";
+import { actionOf, nameInAction } from "../contract.ts";
 import { lookUp } from "../host-output.ts";
 import { type ContractProblem, violation, within } from "../problem.ts";
 import { readerOf, type WriterSession } from "../session.ts";
@@ -17,7 +17,9 @@ export async function checkReadBack(
     const { readBack } = actionOf(session.contract, action);
     if (!readBack) continue;
     const write = written.get(id);
-    const missing = write ? await lookUp("readBack", readBack, write, read) : [NOTHING_WRITTEN];
+    const missing = write
+      ? await lookUp(session.contract, nameInAction(action, "readBack"), () => readBack(write, read))
+      : [NOTHING_WRITTEN];
     problems.push(...within(`${id} (${action})`, missing));
   }
   return problems;

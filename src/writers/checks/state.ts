@@ -3,7 +3,6 @@ import { listOf } from "../../base/collections.ts";
 import { compareStrings, preview } from "../../base/text.ts";
 import type { WriterSettings } from "../options.ts";
 import { type ContractProblem, violation } from "../problem.ts";
-import { listFiles } from "../snapshot.ts";
 import { STATE_CATEGORIES } from "../writer.ts";
 
 export const CATEGORIES_IN_WORDS = "cache, telemetry, secret or runtime";
@@ -18,9 +17,9 @@ function covers(declared: string, file: string): boolean {
 }
 
 /** Every file that the writer keeps is declared, and as something that may live outside the repository. */
-export function checkState(stateDir: string, declared: WriterSettings["privateState"]): ContractProblem[] {
+export function checkState(files: ReadonlySet<string>, declared: WriterSettings["privateState"]): ContractProblem[] {
   const misdeclared = declared.filter(({ is }) => listOf(is).length === 0 || !listOf(is).every(isCategory));
-  const undeclared = [...listFiles(stateDir).keys()].filter((file) => !declared.some(({ path }) => covers(path, file)));
+  const undeclared = [...files].filter((file) => !declared.some(({ path }) => covers(path, file)));
   return [
     ...misdeclared.map(({ path, is }) =>
       violation(`the private state ${path} is declared as ${preview(is)}, and must be ${CATEGORIES_IN_WORDS}`),

@@ -1,23 +1,45 @@
+import { misspelledMember } from "../../base/suggest.ts";
 import type { Writer, WriterFactory, WriterTransport, WriteStep } from "../writer.ts";
 import type { WriterMethod } from "./driver.ts";
 
 export const FACTORY_NAME = "the factory";
 
-export type WriterMethods = Record<WriterMethod, (step?: WriteStep) => unknown>;
+const REQUIRED = ["write", "facts"] as const;
+const OPTIONAL = ["holds", "close"] as const;
+const METHODS = [...REQUIRED, ...OPTIONAL];
 
-/** The methods of the writer that `open` last made, the optional ones filled in. */
+/** The methods of the writer that a factory last made. */
+export interface WriterMethods {
+  call(method: WriterMethod, step?: WriteStep): unknown;
+  /** Why the writer has no such method, or undefined if it has. */
+  lacks(method: WriterMethod): string | undefined;
+  hints(): string[];
+}
+
 export function methodsOf(factory: WriterFactory, transport: WriterTransport, stateDir: string): WriterMethods {
   let writer: Writer;
-  return {
-    async open() {
-      writer = await factory(transport, { stateDir });
-      if (typeof writer?.write !== "function" || typeof writer.facts !== "function")
-        throw new Error("it must return an object with the methods write and facts");
-    },
+  const hintFor = (method: string): string => misspelledMember(writer, method, METHODS);
+  const lacks: WriterMethods["lacks"] = (method) =>
+    method === "open" || writer?.[method] != null ? undefined : `the writer has no ${method}()${hintFor(method)}`;
+  const open = async (): Promise<void> => {
+    writer = await factory(transport, { stateDir });
+    const missing = REQUIRED.filter((method) => typeof writer?.[method] !== "function");
+    if (missing.length > 0)
+      throw new Error(`it must return an object with the methods write and facts${missing.map(hintFor).join("")}`);
+    const wrong = OPTIONAL.find((method) => !lacks(method) && typeof writer[method] !== "function");
+    if (wrong) throw new Error(`the writer's ${wrong} must be a method, as in ${wrong}() { … }`);
+  };
+  const calls: Record<WriterMethod, (step?: WriteStep) => unknown> = {
+    open,
     write: (step) => writer.write(step as WriteStep),
     facts: () => writer.facts(),
-    holds: () => (writer.holds === undefined ? [] : writer.holds()),
+    holds: () => writer.holds?.(),
     close: async () => void (await writer.close?.()),
+  };
+  return {
+    call: (method, step) => calls[method](step),
+    lacks,
+    hints: () => OPTIONAL.flatMap((method) => (hintFor(method) && lacks(method)) || []),
   };
 }
 

@@ -29,12 +29,17 @@ export function inProcessDriver(
   const methods = methodsOf(factory, transport, stateDir);
   return {
     openName: FACTORY_NAME,
+    get hints() {
+      return methods.hints();
+    },
     async call(method, step) {
       const subject = nameOf(this, method);
       signal.throwIfAborted();
+      const lacking = methods.lacks(method);
+      if (lacking) return { ok: true, value: undefined, lacking };
       try {
         // The step is copied, so that the writer cannot change what it is held to.
-        const started = runSyncWithTimeout(timeoutMs, () => methods[method](structuredClone(step)));
+        const started = runSyncWithTimeout(timeoutMs, () => methods.call(method, structuredClone(step)));
         const ended =
           started.kind === "done" ? await withTimeout(timeoutMs, Promise.resolve(started.value), signal) : started;
         if (ended.kind === "done") return copyAsJson(subject, ended.value);

@@ -1,9 +1,8 @@
 import { isUsageError, UsageError } from "../../base/errors.ts";
 import type { JsonObject } from "../../base/json.ts";
-import { findNonJson } from "../../base/json-value.ts";
 import { builtFile } from "../../base/paths.ts";
 import { preview } from "../../base/text.ts";
-import type { Adapter, ErrorReason, Reply, RunProblems } from "../../model/adapter.ts";
+import type { Adapter, Reply, RunProblems } from "../../model/adapter.ts";
 import type { AdapterSettings, Implementation } from "../../model/implementation.ts";
 import type { OpenImplementation } from "../../model/suite.ts";
 import type { Contract } from "../contract.ts";
@@ -11,12 +10,11 @@ import { type Attempted, threw } from "../problem.ts";
 import type { Recorder } from "../recorder.ts";
 import type { Workspace } from "../workspace.ts";
 import type { WriteStep } from "../writer.ts";
-import { nameOf, timedOut, type WriterDriver, type WriterMethod } from "./driver.ts";
+import { nameOf, type Returned, timedOut, type WriterDriver, type WriterMethod } from "./driver.ts";
 import { FACTORY_NAME } from "./factory.ts";
 import { serveHost } from "./host-server.ts";
 
-/** What stands for the answer of a writer that lacks an optional method. */
-const OPTIONAL_METHODS: Partial<Record<WriterMethod, unknown>> = { holds: [], close: undefined };
+const OPTIONAL_METHODS: readonly WriterMethod[] = ["holds", "close"];
 
 /** Amnesia needs a process that we can end. */
 const WRITER_TARGETS: readonly string[] = ["module", "command", "stdio", "exec"];
@@ -25,6 +23,8 @@ const WRITER_TARGETS: readonly string[] = ["module", "command", "stdio", "exec"]
 export class SupervisedWriter implements WriterDriver {
   readonly openName: string;
   isLost = false;
+  hints: readonly string[] = [];
+  readonly #isModule: boolean;
   readonly #openProcess: () => Promise<Adapter>;
   readonly #signal: AbortSignal | undefined;
   readonly #writing = new Set<WriteStep>();
@@ -39,7 +39,8 @@ export class SupervisedWriter implements WriterDriver {
       throw new UsageError(
         `${name}: a writer is a module or a command, such as --impl ./writer.ts or --impl 'python3 writer.py'.`,
       );
-    this.openName = target.kind === "module" ? FACTORY_NAME : "writer.open";
+    this.#isModule = target.kind === "module";
+    this.openName = this.#isModule ? FACTORY_NAME : "writer.open";
     const bridge = { file: builtFile("writer-bridge.js"), options: target };
     this.#openProcess = () => open({ bridge }, { ...settings, stateful: true });
     this.#signal = settings.signal;
@@ -65,7 +66,7 @@ export class SupervisedWriter implements WriterDriver {
     return this;
   }
 
-  async call(method: WriterMethod, step?: WriteStep): Promise<Attempted<unknown>> {
+  async call(method: WriterMethod, step?: WriteStep): Promise<Returned> {
     this.#signal?.throwIfAborted();
     const attempt = await (method === "open" ? this.#open() : this.#send(method, step));
     if (method === "close") await this.stop();
@@ -100,18 +101,16 @@ export class SupervisedWriter implements WriterDriver {
       opened = { ok: false, error: { kind: "crash", message: error.message } };
     }
     if (!opened.ok) await this.stop();
+    else if (this.#isModule) this.hints = opened.value as string[];
     this.isLost = !opened.ok;
     return opened;
   }
 
-  async #send(method: WriterMethod, step?: WriteStep): Promise<Attempted<unknown>> {
-    const notSent = (kind: ErrorReason["kind"], why: string): Attempted<never> => ({
-      ok: false,
-      error: { kind, message: `${nameOf(this, method)} was not called: ${why}` },
-    });
-    if (!this.#process) return notSent("not-run", "the writer would not start again");
-    const nonJson = step && findNonJson(step, "plain");
-    if (nonJson) return notSent("protocol", nonJson.message);
+  async #send(method: WriterMethod, step?: WriteStep): Promise<Returned> {
+    if (!this.#process) {
+      const message = `${nameOf(this, method)} was not called: the writer would not start again`;
+      return { ok: false, error: { kind: "not-run", message } };
+    }
     if (step) this.#writing.add(step);
     const input = method === "open" ? this.#openInput : (step ?? {});
     const reply = await (await this.#process).call(`writer.${method}`, input, undefined, this.#timeoutMs);
@@ -119,11 +118,12 @@ export class SupervisedWriter implements WriterDriver {
     return this.#read(method, reply);
   }
 
-  #read(method: WriterMethod, reply: Reply): Attempted<unknown> {
+  #read(method: WriterMethod, reply: Reply): Returned {
     const subject = nameOf(this, method);
-    const isOptional = method in OPTIONAL_METHODS;
+    const isOptional = OPTIONAL_METHODS.includes(method);
     if (reply.kind === "unavailable") {
-      if (isOptional) return { ok: true, value: OPTIONAL_METHODS[method] };
+      const lacking = this.#isModule ? reply.message : `the writer does not answer writer.${method}`;
+      if (isOptional) return { ok: true, value: undefined, lacking };
       const message = `${subject} is unavailable (${reply.message}), but a writer must answer writer.${method}`;
       return { ok: false, error: { kind: "protocol", message } };
     }

@@ -25,7 +25,9 @@ describe("hook adapters", () => {
 
   test("get a hint for a member that nearly has a missing hook's name", async () => {
     const ran = await judge([project("a/two", {})], "export default { name: 'a', shape() {}, foldProjet() {} };");
-    expect(outcomes(ran)["a/two"]).toMatch(/^skip: no project entry; it has "foldProjet", so did you mean "foldProject"/);
+    expect(outcomes(ran)["a/two"]).toMatch(
+      /^skip: no project entry; it has "foldProjet", so did you mean "foldProject"/,
+    );
   });
 
   test("claim the profiles that they list, and no other spec version", async () => {

@@ -124,7 +124,11 @@ describe("a contract in a file", () => {
       status: "skip",
       reason: { message: expect.stringContaining('"hold"') },
     });
-    expect(run.warnings.map(({ message }) => /has "(\w+)"/.exec(message)[1]).sort()).toEqual(["clsoe", "hold", "option"]);
+    expect(run.warnings.map(({ message }) => /has "(\w+)"/.exec(message)[1]).sort()).toEqual([
+      "clsoe",
+      "hold",
+      "option",
+    ]);
   });
 
   test("exits 2 for a function's mistake, and shows no failure of the writer", async () => {

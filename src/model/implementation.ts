@@ -28,7 +28,7 @@ export interface Implementation {
 
 /** How to talk to implementations: the options, parsed. */
 export interface AdapterSettings {
-  /** For each call. Undefined leaves it to the default of the suite's kind. */
+  /** For each call; `Infinity` is no limit. Undefined leaves it to the default of the suite's kind. */
   timeoutMs?: number;
   /** For each start of a process. Undefined leaves it to the transport. */
   startTimeoutMs?: number;
@@ -41,4 +41,8 @@ export interface AdapterSettings {
   stateful?: boolean;
   /** Whether a known failure excuses an error of this case. Its crash or hang is no reason to give up on the implementation. */
   isExpected?(caseId: string): boolean;
+  /** Told all that the implementation's processes print besides their replies, as it comes. */
+  onOutput?(output: Buffer | string): void;
+  /** Told at once why the run stands still. */
+  onWait?(message: string): void;
 }

@@ -4,6 +4,7 @@ import { clearTimeout, setImmediate, setTimeout } from "node:timers";
 import { startDeadline, withTimeout } from "../base/deadline.ts";
 import { systemCause } from "../base/errors.ts";
 import { type ErrorReason, exitedWith } from "../model/adapter.ts";
+import { currentOutputListener } from "./output-listener.ts";
 import { type ChildOptions, ProcessTree } from "./process-tree.ts";
 
 export type { ChildOptions, Stdio } from "./process-tree.ts";
@@ -49,6 +50,7 @@ export class Child {
   readonly #tree: ProcessTree;
   #isKilled = false;
   #tail = "";
+  #listener = currentOutputListener();
 
   /** Throws when the words cannot be a command at all, such as one that holds NUL. `unstarted` explains that error. */
   constructor(words: readonly string[], options: ChildOptions) {
@@ -75,7 +77,15 @@ export class Child {
     return this.#tail.trimEnd();
   }
 
+  /** For a process that was started ahead of time: the present listener gets what it has said, and all that follows. */
+  adopt(): this {
+    this.#listener = currentOutputListener();
+    if (this.#tail) this.#listener?.(this.#tail);
+    return this;
+  }
+
   note(output: Buffer | string): void {
+    this.#listener?.(output);
     const text = typeof output === "string" ? output : output.subarray(-TAIL_LENGTH).toString();
     this.#tail = (this.#tail + text.slice(-TAIL_LENGTH)).slice(-TAIL_LENGTH);
   }

@@ -30,7 +30,7 @@ export class CrashIsolator {
   faulted(unanswered: readonly Job[], reason: ErrorReason, hadServed: boolean): Job[] {
     const only = unanswered.length === 1 ? unanswered[0] : undefined;
     this.isOn = true;
-    if (only && (only.stateful || reason.kind === "timeout" || !hadServed)) {
+    if (only && (only.stateful || reason.kind === "timeout" || (!hadServed && !only.neverArrived))) {
       this.#unexplained.delete(signature(reason));
       return [only];
     }
@@ -53,13 +53,16 @@ export class CrashIsolator {
   /** Where each call has its own connection, a call that breaks it is answered with that crash. */
   answered(job: Job, reply: Reply): void {
     if (reply.kind === "error" && reply.reason.kind === "crash") this.#unexplained.delete(signature(reply.reason));
-    else if (job.unconfirmedFault)
-      this.#blameNobody(`${job.unconfirmedFault.message} during ${nameOf(job)}, which does not fail alone`);
+    else if (job.unconfirmedFault) {
+      const when = job.neverArrived ? "between calls" : `during ${nameOf(job)}, which does not fail alone`;
+      this.#blameNobody(`${job.unconfirmedFault.message} ${when}`);
+    }
   }
 
   /** Without a new connection nothing can be tried alone, so the evidence so far has to do. */
   cannotRestart(): void {
     const [first] = this.callsToRetry;
+    if (first?.neverArrived) return;
     if (first?.unconfirmedFault) this.callsToRetry.shift()?.settle(failureFrom(first.unconfirmedFault));
     else if (first && this.#unexplained.size > 0) {
       const names = firstOf(this.callsToRetry.map(nameOf), MOST_NAMED).join(", ");

@@ -12,5 +12,10 @@ export interface Job {
   timeoutMs?: number;
   /** A fault that happened while it was the only call, but on a process that had served others. */
   unconfirmedFault?: ErrorReason;
+  /** That fault came before the call had arrived, so the call cannot have caused it. */
+  neverArrived?: boolean;
+  /** Its time ran out while calls sent after it were answered, so its answer does not count. */
+  isLate?: boolean;
+  cancelDeadline?(): void;
   sentAt: number;
 }

@@ -7,6 +7,20 @@ export class OpenCalls {
   #firstId = 1;
   /** Every slot before this one is empty. */
   #oldest = 0;
+  #highestAnswered = 0;
+
+  get oldestId(): number {
+    return this.#firstId + this.#oldest;
+  }
+
+  /** Whether a later call has been answered, which shows that this one is not waiting in a queue. */
+  isSkipped(id: number): boolean {
+    return id < this.#highestAnswered;
+  }
+
+  skipped(): Job[] {
+    return this.#slots.filter((job, index): job is Job => job !== undefined && this.isSkipped(this.#firstId + index));
+  }
 
   /** Gives the call's id. */
   add(job: Job): number {
@@ -20,6 +34,7 @@ export class OpenCalls {
 
   delete(id: number): void {
     this.size--;
+    if (id > this.#highestAnswered) this.#highestAnswered = id;
     this.#slots[id - this.#firstId] = undefined;
     while (this.#oldest < this.#slots.length && !this.#slots[this.#oldest]) this.#oldest++;
     if (this.#oldest * 2 >= this.#slots.length) this.#dropFirst(this.#oldest);

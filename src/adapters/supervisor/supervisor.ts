@@ -1,4 +1,3 @@
-import { performance } from "node:perf_hooks";
 import type { JsonObject } from "../../base/json.ts";
 import {
   type Adapter,
@@ -13,6 +12,8 @@ import {
 import type { AdapterSettings } from "../../model/implementation.ts";
 import type { Redact } from "../redact.ts";
 import type { Transport } from "../transports/transport.ts";
+import { type Clock, SYSTEM_CLOCK } from "./call-clock.ts";
+import { describeGivingUp } from "./giving-up.ts";
 import type { Job } from "./job.ts";
 import { ProblemLog } from "./problem-log.ts";
 import { readClaim } from "./read-claim.ts";
@@ -21,7 +22,7 @@ import { StartError } from "./start-error.ts";
 import { Worker, type WorkerFault, type WorkerOwner } from "./worker.ts";
 
 export interface SupervisorOptions
-  extends Pick<AdapterSettings, "signal" | "stateful" | "isExpected" | "startTimeoutMs"> {
+  extends Pick<AdapterSettings, "signal" | "stateful" | "isExpected" | "startTimeoutMs" | "onOutput" | "onWait"> {
   /** Names the implementation in messages. */
   label: string;
   timeoutMs: number;
@@ -29,12 +30,12 @@ export interface SupervisorOptions
   /** For a server or a peer, whose handshake only tells that it is ready. */
   product?: { claim?: JsonObject };
   address?: string;
+  clock?: Clock;
 }
 
-/** Each fault scores by the time that it wastes, and the run gives up at either total. */
-const FAULT_SCORE = { fault: 1, timeout: 4, failedStart: 7, inARow: 20, inAll: 1000 };
 /** A closed socket keeps its port for up to a minute. */
 const LONGEST_SHORTAGE_MS = 70_000;
+const QUIET_SHORTAGE_MS = 2000;
 
 /** A case waiting for a worker to itself. It gets none when the run is over. */
 interface Reservation {
@@ -57,7 +58,7 @@ export class Supervisor implements Adapter {
   #next = 0;
   /** The cases that wait for their reserved worker to be up again. */
   readonly #resumers = new Map<Worker, (refusal?: Reply) => void>();
-  #faultScore = 0;
+  #hasToldOfWait = false;
   /** It has served no case yet, but asking a module for the rest of its claim may have moved the state that steps start from. */
   #askedForClaim: Worker | undefined;
   #claim: Promise<JsonObject | undefined> | undefined;
@@ -75,13 +76,12 @@ export class Supervisor implements Adapter {
       timeoutMs: options.timeoutMs,
       startTimeoutMs: options.startTimeoutMs,
       stateful: options.stateful,
+      clock: options.clock ?? SYSTEM_CLOCK,
+      onOutput: options.onOutput,
       log: this.#log,
       wake: () => this.#dispatch(),
-      isWorthWaiting: () =>
-        this.#workers.some(
-          ({ lastAnswerAt }) => performance.now() - lastAnswerAt < LONGEST_SHORTAGE_MS + options.timeoutMs,
-        ),
-      faulted: (worker, fault) => (options.stateful ? this.#endWith(fault) : this.#score(worker, fault)),
+      waitsFor: (shortage) => this.#waitsFor(shortage, owner.clock.now()),
+      faulted: (worker, fault) => (options.stateful ? this.#endWith(fault) : this.#count(worker, fault)),
     };
     this.#workers = Array.from({ length: options.stateful ? 1 : transport.workers }, () => new Worker(owner));
     if (options.signal?.aborted) this.#interrupt();
@@ -200,18 +200,25 @@ export class Supervisor implements Adapter {
     }
   }
 
-  #score(worker: Worker, { reason, blamed, unanswered }: WorkerFault): void {
-    if (this.#abandoned || (unanswered.length === 1 && this.#isExpected(unanswered[0]?.caseId))) return;
-    const score = FAULT_SCORE[blamed === "start" ? "failedStart" : reason.kind === "timeout" ? "timeout" : "fault"];
-    if (blamed !== "nobody") worker.faultScore += score;
-    this.#faultScore += score;
-    if (worker.faultScore < FAULT_SCORE.inARow && this.#faultScore < FAULT_SCORE.inAll) return;
-    const what = `the adapter ${blamed === "start" ? "would not start again" : "kept failing"}`;
-    this.#log.problem(
-      "gave-up",
-      `${what} (last: ${reason.message}), so the remaining cases were not run. Mend that, or leave the cases that break it out with --exclude.`,
-    );
-    this.#abandon(what);
+  /** While another worker is busy, its call may be what holds the things that we lack. */
+  #waitsFor(shortage: ErrorReason, now: number): boolean {
+    const waitedMs = now - Math.max(...this.#workers.map(({ lastAnswerAt }) => lastAnswerAt));
+    if (waitedMs >= QUIET_SHORTAGE_MS && !this.#hasToldOfWait) {
+      this.#hasToldOfWait = true;
+      this.#options.onWait?.(`${this.#options.label}: waiting to go on, since ${shortage.message}.`);
+    }
+    return waitedMs < LONGEST_SHORTAGE_MS || this.#workers.some(({ load }) => load > 0);
+  }
+
+  #count(worker: Worker, { reason, stderr, blamed, unanswered }: WorkerFault): void {
+    const isKnown = blamed === "call" && this.#isExpected(unanswered[0]?.caseId);
+    if (this.#abandoned || blamed === "nobody" || isKnown) return;
+    const kind = blamed === "start" ? "start" : reason.kind === "timeout" ? "timeout" : "crash";
+    if (!worker.faults.add(kind)) return;
+    const quitter = { isProduct: this.#options.product !== undefined, isBorrowed: this.#transport.isBorrowed ?? false };
+    const { why, problem } = describeGivingUp(kind, { ...reason, stderr }, quitter);
+    this.#log.problem("gave-up", problem);
+    this.#abandon(why);
   }
 
   #endWith({ reason, stderr, blamed }: WorkerFault): void {

@@ -1,6 +1,5 @@
-import { performance } from "node:perf_hooks";
 import { setImmediate } from "node:timers";
-import { startDeadline, withTimeout } from "../../base/deadline.ts";
+import { withTimeout } from "../../base/deadline.ts";
 import { messageOf } from "../../base/errors.ts";
 import { isNumber } from "../../base/exact-number.ts";
 import { preview } from "../../base/text.ts";
@@ -13,9 +12,11 @@ import {
   isOurShortage,
   type Reply,
 } from "../../model/adapter.ts";
-import type { Connection, Transport } from "../transports/transport.ts";
-import { CallClock } from "./call-clock.ts";
+import { withOutputListener } from "../../process/output-listener.ts";
+import type { Connection, ConnectionEvents, Transport } from "../transports/transport.ts";
+import { CallClock, type Clock } from "./call-clock.ts";
 import { CrashIsolator } from "./crash-isolator.ts";
+import { FaultsInARow } from "./giving-up.ts";
 import type { Job } from "./job.ts";
 import { OpenCalls } from "./open-calls.ts";
 import type { ProblemLog } from "./problem-log.ts";
@@ -37,11 +38,13 @@ export interface WorkerOwner {
   timeoutMs: number;
   startTimeoutMs?: number;
   stateful?: boolean;
+  clock: Clock;
+  onOutput?(output: Buffer | string): void;
   log: ProblemLog;
   /** The worker may have room again. */
   wake(): void;
-  /** Whether what we are short of may yet be given back. */
-  isWorthWaiting(): boolean;
+  /** Whether to wait, since what we are short of may yet be given back. */
+  waitsFor(shortage: ErrorReason): boolean;
   faulted(worker: Worker, fault: WorkerFault): void;
 }
 
@@ -50,17 +53,12 @@ export class Worker {
   /** Counts the connections lost, so that a case can tell that its process is gone. */
   losses = 0;
   isReserved = false;
-  /** Since its last answer. */
-  faultScore = 0;
+  readonly faults = new FaultsInARow();
   lastAnswerAt = 0;
   readonly #owner: WorkerOwner;
   readonly #sent = new OpenCalls();
-  readonly #overdue = new Set<Job>();
   readonly #isolator: CrashIsolator;
-  readonly #clock = new CallClock({
-    silence: () => this.#onFault(this.#connection?.explainSilence?.(this.#timeout()) ?? this.#timeout()),
-    overdue: (id) => this.#onOverdue(id),
-  });
+  readonly #clock: CallClock;
   #connection: Connection | undefined;
   #state: "down" | "starting" | "up" | "recovering" | "retiring" | "closed" = "down";
   #recovery: Promise<void> | undefined;
@@ -72,6 +70,7 @@ export class Worker {
 
   constructor(owner: WorkerOwner) {
     this.#owner = owner;
+    this.#clock = new CallClock(owner.clock, (isSilent) => this.#onTimeout(isSilent));
     this.#capacity = owner.transport.depth;
     this.#isolator = new CrashIsolator((kind, message) => owner.log.problem(kind, message));
   }
@@ -108,14 +107,20 @@ export class Worker {
   }
 
   send(job: Job): void {
-    job.sentAt = performance.now();
+    job.sentAt = this.#owner.clock.now();
+    job.isLate = false;
     if (this.#sent.size === 0) this.#lastProgress = job.sentAt;
     this.#capacity = job.isAlone ? 1 : this.#owner.transport.depth;
     const id = this.#sent.add(job);
-    this.#clock.sent(id, (job.timeoutMs ?? this.#timeoutMs) + (this.#owner.transport.pauseOf?.(job.call) ?? 0));
+    const timeoutMs = this.#timeoutOf(job) + (this.#owner.transport.pauseOf?.(job.call) ?? 0);
+    this.#clock.sent(timeoutMs);
+    const connection = this.#connection;
+    if (connection?.cancel && !this.#owner.stateful) this.#startOwnDeadline(id, job, timeoutMs);
     try {
-      if (this.#state === "starting" && this.#connection?.handshake) this.#connection.handshake(id);
-      else this.#connection?.send(id, job.call, job.caseId);
+      withOutputListener(this.#owner.onOutput, () => {
+        if (this.#state === "starting" && connection?.handshake) connection.handshake(id);
+        else connection?.send(id, job.call, job.caseId);
+      });
     } catch (error) {
       queueMicrotask(() => this.#onReply(id, failure("protocol", `the call could not be sent: ${messageOf(error)}`)));
     }
@@ -149,9 +154,10 @@ export class Worker {
     await connection.kill();
   }
 
-  get #timeoutMs(): number {
+  #timeoutOf(job: Job): number {
     const { timeoutMs, startTimeoutMs, transport } = this.#owner;
-    if (this.#state !== "starting") return timeoutMs;
+    // With no limit for the run, as for a debugger, a case has none of its own either.
+    if (this.#state !== "starting") return timeoutMs === Infinity ? timeoutMs : (job.timeoutMs ?? timeoutMs);
     return (
       transport.startTimeoutMs ?? startTimeoutMs ?? Math.max(timeoutMs, transport.longLived ? SHORTEST_START_MS : 0)
     );
@@ -159,19 +165,23 @@ export class Worker {
 
   #connect(): void {
     const isCurrent = (): boolean => this.#connection === connection;
-    const connection: Connection = this.#owner.transport.connect({
+    const events: ConnectionEvents = {
       reply: (id, reply) => isCurrent() && this.#onReply(id, reply),
       fault: (reason) => isCurrent() && this.#onFault(reason),
       log: () => this.#owner.log.logLines(),
-    });
+    };
+    const connection: Connection = withOutputListener(this.#owner.onOutput, () =>
+      this.#owner.transport.connect(events),
+    );
     this.#connection = connection;
     this.#hasServed = false;
   }
 
   #takeUnanswered(): Job[] {
-    this.#overdue.clear();
     this.#clock.stop();
-    return this.#sent.takeAll();
+    const jobs = this.#sent.takeAll();
+    for (const job of jobs) job.cancelDeadline?.();
+    return jobs;
   }
 
   #timeout(): ErrorReason {
@@ -181,12 +191,20 @@ export class Worker {
     return { kind: "protocol", message, cause: { kind: "wrong-id" } };
   }
 
-  /** Calls that share a process may have taken the time of this one, so there it is timed again, alone. */
-  #onOverdue(id: number): void {
-    if (this.#owner.stateful) return this.#onFault(this.#timeout());
-    if (!this.#connection?.cancel) return void this.#overdue.add(this.#sent.get(id) as Job);
-    this.#connection.cancel(id);
-    this.#onReply(id, failureFrom(this.#timeout()));
+  /** The calls that were answered meanwhile may have taken the time of those that were not, so those are tried alone. */
+  #onTimeout(isSilent: boolean): void {
+    if (isSilent) this.#onFault(this.#connection?.explainSilence?.(this.#timeout()) ?? this.#timeout());
+    else if (this.#owner.stateful) this.#onFault(this.#timeout());
+    else if (!this.#connection?.cancel) for (const job of this.#sent.skipped()) job.isLate = true;
+  }
+
+  /** For a request that can be dropped by itself. A server that answers in turn may only have it in its queue. */
+  #startOwnDeadline(id: number, job: Job, timeoutMs: number): void {
+    job.cancelDeadline = this.#owner.clock.startDeadline(timeoutMs, () => {
+      if (!this.#sent.isSkipped(id)) return this.#startOwnDeadline(id, job, timeoutMs);
+      this.#connection?.cancel?.(id);
+      this.#onReply(id, failureFrom(this.#timeout()));
+    });
   }
 
   #onReply(id: unknown, reply: Reply): void {
@@ -195,26 +213,28 @@ export class Worker {
       this.#strayId = preview(id, 40);
       return this.#owner.log.strayReply(this.#strayId);
     }
-    const now = performance.now();
+    const now = this.#owner.clock.now();
     reply.ms = now - Math.max(job.sentAt, this.#lastProgress);
     this.#lastProgress = now;
+    this.#clock.answered(Number(id) === this.#sent.oldestId);
     this.#sent.delete(Number(id));
-    this.#clock.answered(Number(id));
-    if (!isOurShortage(reply)) this.lastAnswerAt = now;
-    else if (this.#state === "up" && this.#owner.isWorthWaiting()) return this.#retryAfterPause(job);
+    job.cancelDeadline?.();
+    if (reply.kind !== "error" || !isOurShortage(reply)) this.lastAnswerAt = now;
+    else if (this.#state === "up" && this.#owner.waitsFor(reply.reason)) return this.#retryAfterPause(job);
     if (this.#state === "starting") this.#state = "up";
     else {
       this.#hasServed = true;
-      this.faultScore = 0;
+      this.faults.end();
     }
-    if (this.#overdue.size > 0 && this.#overdue.delete(job)) this.#isolator.retryAlone(job);
-    else this.#settle(job, reply);
+    if (!job.isLate) this.#settle(job, reply);
+    else if (job.stateful) this.#settle(job, failureFrom(this.#timeout()));
+    else this.#isolator.retryAlone(job);
     this.#owner.wake();
   }
 
   #retryAfterPause(job: Job): void {
     this.#isolator.retryAlone(job);
-    this.#cancelPause ??= startDeadline(SHORTAGE_PAUSE_MS, () => {
+    this.#cancelPause ??= this.#owner.clock.startDeadline(SHORTAGE_PAUSE_MS, () => {
       this.#cancelPause = undefined;
       this.#owner.wake();
     });
@@ -235,19 +255,25 @@ export class Worker {
     const connection = this.#connection as Connection;
     const isStarting = this.#state === "starting";
     const jobs = this.#takeUnanswered();
-    if (connection.mayHaveActed?.()) for (const job of jobs) job.stateful = true;
-    const ms = performance.now() - this.#lastProgress;
+    const mayHaveActed = connection.mayHaveActed?.();
+    for (const job of jobs) {
+      job.stateful ||= mayHaveActed;
+      job.neverArrived = mayHaveActed === false;
+    }
+    const ms = this.#owner.clock.now() - this.#lastProgress;
     this.#connection = undefined;
     this.#state = "recovering";
     this.losses++;
     const isIsolating = !isStarting && !this.#owner.stateful;
     const toBlame = isIsolating ? this.#isolator.faulted(jobs, reason, this.#hasServed) : jobs;
     if (isStarting) this.#isolator.cannotRestart();
+    // One that goes down before its first call arrives has not started either.
+    const hasStarted = !isStarting && (this.#hasServed || mayHaveActed !== false || toBlame.length > 0);
     this.#recovery = connection.kill().then(() => {
       const stderr = connection.evidence?.();
       for (const job of toBlame) job.settle({ ...failureFrom(reason, stderr), ms });
       if (this.#state !== "closed") this.#state = "down";
-      const blamed = isStarting ? "start" : toBlame.length > 0 ? "call" : "nobody";
+      const blamed = !hasStarted ? "start" : toBlame.length > 0 ? "call" : "nobody";
       this.#owner.faulted(this, { reason, stderr, blamed, unanswered: jobs });
       this.#owner.wake();
     });

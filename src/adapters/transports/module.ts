@@ -17,7 +17,7 @@ export function moduleTransport(
     ...pipelined(options),
     endsCleanly: true,
     connect(events) {
-      const child = waiting.pop() ?? startModuleHost(target, options);
+      const child = waiting.pop()?.adopt() ?? startModuleHost(target, options);
       const connection = connectLines({ child, descriptors: [3, 4], maxAnswerBytes: options.maxAnswerBytes }, events);
       return {
         ...connection,

@@ -22,7 +22,7 @@ const CHUNKS = {
     "files/import-module",
     "process/engine-tuning",
   ],
-  program: ["cli/program", "cli/basic-options", "report/terminal"],
+  program: ["cli/program", "cli/ending", "report/terminal"],
   files: ["files/data-file", "files/find", "files/destinations", "process/run-to-end", "match/match", "run/reporters"],
   run: ["cli/commands/run", "report/pretty/reporter", "report/tap", "report/json"],
   schemas: ["model/schemas/common"],

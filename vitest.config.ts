@@ -1,18 +1,25 @@
 import { defineConfig } from "vitest/config";
 
-const apart = ["docs", "slips", "runners", "corpora", "browser", "consumers", "package"];
+// Loading extra certificates doubles the time that each Node process takes to start. Only an install needs them.
+const { NODE_EXTRA_CA_CERTS = "" } = process.env;
+delete process.env.NODE_EXTRA_CA_CERTS;
+delete process.env.FORCE_COLOR;
+
+const apart = ["docs", "slips", "runners", "corpora", "browser", "consumers", "examples", "languages", "package"];
 const shared = {
   testTimeout: 120_000,
   hookTimeout: 240_000,
   unstubEnvs: true,
+  // A worker loads the package once, and runs one file after another.
+  isolate: false,
   // The built package finds its sibling files by URL, so it must load as Node loads it.
   server: { deps: { external: [/\/dist\//] } },
 };
 
 export default defineConfig({
   test: {
-    // Many tests wait on a process, so two cores keep three workers busy.
-    maxWorkers: 3,
+    // Many tests wait on a process, so two cores keep four workers busy.
+    maxWorkers: 4,
     projects: [
       {
         test: {
@@ -22,7 +29,14 @@ export default defineConfig({
           exclude: apart.map((name) => `test/${name}/**`),
         },
       },
-      ...apart.map((name) => ({ test: { ...shared, name, include: [`test/${name}/**/*.test.ts`] } })),
+      ...apart.map((name) => ({
+        test: {
+          ...shared,
+          name,
+          include: [`test/${name}/**/*.test.ts`],
+          env: name === "package" ? { NODE_EXTRA_CA_CERTS } : {},
+        },
+      })),
     ],
   },
 });

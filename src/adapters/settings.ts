@@ -12,9 +12,7 @@ function parseHeader(line: string): [string, string] {
 }
 
 /** Throws `UsageError` for a bad value, whether or not any implementation would have used it. */
-export function parseAdapterSettings(
-  options: AdapterOptions & { startTimeout?: string | number; signal?: AbortSignal },
-): AdapterSettings {
+export function parseAdapterSettings(options: AdapterOptions & { signal?: AbortSignal }): AdapterSettings {
   const { timeout, startTimeout, maxAnswer, jobs, header, signal } = options;
   if (jobs !== undefined && !(Number.isInteger(jobs) && jobs >= 1 && jobs <= limits.jobs))
     throw new UsageError(`--jobs takes a whole number from 1 to ${limits.jobs}.`);

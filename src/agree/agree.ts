@@ -3,6 +3,7 @@ import { listOf } from "../base/collections.ts";
 import { UsageError } from "../base/errors.ts";
 import type { Problem } from "../base/problem.ts";
 import { formatCount, plural, printableJson } from "../base/text.ts";
+import { DEFAULT_SEED, DEFAULT_SHRINK_BUDGET } from "../model/options.ts";
 import { type ExitCode, isWholeSuite, type Selection } from "../model/report.ts";
 import { scopeOf } from "../model/revision-scope.ts";
 import type { Suite } from "../model/suite.ts";
@@ -28,7 +29,7 @@ import { explore } from "./inputs/explore.ts";
 import { type Seed, Seeds } from "./inputs/seeds.ts";
 import { KnownDisagreements } from "./known.ts";
 import { markRepeatedCauses } from "./likely-cause.ts";
-import { type AgreeOptions, checkAgreeOptions, DEFAULT_SEED, DEFAULT_SHRINK_BUDGET } from "./options.ts";
+import { type AgreeOptions, checkAgreeOptions } from "./options.ts";
 import { prepareDraftFolder, saveDrafts } from "./output/drafts.ts";
 import { type AgreementJson, toJson } from "./output/json.ts";
 import { toPage } from "./output/page.ts";
@@ -224,9 +225,8 @@ async function agreeInSession(session: Session, options: AgreeOptions): Promise<
   const entries = (await Promise.all(listOf(options.known).map((file) => readKnownList(file)))).flat();
   const corpus = await locateCorpus(suite, options, selection);
   const corpusFiles = corpus?.entries.flatMap(({ files }) => Object.values(files)) ?? [];
-  const reporters = listOf(options.reporter);
   return withResultOutputs(
-    reporters,
+    options,
     RENDERERS,
     [...session.inputs, ...listOf(options.known), ...corpusFiles],
     async () => {
@@ -242,7 +242,7 @@ async function agreeInSession(session: Session, options: AgreeOptions): Promise<
         seeds: new Seeds(),
         resultsBySource: [],
         warnings: [...(suite.warnings ?? [])],
-        progress: reporters.length > 0 ? new ProgressLine() : undefined,
+        progress: listOf(options.reporter).length > 0 ? new ProgressLine(options.io ?? process) : undefined,
       };
       try {
         await compareOnCases(context);

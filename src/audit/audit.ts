@@ -1,10 +1,9 @@
-import * as z from "zod";
 import { listOf } from "../base/collections.ts";
 import { UsageError } from "../base/errors.ts";
 import { formatSource } from "../base/problem.ts";
 import { printableJson } from "../base/text.ts";
-import { names } from "../model/schemas/common.ts";
-import { sessionOptions } from "../model/schemas/config-file.ts";
+import type { Options } from "../model/options.ts";
+import { optionSchemas, sessionOptions } from "../model/schemas/config-file.ts";
 import type { Suite } from "../model/suite.ts";
 import { type Renderers, withResultOutputs } from "../report/result-outputs.ts";
 import { stylerFor } from "../report/terminal.ts";
@@ -25,27 +24,14 @@ import { renderTerminal } from "./output/terminal.ts";
 import { type Audit, type Finding, hasFailed } from "./result.ts";
 import { checkStubs, withoutStubs } from "./stubs.ts";
 
-export interface AuditOptions extends Omit<SessionOptions, "record"> {
-  /** Globs of documents that cite the spec's rules. */
-  citations?: string | readonly string[];
-  /** Makes a warning fail the audit too. */
-  strict?: boolean;
-  verbose?: boolean;
-  /** `pretty`, `json` or `html`, each with an optional `=FILE`. The default is none. */
-  reporter?: string | readonly string[];
-}
+export const AUDIT_KEYS = ["citations", "strict", "verbose", "reporter"] as const;
+
+/** The reporters are `pretty`, `json` and `html`, and the default is none. */
+export interface AuditOptions extends SessionOptions, Options<(typeof AUDIT_KEYS)[number]> {}
 
 export interface AuditOutcome extends Audit {
   exitCode: 0 | 1;
 }
-
-const OPTIONS = {
-  ...sessionOptions,
-  citations: names.optional(),
-  strict: z.boolean().optional(),
-  verbose: z.boolean().optional(),
-  reporter: names.optional(),
-};
 
 function judgedWhileRunning({ format }: Suite): string {
   return `a ${format} is judged while its implementation runs, so it has no answers to stand in for.`;
@@ -113,7 +99,7 @@ function renderersFor({ strict = false, verbose = false }: AuditOptions): Render
 /** Judges a suite. Throws `UsageError` when it is broken or the reference will not start, and the signal's reason when aborted. */
 export async function audit(source: Suite | string, options: AuditOptions = {}): Promise<AuditOutcome> {
   checkSuiteArgument(source);
-  checkOptions(options, OPTIONS);
+  checkOptions(options, { ...sessionOptions, ...optionSchemas(AUDIT_KEYS) });
   const documents = await findOutsideDocuments(listOf(options.citations));
   const result = await withSession(source, options, (session) => {
     if (session.implementations.length > 1)
@@ -121,9 +107,7 @@ export async function audit(source: Suite | string, options: AuditOptions = {}):
         "`audit` takes one implementation, the reference. To compare several, use `concordat agree`.",
       );
     const inputs = [...session.inputs, ...documents, uncoveredListOf(session.suite)];
-    return withResultOutputs(listOf(options.reporter), renderersFor(options), inputs, () =>
-      auditSession(session, options, documents),
-    );
+    return withResultOutputs(options, renderersFor(options), inputs, () => auditSession(session, options, documents));
   });
   return { ...result, exitCode: hasFailed(result, options.strict ?? false) ? 1 : 0 };
 }

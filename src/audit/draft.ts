@@ -5,12 +5,13 @@ import { checkDestinations } from "../files/destinations.ts";
 import { loadSuite } from "../formats/load-suite.ts";
 import { specsOf } from "../formats/revisions.ts";
 import { findSuiteFile, readSuiteFile } from "../formats/suite-file.ts";
-import type { RevisionOptions, SuiteOptions } from "../model/config.ts";
+import type { SuiteOptions } from "../model/config.ts";
+import type { Options } from "../model/options.ts";
 import { atRevision } from "../model/revisions.ts";
 import { type Draft, updateRequirements } from "../spec/draft-requirements.ts";
 import { readSpec, type SpecOfSuite } from "../spec/read-spec.ts";
 
-type DraftOptions = SuiteOptions & RevisionOptions;
+type DraftOptions = SuiteOptions & Options<"revision">;
 
 const MOST_NAMED = 10;
 

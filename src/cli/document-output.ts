@@ -1,16 +1,22 @@
 import { printableLines } from "../base/text.ts";
 import { standardOutput } from "../files/output.ts";
-import { stylerFor } from "../report/terminal.ts";
+import type { Streams } from "../model/reporter.ts";
+import { type Styler, stylerFor } from "../report/terminal.ts";
 
 const LINE = /[^\n]*\n|[^\n]+/g;
 const FENCE = /^\s*(`{3,}(?!.*`)|~{3,})/;
 
 /** Makes a document fit to be read: one blank line at a time outside fences, no control characters, and some colour. */
 class Tidier {
-  readonly #styled = stylerFor({});
-  readonly #isTerminal = process.stdout.isTTY;
+  readonly #styled: Styler;
+  readonly #isTerminal: boolean;
   #fence: string | undefined;
   #wasBlank = false;
+
+  constructor(io: Streams) {
+    this.#styled = stylerFor({ io });
+    this.#isTerminal = io.stdout.isTTY === true;
+  }
 
   /** `line` comes with its line end, if it has one. */
   tidy(line: string): string {
@@ -35,9 +41,9 @@ class Tidier {
 }
 
 /** Writes a document to standard output as it is made. `raw` leaves every character as it is. */
-export async function printDocument(chunks: AsyncIterable<string>, raw: boolean): Promise<void> {
-  const tidier = new Tidier();
-  const output = standardOutput();
+export async function printDocument(io: Streams, chunks: AsyncIterable<string>, raw: boolean): Promise<void> {
+  const tidier = new Tidier(io);
+  const output = standardOutput(io);
   const write = (lines: string): void => output.write(lines.replace(LINE, (line) => tidier.tidy(line)));
   let unfinished = "";
   for await (const chunk of chunks) {

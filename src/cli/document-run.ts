@@ -1,5 +1,4 @@
 import { existsSync } from "node:fs";
-import type { Command } from "commander";
 import { UsageError } from "../base/errors.ts";
 import { isFolder } from "../base/paths.ts";
 import { printable } from "../base/text.ts";
@@ -12,39 +11,26 @@ import { filesUsedBy } from "../documents/sources.ts";
 import type { TestingOptions } from "../documents/testing/install.ts";
 import { checkDestinations, type Destination } from "../files/destinations.ts";
 import { runDocument } from "../formats/document/run-document.ts";
-import { interruptSignal } from "../process/signals.ts";
+import type { Streams } from "../model/reporter.ts";
 import { printToStderr } from "../report/terminal.ts";
-import { repeatable } from "./basic-options.ts";
+import { complain, type Flags, type Io } from "./command.ts";
 import { printDocument } from "./document-output.ts";
 
-export interface DocumentFlags {
-  componentDir?: string[];
-  verbose?: boolean;
-  raw?: boolean;
-  journal?: string;
-  resume?: boolean;
-}
+export const DOCUMENT_KEYS = ["componentDir", "verbose", "raw", "journal", "resume"] as const;
 
-export function addDocumentOptions(command: Command): Command {
-  return command
-    .option("--component-dir <dir>", "look for components here (repeatable; default: components, then .)", repeatable)
-    .option("-V, --verbose", "show every assertion, and log each step to stderr")
-    .option("--raw", "print the text exactly: no tidying of blank lines, and no colour")
-    .option("-j, --journal <file>", "record each step in this new JSON Lines file")
-    .option("--resume", "replay the journal if it exists, and go on from its end");
-}
+export type DocumentFlags = Flags<(typeof DOCUMENT_KEYS)[number]>;
 
 function describeEvent(event: JournalEvent): string {
   const step = event.type === "close" ? "close" : `${event.description.type} ${event.description.name}`;
   return `[journal] ${printable(step)}: ${event.result.status}\n`;
 }
 
-function logged(stream: JournalStream | undefined): JournalStream {
+function logged(stream: JournalStream | undefined, io: Streams): JournalStream {
   return {
     name: stream?.name,
     readAll: () => stream?.readAll() ?? [],
     append(event) {
-      printToStderr(describeEvent(event));
+      printToStderr(io, describeEvent(event));
       return stream?.append(event);
     },
   };
@@ -70,31 +56,32 @@ export function checkDocumentFlags(paths: readonly string[], flags: DocumentFlag
     throw new UsageError(`--journal: ${journal} already exists. Add --resume to go on from it, or name a new file.`);
 }
 
-export function journalFor({ journal, verbose }: DocumentFlags): JournalStream | undefined {
+export function journalFor({ journal, verbose }: DocumentFlags, io: Streams): JournalStream | undefined {
   const stream = journal === undefined ? undefined : new FileStream(journal);
-  return verbose ? logged(stream) : stream;
+  return verbose ? logged(stream, io) : stream;
 }
 
-/** Prints each document, and then throws the reasons for which any failed. */
+/** Prints each document, and then the reasons for which any failed. Gives the exit code. */
 export async function printDocuments(
   paths: readonly string[],
   flags: DocumentFlags,
+  io: Io,
   installTesting: (options: TestingOptions) => unknown,
-): Promise<void> {
+): Promise<number> {
   checkDocumentFlags(paths, flags);
-  const stream = journalFor(flags);
-  const signal = interruptSignal();
+  const stream = journalFor(flags, io);
+  const signal = io.interruptSignal();
   const reasons: string[] = [];
   const install = (scope: Scope): void => {
     installTesting({ scope, verbose: flags.verbose });
     Execution.around(scope, { errorRendered: (message) => void reasons.push(message) });
   };
-  const show = (output: AsyncIterable<string>): Promise<void> => printDocument(output, flags.raw ?? false);
+  const show = (output: AsyncIterable<string>): Promise<void> => printDocument(io, output, flags.raw ?? false);
   for (const docPath of paths) {
     const result = await runDocument({ docPath, componentDirs: flags.componentDir, stream, signal, install, show });
     if (!result.ok) reasons.push(result.error.message);
     if (signal.aborted) break;
   }
-  process.exitCode = signal.aborted ? 130 : Math.min(reasons.length, 1);
-  if (reasons.length > 0) throw new UsageError(reasons.join("\n"));
+  if (reasons.length > 0) complain(io, reasons.join("\n"));
+  return Math.min(reasons.length, 1);
 }

@@ -1,17 +1,14 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { messageOf, systemCause } from "../base/errors.ts";
-import { printable, printableLines } from "../base/text.ts";
+import { printable } from "../base/text.ts";
+import { keepHeapTight, postponeOptimising } from "../process/engine-tuning.ts";
 import { stopOrphanKiller } from "../process/orphan-killer.ts";
-import { INTERRUPTED, isInterrupted, listenForInterrupts } from "../process/signals.ts";
+import { extendWindUp, INTERRUPTED, interruptSignal, isInterrupted, listenForInterrupts } from "../process/signals.ts";
 import { onUncaught } from "../process/uncaught.ts";
-import { printToStderr } from "../report/terminal.ts";
+import { complain, type Io } from "./command.ts";
 
 /** A reader such as `head` may close the pipe. The run goes on, so that the exit code and the files are true. */
 const READER_LEFT = ["EPIPE", "ECONNRESET", "EOF"];
-
-export function complain(message: string): void {
-  printToStderr(`concordat: ${printableLines(message)}\n`);
-}
 
 function describeUncaught(error: unknown): string {
   const place = /^\s+at (.*)/m.exec(String((error as Error | undefined)?.stack))?.[1];
@@ -29,12 +26,16 @@ async function flushOutput(): Promise<void> {
  * Runs a command as all that this process does, and exits with its code even if a suite has left a timer or a socket open.
  * No other way of ending may look like success, not even a suite's `process.exit(0)`.
  */
-export async function runAsProcess(command: () => Promise<number>): Promise<never> {
+export async function runAsProcess(command: (io: Io) => Promise<number>): Promise<never> {
+  // A suite's code runs in this process, and what it logs must not land in a report on stdout.
+  Object.assign(console, new console.Console(process.stderr));
+  keepHeapTight();
   let exitCode: number | undefined;
   let writeFailure: unknown;
   const settleExitCode = (): void => {
     if (exitCode === undefined && !isInterrupted())
       complain(
+        process,
         "the process ended before the command did. Look for a process.exit or a promise that never settles in the suite's code.",
       );
     exitCode ??= 2;
@@ -53,15 +54,20 @@ export async function runAsProcess(command: () => Promise<number>): Promise<neve
     if (!READER_LEFT.includes(error.code ?? "")) writeFailure ??= error;
   });
   onUncaught((error) => {
-    complain(describeUncaught(error));
+    complain(process, describeUncaught(error));
     exit(2);
   });
   listenForInterrupts();
 
-  const code = await command();
+  const code = await command({
+    stdout: process.stdout,
+    stderr: process.stderr,
+    interruptSignal,
+    followRun: () => [postponeOptimising(), { result: extendWindUp }],
+  });
   await flushOutput();
   await stopOrphanKiller();
   if (writeFailure === undefined) return exit(code);
-  complain(`Cannot write to standard output: ${systemCause(writeFailure)}. Send it elsewhere.`);
+  complain(process, `Cannot write to standard output: ${systemCause(writeFailure)}. Send it elsewhere.`);
   return exit(2);
 }

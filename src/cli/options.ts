@@ -1,135 +1,45 @@
-import { type Command, InvalidArgumentError } from "commander";
-import { parseAdapterSettings } from "../adapters/settings.ts";
 import { listOf } from "../base/collections.ts";
-import type { JsonObject } from "../base/json.ts";
-import { parseDuration, parseSize } from "../base/units.ts";
+import type { FormatFlag } from "../formats/detector.ts";
 import { DETECTORS } from "../formats/registry.ts";
 import type { Config } from "../model/config.ts";
+import type { OptionKey, Options } from "../model/options.ts";
 import { configFor, findConfigFile, loadConfig } from "../run/config.ts";
 import { knownListsIn } from "../run/known-files.ts";
-import { toSelection } from "../run/select.ts";
-import { repeatable } from "./basic-options.ts";
+import type { Flags, Invocation } from "./command.ts";
 
-export { addReporterOption, repeatable, withExample } from "./basic-options.ts";
+export const FORMAT_NAMES = DETECTORS.map(({ name }) => name).sort();
 
-/** The config and the flags together. A flag wins. */
-export type Options<Extra = object> = Config & Extra & { suite: string; config?: string; inputs: string[] };
-
-const FORMAT_FLAGS = DETECTORS.flatMap((layout) => layout.flags ?? []);
-
-export function wholeNumber(value: string): number {
-  if (!/^\d+$/.test(value)) throw new InvalidArgumentError("Give a whole number.");
-  return Number(value);
+/** The formats' own flags that are short for these options. */
+export function formatFlagsFor(...keys: ("tag" | "reporter")[]): FormatFlag[] {
+  return DETECTORS.flatMap(({ flags = [] }) => flags).filter(({ expand }) => keys.some((key) => key in expand("")));
 }
 
-/** For a flag whose second value would leave the first unused. */
-export function once(value: string, earlier: string | undefined): string {
-  if (earlier !== undefined && earlier !== value) throw new InvalidArgumentError("Give this flag only once.");
-  return value;
+export interface ResolvedOptions<Key extends OptionKey> {
+  suite: string;
+  /** The config and the flags together. A flag wins. */
+  options: Options<Exclude<Key, "config" | "suite">> & { inputs: string[] };
 }
 
-/** For a flag whose last value wins, so that a bad one before it is still refused. */
-function checkedBy(parse: (value: string) => unknown): (value: string) => string {
-  return (value) => {
-    parse(value);
-    return value;
-  };
-}
-
-function setting(value: string, earlier: Record<string, string> = {}): Record<string, string> {
-  const [key = "", text = "true"] = value.split(/=(.*)/s);
-  return { ...earlier, [key]: text };
-}
-
-export function addSuiteOptions(command: Command): Command {
-  return command
-    .option(
-      "--format <name>",
-      `${DETECTORS.map(({ name }) => name)
-        .sort()
-        .join(", ")}, or a module's path`,
-      once,
-    )
-    .option("--set <key=value>", "an option of the format (repeatable)", setting)
-    .option("--revision <name>", "of the spec (default: the claim's spec_version, else the newest)", once)
-    .option("--config <file>", "read this in place of ./concordat.config.*", once);
-}
-
-export function addSelectionOptions(command: Command): Command {
-  command
-    .option("--filter <pattern>", "only cases with this id; * stands for any text (repeatable)", repeatable)
-    .option("--exclude <pattern>", "leave out the cases with this id (repeatable)", repeatable)
-    .option("--rule <id>", "only cases that cite this rule (repeatable)", repeatable)
-    .option("--profile <name>", "only cases of this profile and those it implies (repeatable)", repeatable)
-    .option("--tag <name>", "only cases with this tag (repeatable)", repeatable)
-    .option("--shard <I/N>", "only part I of N", once);
-  return addFormatFlags(command, "tag");
-}
-
-/** The formats' own flags that are short for this option. */
-export function addFormatFlags(command: Command, option: "tag" | "reporter"): Command {
-  for (const { flags, description, expand } of FORMAT_FLAGS) {
-    if (option in expand("")) command.option(flags, description, once);
-  }
-  return command;
-}
-
-export function addImplementationOptions(command: Command): Command {
-  return command
-    .option(
-      "--impl <[name=]target>",
-      "a module, a command, stdio:, exec:, bowtie:, replay: or an address (repeatable)",
-      repeatable,
-    )
-    .option(
-      "--timeout <duration>",
-      "for each call: 500ms, 2s; a bare number is seconds (default: 10s)",
-      checkedBy(parseDuration),
-    )
-    .option("--start-timeout <duration>", "for a server to become ready (default: 30s)", checkedBy(parseDuration))
-    .option("--jobs <n>", "processes, or HTTP requests, at once", wholeNumber)
-    .option("--max-answer <size>", "the largest answer (default: 64MiB)", checkedBy(parseSize))
-    .option("--header <'Name: value'>", "an HTTP header (repeatable)", repeatable);
-}
-
-/** The config's keys for which the command has a flag. Those that are only for `run` are left to it. */
-function sharedKeys(command: Command, { known: _, reporter: __, record: ___, ...config }: Config): Config {
-  const own = new Set([
-    "implementations",
-    "claim",
-    "ready",
-    ...command.options.map((option) => option.attributeName()),
-  ]);
-  return Object.fromEntries(Object.entries(config).filter(([key]) => own.has(key)));
-}
-
-/** A bad value is refused here, whether or not the command would have come to use it. */
-export async function resolveOptions<Extra = object>(
+/** The config's `known`, `reporter` and `record` are for `run` alone, which takes them through `ownKeys`. */
+export async function resolveOptions<Key extends OptionKey>(
   suite: string | undefined,
-  command: Command,
+  { flags, keys, shorthands }: Invocation<Key>,
   ownKeys?: (config: Config) => Config,
-): Promise<Options<Extra>> {
-  const { skip: _, ...flags } = command.opts();
-  const file = flags.config ?? findConfigFile();
+): Promise<ResolvedOptions<Key>> {
+  const { config: file = findConfigFile(), suite: _suite, ...given }: Flags<OptionKey> = flags;
   const loaded = await loadConfig(file);
   const config = configFor(suite, loaded);
-  const options: Options & JsonObject = {
-    ...sharedKeys(command, config),
-    ...flags,
+  const { suite: configured = ".", known: _known, reporter: _reporter, record: _record, ...shared } = config;
+  const options = {
+    ...(Object.fromEntries(Object.entries(shared).filter(([key]) => keys.includes(key as Key))) as Config),
+    ...given,
     ...ownKeys?.(config),
-    suite: suite ?? config.suite ?? ".",
-    set: { ...config.set, ...flags.set },
+    set: { ...config.set, ...given.set },
     inputs: [...listOf(file), ...knownListsIn(loaded)],
   };
-  for (const { flags: spelling, expand } of FORMAT_FLAGS) {
-    const key = command.options.find((option) => option.flags === spelling)?.attributeName();
-    if (key === undefined || flags[key] === undefined) continue;
-    const { tag, reporter } = expand(flags[key]);
+  for (const { tag, reporter } of shorthands) {
     if (tag) options.tag = [...listOf(options.tag), ...tag];
     if (reporter) options.reporter = [...listOf(options.reporter), ...reporter];
-    delete options[key];
   }
-  parseAdapterSettings(options);
-  toSelection(options);
-  return options as Options<Extra>;
+  return { suite: suite ?? configured, options: options as ResolvedOptions<Key>["options"] };
 }

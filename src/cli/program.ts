@@ -1,14 +1,14 @@
 import { Command, CommanderError } from "commander";
+import { version } from "../../package.json";
 import { isUsageError, messageOf } from "../base/errors.ts";
 import { getOwn } from "../base/json.ts";
-import { firstOf, printableLines } from "../base/text.ts";
-import { keepHeapTight } from "../process/engine-tuning.ts";
-import { isInterrupted } from "../process/signals.ts";
+import { printableLines } from "../base/text.ts";
+import { INTERRUPTED } from "../process/signals.ts";
 import { printToStderr } from "../report/terminal.ts";
-import { complain, runAsProcess } from "./ending.ts";
+import { type CommandDefinition, complain, type Io } from "./command.ts";
+import { addFlags } from "./flags.ts";
 
-/** Each file adds its flags and action to the command that it is given. */
-const COMMANDS: Readonly<Record<string, () => Promise<{ default: (command: Command) => void }>>> = {
+export const COMMANDS: Readonly<Record<string, () => Promise<{ default: CommandDefinition }>>> = {
   run: () => import("./commands/run.ts"),
   list: () => import("./commands/list.ts"),
   audit: () => import("./commands/audit.ts"),
@@ -23,49 +23,63 @@ const COMMANDS: Readonly<Record<string, () => Promise<{ default: (command: Comma
   probe: () => import("./commands/probe.ts"),
 };
 
-const MOST_LINES = 200;
-
 function explain(error: unknown): string {
-  if (isUsageError(error)) return firstOf(error.message.split("\n"), MOST_LINES).join("\n");
+  if (isUsageError(error)) return error.message;
   return `internal error. Please report it.\n${error instanceof Error ? error.stack : messageOf(error)}`;
 }
 
-async function createProgram(name: string | undefined, version: string): Promise<Command> {
-  const program = new Command("concordat")
+function examplesText(examples: readonly string[]): string {
+  return `\nExample${examples.length > 1 ? "s" : ""}:\n${examples.map((line) => `  ${line}`).join("\n")}`;
+}
+
+function createProgram(io: Io): Command {
+  return new Command("concordat")
     .description(
       "Tells whether an implementation conforms to a specification, and whether the suite that says so can be trusted.",
     )
     .version(version, "-v, --version")
     .exitOverride()
     .enablePositionalOptions()
-    .configureOutput({ outputError: (text) => printToStderr(printableLines(text)) })
+    .configureOutput({
+      writeOut: (text) => io.stdout.write(text),
+      writeErr: (text) => io.stderr.write(text),
+      outputError: (text) => printToStderr(io, printableLines(text)),
+    })
     .showHelpAfterError("Add --help for the usage.")
     .addHelpText(
       "after",
-      "\nExample:\n  concordat init my-suite\n  concordat run my-suite --impl my-suite/reference.mjs",
+      examplesText(["concordat init my-suite", "concordat run my-suite --impl my-suite/reference.mjs"]),
     );
-  for (const wanted of name !== undefined && getOwn(COMMANDS, name) ? [name] : Object.keys(COMMANDS)) {
-    (await COMMANDS[wanted]?.())?.default(program.command(wanted));
-  }
-  return program;
 }
 
-async function runProgram(args: readonly string[], version: string): Promise<number> {
+async function runProgram(args: readonly string[], io: Io): Promise<number> {
+  const program = createProgram(io);
+  const [first = ""] = args;
+  let exitCode = 0;
+  // Only the help needs every command loaded.
+  for (const [name, load] of Object.entries(COMMANDS).filter(([name]) => name === first || !getOwn(COMMANDS, first))) {
+    const { default: definition } = await load();
+    const command = program.command(name).description(definition.description);
+    if (definition.usage) command.usage(definition.usage);
+    for (const [operand, help] of Object.entries(definition.operands)) command.argument(operand, help);
+    const readFlags = addFlags(command, definition);
+    command.addHelpText("after", examplesText(definition.examples)).action(async () => {
+      exitCode = await definition.run({ ...readFlags(), args, operands: command.args, keys: definition.options, io });
+    });
+  }
+  await program.parseAsync(args, { from: "user" });
+  return exitCode;
+}
+
+/** Runs a command line and gives its exit code. It prints only to `io`, and neither ends the process nor listens to it. */
+export async function main(args: readonly string[], io: Io): Promise<number> {
+  let signal: AbortSignal | undefined;
   try {
-    const program = await createProgram(args[0], version);
-    await program.parseAsync(args, { from: "user" });
-    return Number(process.exitCode ?? 0);
+    const exitCode = await runProgram(args, { ...io, interruptSignal: () => (signal = io.interruptSignal()) });
+    return signal?.aborted ? INTERRUPTED : exitCode;
   } catch (error) {
     if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
-    if (!isInterrupted() || isUsageError(error)) complain(explain(error));
-    // A command that has a code of its own for being refused sets it before it throws.
-    return Number(process.exitCode) || 2;
+    if (!signal?.aborted || isUsageError(error)) complain(io, explain(error));
+    return signal?.aborted ? INTERRUPTED : 2;
   }
-}
-
-export function main(args: readonly string[], version: string): Promise<never> {
-  // A suite's code runs in this process, and what it logs must not land in a report on stdout.
-  Object.assign(console, new console.Console(process.stderr));
-  keepHeapTight();
-  return runAsProcess(() => runProgram(args, version));
 }

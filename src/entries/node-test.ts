@@ -10,7 +10,7 @@ import type { WriterFactory } from "../writers/writer.ts";
 
 /** Node 22, and 24 before 24.15, exit 0 when only a hook throws, and then overlook the file's exit code too. */
 function failFile(error: unknown): void {
-  printToStderr(`concordat: ${messageOf(error)}\n`);
+  printToStderr(process, `concordat: ${messageOf(error)}\n`);
   process.exitCode = 1;
 }
 

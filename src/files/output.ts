@@ -2,7 +2,7 @@ import { closeSync, mkdirSync, openSync, renameSync, rmSync, statSync, writeFile
 import { dirname, join } from "node:path";
 import { setImmediate } from "node:timers";
 import { systemCause, UsageError } from "../base/errors.ts";
-import type { Output } from "../model/reporter.ts";
+import type { Output, Stream, Streams } from "../model/reporter.ts";
 import { onExit } from "../process/exit.ts";
 import { isOpenAs, realDestination } from "./destinations.ts";
 
@@ -38,7 +38,7 @@ export function withoutCiCommands(lines: string): string {
   return lines.replace(/^([^\S\n]*)::/gm, "$1│ ::").replace(/(##[a-z]{0,16})\[/g, "$1\\u005b");
 }
 
-function streamOutput(stream: NodeJS.WriteStream): OpenOutput {
+function streamOutput(io: Streams, stream: Stream): OpenOutput {
   const { write, flush } = buffered((text) => stream.write(text));
   let isScheduled = false;
   const writeVerbatim = (text: string): void => {
@@ -51,6 +51,7 @@ function streamOutput(stream: NodeJS.WriteStream): OpenOutput {
     });
   };
   return {
+    io,
     write: (text) => writeVerbatim(withoutCiCommands(text)),
     writeVerbatim,
     flush,
@@ -59,12 +60,13 @@ function streamOutput(stream: NodeJS.WriteStream): OpenOutput {
   };
 }
 
-let sharedStandardOutput: OpenOutput | undefined;
+const standardOutputs = new WeakMap<Stream, OpenOutput>();
 
 /** All its users share one buffer, so that their lines keep their order. */
-export function standardOutput(): OpenOutput {
-  sharedStandardOutput ??= streamOutput(process.stdout);
-  return sharedStandardOutput;
+export function standardOutput(io: Streams): OpenOutput {
+  const output = standardOutputs.get(io.stdout) ?? streamOutput(io, io.stdout);
+  standardOutputs.set(io.stdout, output);
+  return output;
 }
 
 function cannotWrite(file: string, error: unknown): UsageError {
@@ -82,9 +84,9 @@ function open(file: string): { descriptor: number; draft?: { path: string; targe
 }
 
 /** Written piece by piece to a draft beside the target, which a rename then replaces. A link stays a link. */
-export function fileOutput(file: string): OpenOutput {
-  if (isOpenAs(file, 1)) return { ...standardOutput(), file };
-  if (isOpenAs(file, 2)) return { ...streamOutput(process.stderr), file };
+export function fileOutput(file: string, io: Streams = process): OpenOutput {
+  if (isOpenAs(file, 1)) return { ...standardOutput(io), file };
+  if (isOpenAs(file, 2)) return { ...streamOutput(io, io.stderr), file };
   let opened: ReturnType<typeof open>;
   try {
     opened = open(file);
@@ -124,12 +126,12 @@ export function fileOutput(file: string): OpenOutput {
       discard();
     }
   };
-  return { file, write, writeVerbatim: write, commit, discard };
+  return { io, file, write, writeVerbatim: write, commit, discard };
 }
 
 /** The file, or standard output where there is none. */
-export function openOutput(file: string | undefined): OpenOutput {
-  return file === undefined ? standardOutput() : fileOutput(file);
+export function openOutput(file: string | undefined, io: Streams): OpenOutput {
+  return file === undefined ? standardOutput(io) : fileOutput(file, io);
 }
 
 export function writeFileAtomically(file: string, text: string): void {

@@ -1,3 +1,4 @@
+import type { Writable } from "node:stream";
 import type { CaseInfo } from "./case.ts";
 import type { CaseRecord, ExitCode, ReportHead, RunHead, RunTotals } from "./report.ts";
 import type { Result } from "./result.ts";
@@ -33,10 +34,20 @@ export interface VerdictReporter extends Reporter {
   noResult?(message: string): void;
 }
 
+export type Stream = Writable & { isTTY?: boolean; columns?: number };
+
+/** Where a command prints. `process` is one such pair. */
+export interface Streams {
+  stdout: Stream;
+  stderr: Stream;
+}
+
 /** Where a reporter writes. A file appears whole, once the reporter has ended. */
 export interface Output {
   /** Undefined for standard output. */
   readonly file?: string;
+  /** The streams of the command that opened it. */
+  readonly io: Streams;
   /** Shows what has been written so far, before something else writes to the terminal. */
   flush?(): void;
   /** On a standard stream, text that a CI service would take for a command is escaped. */

@@ -1,5 +1,8 @@
+import { listOf } from "../base/collections.ts";
 import { checkDestinations } from "../files/destinations.ts";
 import { type OpenOutput, openOutput } from "../files/output.ts";
+import type { Options } from "../model/options.ts";
+import type { Streams } from "../model/reporter.ts";
 import { throwFailures } from "./combine.ts";
 import { destinationsOf, parseReporterFlags } from "./reporter-flags.ts";
 
@@ -13,16 +16,16 @@ export type Renderers<Value> = Readonly<
 
 /** Opens the outputs before `work` begins, so that one that cannot be written is known at once, and then fills them. */
 export async function withResultOutputs<Value>(
-  specs: readonly string[],
+  { reporter, io = process }: Options<"reporter"> & { io?: Streams },
   renderers: Renderers<Value>,
   inputs: Iterable<string>,
   work: () => Promise<Value>,
 ): Promise<Value> {
-  const choices = parseReporterFlags(specs, RESULT_REPORTERS);
+  const choices = parseReporterFlags(listOf(reporter), RESULT_REPORTERS);
   checkDestinations(destinationsOf(choices), inputs);
   const outputs: OpenOutput[] = [];
   try {
-    for (const { file } of choices) outputs.push(openOutput(file));
+    for (const { file } of choices) outputs.push(openOutput(file, io));
     const result = await work();
     const failures: unknown[] = [];
     for (const [index, output] of outputs.entries()) {

@@ -8,7 +8,8 @@ import { errorInFile, readDataFile } from "../files/data-file.ts";
 import { realDestination } from "../files/destinations.ts";
 import { namesIn } from "../files/find.ts";
 import { findInstalled, resolvePackage } from "../files/packages.ts";
-import type { Config, NamedImplementation } from "../model/config.ts";
+import type { Config } from "../model/config.ts";
+import type { NamedImplementation } from "../model/options.ts";
 
 export function findConfigFile(folder = "."): string | undefined {
   const candidates = namesIn(folder).filter((name) => /^concordat\.config(\.\w+)?$/i.test(name));

@@ -6,17 +6,11 @@ import { checkDestinations } from "../files/destinations.ts";
 import { fileOutput } from "../files/output.ts";
 import type { Config } from "../model/config.ts";
 import type { Implementation } from "../model/implementation.ts";
+import type { Options } from "../model/options.ts";
 import type { KnownEntry } from "./known-list.ts";
 
-export interface KnownOptions {
-  /** Lists of known failures. An implementation's own list lies over these. */
-  known?: string | readonly string[];
-  /** Rewrites the last list to what the run sees. */
-  updateKnown?: boolean;
-}
-
 /** The command line's lists lie over all that the config names. */
-export interface KnownFlags extends KnownOptions {
+export interface KnownFlags extends Options<"known" | "updateKnown"> {
   knownFlags?: readonly string[];
 }
 
@@ -47,7 +41,7 @@ function checkUpdatable(files: readonly (string | undefined)[]): void {
 }
 
 /** For each implementation, its lists. One that is to be updated must be writable, and need not exist yet. */
-export function readKnownLists(files: readonly string[][], { updateKnown }: KnownOptions): Promise<KnownEntry[][][]> {
+export function readKnownLists(files: readonly string[][], { updateKnown }: KnownFlags): Promise<KnownEntry[][][]> {
   if (updateKnown) checkUpdatable(files.map((own) => own.at(-1)));
   const read = async (file: string, index: number, own: string[]): Promise<KnownEntry[]> =>
     updateKnown && index === own.length - 1 && !isFile(file)

@@ -1,7 +1,8 @@
+import { listOf } from "../base/collections.ts";
 import type { Destination } from "../files/destinations.ts";
 import { openOutput } from "../files/output.ts";
 import { DETECTORS } from "../formats/registry.ts";
-import type { Reporter, ReporterLoader } from "../model/reporter.ts";
+import type { Reporter, ReporterLoader, Streams } from "../model/reporter.ts";
 import { type CombinedReporter, combineReporters, type OpenReporter } from "../report/combine.ts";
 import { BUILT_IN_REPORTERS } from "../report/registry.ts";
 import { destinationsOf, needsPretty, parseReporterFlags, type ReporterChoice } from "../report/reporter-flags.ts";
@@ -38,14 +39,14 @@ export function withDefaultReporter(specs: readonly ReporterSpec[]): ReporterSpe
 }
 
 /** Opens every output at once, so that a file that cannot be written is known before the run. */
-async function openReporters(specs: readonly ReporterSpec[]): Promise<CombinedReporter> {
+async function openReporters(specs: readonly ReporterSpec[], io: Streams): Promise<CombinedReporter> {
   const opened: OpenReporter[] = [...new Set(specs)].flatMap((reporter) =>
     typeof reporter === "string" ? [] : { reporter },
   );
   try {
     for (const { name, file } of choicesIn(specs)) {
       const { default: create } = await (REPORTERS[name] as ReporterLoader)();
-      const output = openOutput(file);
+      const output = openOutput(file, io);
       opened.push({ output, reporter: create(output) });
     }
   } catch (error) {
@@ -57,10 +58,10 @@ async function openReporters(specs: readonly ReporterSpec[]): Promise<CombinedRe
 
 /** Lends the reporters to `work`, and leaves no draft. Check their destinations against the inputs first. */
 export async function withReporters<T>(
-  specs: readonly ReporterSpec[],
+  { reporter: specs, io = process }: { reporter?: ReporterSpec | readonly ReporterSpec[]; io?: Streams },
   work: (reporter: CombinedReporter) => Promise<T>,
 ): Promise<T> {
-  const reporter = await openReporters(specs);
+  const reporter = await openReporters(listOf(specs), io);
   try {
     return await work(reporter);
   } catch (error) {

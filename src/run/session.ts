@@ -10,8 +10,10 @@ import { UsageError } from "../base/errors.ts";
 import type { JsonObject } from "../base/json.ts";
 import { loadSuite } from "../formats/load-suite.ts";
 import type { Adapter, RunProblems } from "../model/adapter.ts";
-import type { AdapterOptions, RevisionOptions, SuiteOptions } from "../model/config.ts";
+import type { AdapterOptions, SuiteOptions } from "../model/config.ts";
 import type { AdapterSettings, Implementation } from "../model/implementation.ts";
+import type { Options } from "../model/options.ts";
+import type { Streams } from "../model/reporter.ts";
 import { atRevision } from "../model/revisions.ts";
 import type { OpenImplementation, Suite } from "../model/suite.ts";
 import type { ModuleTarget } from "../model/transport-hooks.ts";
@@ -19,8 +21,10 @@ import type { Child } from "../process/child.ts";
 import { type KnownFlags, knownListsIn } from "./known-files.ts";
 import { atClaimedRevision } from "./spec-version.ts";
 
-export interface SessionOptions extends SuiteOptions, RevisionOptions, AdapterOptions {
+export interface SessionOptions extends SuiteOptions, Options<"revision">, AdapterOptions {
   signal?: AbortSignal;
+  /** Where reporters without a file print. The default is `process`. */
+  io?: Streams;
   /** The default is every named implementation, and an empty list is none of them. */
   impl?: ImplementationSpec | readonly ImplementationSpec[];
   /** Files that the caller has read, such as a config. No output may replace one. */
@@ -28,7 +32,7 @@ export interface SessionOptions extends SuiteOptions, RevisionOptions, AdapterOp
 }
 
 export interface SessionHooks {
-  /** Told the session's input files once the suite is loaded. */
+  /** Told no files once the options are known to be good, and the session's input files once the suite is loaded. */
   onInputs?(files: readonly string[]): Promise<void>;
 }
 
@@ -117,6 +121,7 @@ export async function withSession<T>(
 ): Promise<T> {
   const settings = { ...parseAdapterSettings(options), configuredNames: Object.keys(options.implementations ?? {}) };
   const named = implementationsOf(options);
+  if (options.onInputs) await options.onInputs([]);
   const hosts = startModuleHosts(typeof source === "string" ? named : []);
   const opened: Omit<RunningImplementation, "claim">[] = [];
   let recorder: RecordingAdapter | undefined;

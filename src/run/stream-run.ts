@@ -2,6 +2,7 @@ import { listOf } from "../base/collections.ts";
 import { UsageError } from "../base/errors.ts";
 import { checkDestinations } from "../files/destinations.ts";
 import type { SelectionOptions } from "../model/config.ts";
+import type { Options } from "../model/options.ts";
 import {
   type ExitCode,
   exitCodeOf,
@@ -13,12 +14,11 @@ import {
 } from "../model/report.ts";
 import type { Reporter } from "../model/reporter.ts";
 import { isInScope, scopeOf } from "../model/revision-scope.ts";
-import type { Level } from "../model/rule.ts";
 import type { Suite } from "../model/suite.ts";
 import { throwFailures } from "../report/combine.ts";
 import { creationTime, describePlan } from "./describe-plan.ts";
 import { KnownFailures } from "./known-failures.ts";
-import { type KnownFlags, type KnownOptions, knownFilesOf, readKnownLists } from "./known-files.ts";
+import { type KnownFlags, knownFilesOf, readKnownLists } from "./known-files.ts";
 import type { KnownEntry } from "./known-list.ts";
 import { makePlan, type Plan } from "./plan.ts";
 import { tidyProblems } from "./problems.ts";
@@ -29,21 +29,20 @@ import { toSelection } from "./select.ts";
 import { type Session, type SessionHooks, type SessionOptions, withSession } from "./session.ts";
 import type { BaselineUpdate } from "./update-expected.ts";
 
-export interface RunOptions extends SessionOptions, SelectionOptions, KnownOptions {
-  /** The digest that the suite must have. */
-  digest?: string;
-  /** Makes each skip a failure. */
-  noSkip?: boolean;
-  /** The lowest level at which a `fail` counts. The default is `must`. */
-  require?: Level;
-  /** Rewrites the baseline files that failing cases name. */
-  updateExpected?: boolean;
-  /** Save the answers here, for `replay:`. */
-  record?: string;
+export const RUN_KEYS = [
+  "digest",
+  "require",
+  "noSkip",
+  "known",
+  "updateKnown",
+  "updateExpected",
+  "record",
+  "config",
+] as const;
+
+export interface RunOptions extends SessionOptions, SelectionOptions, Options<(typeof RUN_KEYS)[number]> {
   /** `NAME`, `NAME=FILE`, or a reporter of your own. The default is none. */
   reporter?: ReporterSpec | readonly ReporterSpec[];
-  /** The config file that a rerun command must name. */
-  config?: string;
 }
 
 export interface RunRequest extends RunOptions, KnownFlags, SessionHooks {
@@ -165,6 +164,6 @@ export async function streamRun(source: Suite | string, options: RunRequest): Pr
   const selection = toSelection(options);
   return withSession(source, options, async (session) => {
     const prepared = await prepare(session, selection, options);
-    return withReporters(listOf(options.reporter), (reporter) => runAll(session, prepared, reporter, options));
+    return withReporters(options, (reporter) => runAll(session, prepared, reporter, options));
   });
 }

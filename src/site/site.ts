@@ -6,11 +6,12 @@ import { displayPath } from "../base/paths.ts";
 import { clip, printable, printableJson } from "../base/text.ts";
 import { realDestination } from "../files/destinations.ts";
 import type { Config } from "../model/config.ts";
+import { SUITE_KEYS } from "../model/options.ts";
 import { scopeOf } from "../model/revision-scope.ts";
 import { atRevision } from "../model/revisions.ts";
 import type { Level } from "../model/rule.ts";
 import { name } from "../model/schemas/common.ts";
-import { runOptions, suiteOptions } from "../model/schemas/config-file.ts";
+import { optionSchemas, runOptions } from "../model/schemas/config-file.ts";
 import type { Suite } from "../model/suite.ts";
 import { badgeText } from "../report/badge.ts";
 import { checkOptions, checkSuiteArgument } from "../run/check-options.ts";
@@ -68,8 +69,9 @@ async function readEntries(
 
 /** Builds a static site from stored reports, and gives what its `results.json` holds. */
 export async function site(reports: string | readonly string[], options: SiteOptions): Promise<SiteResults> {
-  const { revision, require, inputs, signal } = runOptions;
-  checkOptions(options, { ...suiteOptions, suite: z.unknown(), out: name, revision, require, inputs, signal });
+  const { inputs, signal } = runOptions;
+  const shared = optionSchemas([...SUITE_KEYS, "revision", "require"]);
+  checkOptions(options, { ...shared, suite: z.unknown(), out: name, inputs, signal });
   checkSuiteArgument(options.suite);
   const paths = listOf(reports);
   if (paths.length === 0 || paths.some((path) => typeof path !== "string"))

@@ -1,4 +1,3 @@
-import { listOf } from "../base/collections.ts";
 import { yieldIfDue } from "../base/deadline.ts";
 import { UsageError } from "../base/errors.ts";
 import { type CaseRecord, type ExitCode, exitCodeOf, type Report } from "../model/report.ts";
@@ -39,5 +38,5 @@ export async function renderReport(report: Report, options: RenderOptions): Prom
   checkOptions(options, { reporter: runOptions.reporter, signal: runOptions.signal });
   requireWhole(report, "the report");
   const runs = report.runs.map((run) => ({ ...run, ...tallyStored(run, report) }));
-  return withReporters(listOf(options.reporter), (reporter) => play({ ...report, runs }, reporter, options.signal));
+  return withReporters(options, (reporter) => play({ ...report, runs }, reporter, options.signal));
 }

@@ -38,7 +38,7 @@ function endingOf(result: Result, testCase: CaseInfo, report: Report, record: Ru
 async function runSuite(suite: Suite, options: RunOptions): Promise<FinishedRun> {
   const { report } = await run(suite, options);
   const record = report.runs[0] as RunRecord;
-  for (const { message } of record.warnings) printWarning(message);
+  for (const { message } of record.warnings) printWarning(options.io ?? process, message);
   const endings = record.results.map((result, index): [string, TestEnding] => [
     result.id,
     endingOf(result, report.cases[index] as CaseInfo, report, record),

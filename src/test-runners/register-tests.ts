@@ -34,7 +34,10 @@ function failure(message: string): Error {
 /** node:test takes a file whose process exits 0 for a pass, however few of its tests have run. */
 async function failingOnExit<T>(work: () => Promise<T>): Promise<T> {
   const cancel = onExit(() => {
-    printToStderr("concordat: the process ended before the run did. Look for a process.exit in the code under test.\n");
+    printToStderr(
+      process,
+      "concordat: the process ended before the run did. Look for a process.exit in the code under test.\n",
+    );
     process.exitCode = 1;
   });
   return work().finally(cancel);

@@ -3,7 +3,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { Child } from "../../src/process/child.ts";
-import { CLI, concordat, folder, isAlive, read, start, until } from "../support/cli.ts";
+import { CLI, concordatProcess, folder, isAlive, read, start, until } from "../support/cli.ts";
 import { passing } from "../support/suites.ts";
 
 /** Starts one sleeper in its group, one in a session of its own, and there an orphan and a child without an environment. */
@@ -32,7 +32,7 @@ describe.runIf(process.platform === "linux")("what an implementation starts", ()
     const cwd = project(
       `grep -q 'State:.[RSD]' /proc/$(tail -n 1 started | cut -d ' ' -f 2)/status && echo '{"ok":false}'`,
     );
-    const ran = await concordat(["run", "suite", "--impl", "exec:sh a.sh", "--timeout", "2m"], { cwd });
+    const ran = await concordatProcess(["run", "suite", "--impl", "exec:sh a.sh", "--timeout", "2m"], { cwd });
     expect(ran.stdout).toContain("0 pass, 2 fail, 0 error");
     await allEnd(await sleepersIn(cwd));
   });

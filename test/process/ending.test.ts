@@ -1,7 +1,7 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { CLI, concordat, exec, folder, isAlive, read, STACK_TRACE, start, until } from "../support/cli.ts";
+import { CLI, concordatProcess, exec, folder, isAlive, read, STACK_TRACE, start, until } from "../support/cli.ts";
 import { echoModule, failing, passing } from "../support/suites.ts";
 
 const ADAPTER = `import fs from "node:fs"; fs.writeFileSync("pid", String(process.pid)); ${echoModule({})}`;
@@ -68,7 +68,7 @@ describe("a suite's code cannot make the exit code 0", () => {
     ["from its own exit listener", { loading: 'process.on("exit", () => (process.exitCode = 0))' }, 1, ""],
     ["by exiting from its own exit listener", { loading: 'process.on("exit", () => process.exit(0))' }, 1, ""],
   ])("%s", async (_, code, exitCode, message) => {
-    const ran = await concordat(RUN, { cwd: folder({ "suite/suite.mjs": suiteWith(code), "a.mjs": ADAPTER }) });
+    const ran = await concordatProcess(RUN, { cwd: folder({ "suite/suite.mjs": suiteWith(code), "a.mjs": ADAPTER }) });
     expect(ran).toMatchObject({ code: exitCode, stderr: expect.stringContaining(message) });
     expect(ran.stderr).not.toMatch(STACK_TRACE);
   });
@@ -77,7 +77,7 @@ describe("a suite's code cannot make the exit code 0", () => {
 test("nothing that a suite logs lands in a report on standard output", async () => {
   const loading = 'console.log("a"); console.dir("b"); console.table([1]); console.group("c"); console.count("d")';
   const cwd = folder({ "suite/suite.mjs": suiteWith({ loading }), "a.mjs": ADAPTER });
-  const { stdout, stderr } = await concordat([...RUN, "--reporter", "json"], { cwd });
+  const { stdout, stderr } = await concordatProcess([...RUN, "--reporter", "json"], { cwd });
   expect(JSON.parse(stdout).runs[0].summary.fail).toBe(1);
   expect(stderr).toContain("d: 1");
 });

@@ -1,7 +1,7 @@
 import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { CLI, concordat, folder, isAlive, read, start, until, write } from "../support/cli.ts";
+import { CLI, concordatProcess, folder, isAlive, read, start, until, write } from "../support/cli.ts";
 import { echoModule, passing } from "../support/suites.ts";
 
 function watching(cwd: string, ...args: string[]) {
@@ -73,7 +73,7 @@ test("runs again for an edit made while a run was going on", async () => {
 });
 
 test("exits 2 at once on options that can never work", async () => {
-  const ran = await concordat(["run", "--watch", "--reporter", "junt"], { cwd: folder() });
+  const ran = await concordatProcess(["run", "--watch", "--reporter", "junt"], { cwd: folder() });
   expect(ran).toMatchObject({ code: 2, stderr: expect.stringContaining("junit") });
 });
 

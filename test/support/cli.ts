@@ -2,8 +2,10 @@ import { type ChildProcess, spawn } from "node:child_process";
 import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
+import { PassThrough } from "node:stream";
 import { fileURLToPath } from "node:url";
 import { onTestFinished } from "vitest";
+import { main } from "../../dist/main.js";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 export const CLI = join(ROOT, "dist/cli.js");
@@ -24,11 +26,7 @@ export function start(
   command: string[],
   { cwd = ROOT, env, input }: SpawnOptions = {},
 ): { child: ChildProcess; done: Promise<Ran> } {
-  // Loading extra certificates would double the time that each Node process takes to start.
-  const child = spawn(command[0], command.slice(1), {
-    cwd,
-    env: { ...process.env, NODE_EXTRA_CA_CERTS: undefined, FORCE_COLOR: undefined, ...env },
-  });
+  const child = spawn(command[0], command.slice(1), { cwd, env: { ...process.env, ...env } });
   const output = { stdout: "", stderr: "" };
   for (const name of ["stdout", "stderr"] as const)
     child[name].setEncoding("utf8").on("data", (text) => (output[name] += text));
@@ -43,12 +41,52 @@ export function start(
 
 export const exec = (command: string[], options?: SpawnOptions) => start(command, options).done;
 
-/** Runs the built binary, by default in the repository's root. */
-export const concordat = (args: string[], options?: SpawnOptions) => exec([process.execPath, CLI, ...args], options);
+/** Runs the built binary as a process, by default in the repository's root. For what only a process shows. */
+export const concordatProcess = (args: string[], options?: SpawnOptions) =>
+  exec([process.execPath, CLI, ...args], options);
+
+export interface MainOptions extends Omit<SpawnOptions, "input"> {
+  /** Stands for an interrupt. */
+  signal?: AbortSignal;
+}
+
+function setVariables(variables: Record<string, string | undefined>): void {
+  for (const [name, value] of Object.entries(variables)) {
+    if (value === undefined) delete process.env[name];
+    else process.env[name] = value;
+  }
+}
+
+async function callMain(args: string[], { cwd = ROOT, env = {}, signal = new AbortController().signal }: MainOptions) {
+  const output = { stdout: "", stderr: "" };
+  const collect = (name) => new PassThrough({ encoding: "utf8" }).on("data", (text) => (output[name] += text));
+  const io = { stdout: collect("stdout"), stderr: collect("stderr"), interruptSignal: () => signal };
+  const before = Object.fromEntries(Object.keys(env).map((name) => [name, process.env[name]]));
+  setVariables(env);
+  try {
+    const code = await inFolder(cwd, () => main(args, io));
+    await new Promise(setImmediate);
+    return { code, ...output };
+  } finally {
+    setVariables(before);
+  }
+}
+
+let lastCommand: Promise<unknown> = Promise.resolve();
+
+/**
+ * Runs a command line in this process. Commands take turns, since a process has one working directory and one environment.
+ * Node loads a module once, so a test that changes a suite's module between two commands needs `concordatProcess`.
+ */
+export function concordat(args: string[], options: MainOptions = {}): Promise<Ran> {
+  const done = lastCommand.then(() => callMain(args, options));
+  lastCommand = done.catch(() => {});
+  return done;
+}
 
 /** A run whose JSON report goes to stdout. `run` is that of the first implementation. */
-export async function runReport(args: string[], options?: SpawnOptions) {
-  const ran = await concordat(["run", ...args, "--reporter", "json"], options);
+export async function runReport(args: string[], options?: MainOptions, command = concordat) {
+  const ran = await command(["run", ...args, "--reporter", "json"], options);
   if (!ran.stdout) throw new Error(`no report; exit ${ran.code}: ${ran.stderr}`);
   const report = JSON.parse(ran.stdout);
   const [run] = report.runs;

@@ -5,14 +5,12 @@ import { unknownName } from "../../base/suggest.ts";
 import { shellWord } from "../../base/text.ts";
 import type { Subject, Texts } from "../../model/agreement-hooks.ts";
 import type { Case } from "../../model/case.ts";
+import type { Options } from "../../model/options.ts";
 import type { Suite } from "../../model/suite.ts";
 import { isListable } from "../../run/suite-kinds.ts";
 
-export interface MappingOptions {
-  operation?: string;
-  /** A path in the operation's input, such as `text` or `document.body`. */
-  field?: string;
-}
+/** `field` is a path in the operation's input, such as `text` or `document.body`. */
+export type MappingOptions = Options<"operation" | "field">;
 
 /** How the files of a corpus become calls. */
 export interface CorpusMapping extends Pick<Subject, "unit" | "takes" | "toCall"> {

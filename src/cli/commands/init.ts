@@ -1,16 +1,16 @@
 import { lstatSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import type { Command } from "commander";
 import { systemCause, UsageError } from "../../base/errors.ts";
 import { getOwn } from "../../base/json.ts";
 import { displayPath } from "../../base/paths.ts";
 import { unknownName } from "../../base/suggest.ts";
 import { printable, shellWord } from "../../base/text.ts";
 import { findSuiteFile } from "../../formats/suite-file.ts";
+import type { Streams } from "../../model/reporter.ts";
 import { PROTOCOL_NAMES, type ProtocolName } from "../../model/suite.ts";
 import { print } from "../../report/terminal.ts";
 import { findConfigFile } from "../../run/config.ts";
-import { withExample } from "../options.ts";
+import { defineCommand } from "../command.ts";
 import { ADAPTERS, SUITE_FILES } from "../templates/halving.ts";
 import { peerFiles } from "../templates/peer.ts";
 import { SERVER_FILES } from "../templates/server.ts";
@@ -34,7 +34,7 @@ function refuseExisting(paths: readonly string[]): never {
 }
 
 /** Writes all the files, or none of them. */
-function writeNew(folder: string, files: Readonly<Record<string, string>>): void {
+function writeNew(io: Streams, folder: string, files: Readonly<Record<string, string>>): void {
   const paths = Object.keys(files).map((name) => join(folder, name));
   try {
     const existing = paths.filter((path) => lstatSync(path, { throwIfNoEntry: false }));
@@ -47,7 +47,7 @@ function writeNew(folder: string, files: Readonly<Record<string, string>>): void
       ? error
       : new UsageError(`Cannot write in ${folder}: ${systemCause(error)}. Name another folder.`);
   }
-  for (const path of paths) print(`wrote ${printable(displayPath(path))}\n`);
+  for (const path of paths) print(io, `wrote ${printable(displayPath(path))}\n`);
 }
 
 function scaffoldFor(protocol: string | undefined): Scaffold {
@@ -57,35 +57,36 @@ function scaffoldFor(protocol: string | undefined): Scaffold {
   return scaffold;
 }
 
-function initSuite(folder: string, { files, implementation }: Scaffold): string[] {
+function initSuite(io: Streams, folder: string, { files, implementation }: Scaffold): string[] {
   const existing = findSuiteFile(folder);
   if (existing) refuseExisting([existing]);
   const { "concordat.config.yaml": _, ...withoutConfig } = files;
-  writeNew(folder, findConfigFile(folder) ? withoutConfig : files);
+  writeNew(io, folder, findConfigFile(folder) ? withoutConfig : files);
   const flags = `${shellWord(folder)} --impl ${shellWord(join(folder, implementation))}`;
   return [`concordat run ${flags}`, `concordat audit ${flags}`];
 }
 
-function initAdapter(folder: string, language: string): string[] {
+function initAdapter(io: Streams, folder: string, language: string): string[] {
   const template = getOwn(ADAPTERS, language);
   if (!template) throw new UsageError(`--adapter: ${unknownName("language", language, Object.keys(ADAPTERS))}`);
-  writeNew(folder, { [template.file]: template.text });
+  writeNew(io, folder, { [template.file]: template.text });
   const path = join(folder, template.file);
   const impl = `--impl ${shellWord(template.runner ? `${template.runner} ${shellWord(path)}` : path)}`;
   return [`concordat probe ${impl}`, `concordat run ${findSuiteFile(folder) ? shellWord(folder) : "SUITE"} ${impl}`];
 }
 
-export default function defineInit(command: Command): void {
-  command
-    .description("Scaffold a suite or an adapter; nothing is overwritten")
-    .argument("[folder]", "where to write", ".")
-    .option("--adapter <language>", `write an adapter in place of a suite: ${Object.keys(ADAPTERS).join(", ")}`)
-    .option("--protocol <name>", `write a suite and a small program that speaks: ${PROTOCOL_NAMES.join(", ")}`)
-    .action((folder: string, { adapter, protocol }: { adapter?: string; protocol?: string }) => {
-      if (adapter !== undefined && protocol !== undefined)
-        throw new UsageError("A suite with a --protocol needs no --adapter. Give one of the two.");
-      const next = adapter === undefined ? initSuite(folder, scaffoldFor(protocol)) : initAdapter(folder, adapter);
-      print(`\nNext:\n${next.map((line) => `  ${line}\n`).join("")}`);
-    });
-  withExample(command, "concordat init my-suite", "concordat init --adapter python", "concordat init --protocol http");
-}
+export default defineCommand({
+  description: "Scaffold a suite or an adapter; nothing is overwritten",
+  operands: { "[folder]": "where to write (default: .)" },
+  options: ["adapter", "protocol"],
+  choices: { adapter: Object.keys(ADAPTERS), protocol: PROTOCOL_NAMES },
+  examples: ["concordat init my-suite", "concordat init --adapter python", "concordat init --protocol http"],
+  async run({ operands: [folder = "."], flags: { adapter, protocol }, io }) {
+    if (adapter !== undefined && protocol !== undefined)
+      throw new UsageError("A suite with a --protocol needs no --adapter. Give one of the two.");
+    const next =
+      adapter === undefined ? initSuite(io, folder, scaffoldFor(protocol)) : initAdapter(io, folder, adapter);
+    print(io, `\nNext:\n${next.map((line) => `  ${line}\n`).join("")}`);
+    return 0;
+  },
+});

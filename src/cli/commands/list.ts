@@ -1,28 +1,23 @@
-import type { Command } from "commander";
 import { listOf } from "../../base/collections.ts";
 import { formatSource } from "../../base/problem.ts";
 import { plural, printable, printableJson } from "../../base/text.ts";
 import { standardOutput } from "../../files/output.ts";
 import type { Case } from "../../model/case.ts";
 import { type Claimed, resolveClaim } from "../../model/claim.ts";
+import { SELECTION_KEYS, SESSION_KEYS } from "../../model/options.ts";
 import { plannedSkip } from "../../model/planned-skip.ts";
+import type { Streams } from "../../model/reporter.ts";
 import type { SkipReason } from "../../model/result.ts";
 import { isInScope, scopeOf } from "../../model/revision-scope.ts";
 import type { Suite } from "../../model/suite.ts";
-import { interruptSignal } from "../../process/signals.ts";
 import { printToStderr, printWarning } from "../../report/terminal.ts";
 import { checkClaim } from "../../run/check-claim.ts";
 import { selectCases, toSelection } from "../../run/select.ts";
 import { type RunningImplementation, withSession } from "../../run/session.ts";
 import { requireListable } from "../../run/suite-kinds.ts";
 import { claimGatesOf } from "../../run/tally.ts";
-import {
-  addImplementationOptions,
-  addSelectionOptions,
-  addSuiteOptions,
-  resolveOptions,
-  withExample,
-} from "../options.ts";
+import { defineCommand, type Invocation } from "../command.ts";
+import { FORMAT_NAMES, formatFlagsFor, resolveOptions } from "../options.ts";
 
 /** For each implementation, why the case would be skipped. */
 type CasePlan = { name: string; skip: SkipReason | undefined }[];
@@ -44,34 +39,42 @@ function asLine({ id, source, gates, tags, skip, level, since, until }: Case, pl
 }
 
 /** An invalid claim fails a run. Here nothing is judged, so it is only told. */
-function claimsOf(started: readonly RunningImplementation[], suite: Suite): { name: string; claimed: Claimed }[] {
+function claimsOf(
+  started: readonly RunningImplementation[],
+  suite: Suite,
+  io: Streams,
+): { name: string; claimed: Claimed }[] {
   const scope = scopeOf(suite);
   const gates = claimGatesOf(suite, suite.cases, scope);
   return started.map(({ implementation: { name }, claim, redact }) => {
     for (const { message } of checkClaim(claim, gates, suite.version, scope.revisions).problems)
-      printWarning(`${name}: ${redact(message)}`);
+      printWarning(io, `${name}: ${redact(message)}`);
     return { name, claimed: resolveClaim(claim, suite) };
   });
 }
 
-async function list(path: string | undefined, command: Command): Promise<void> {
-  const options = await resolveOptions<{ json?: boolean }>(path, command);
+const KEYS = [...SESSION_KEYS, "config", ...SELECTION_KEYS, "json"] as const;
+
+async function list(invocation: Invocation<(typeof KEYS)[number]>): Promise<number> {
+  const { operands, flags, io } = invocation;
+  const { suite: path, options } = await resolveOptions(operands[0], invocation);
   // Only the flag asks for a plan, and not the config's implementations.
-  const impl: string[] = command.opts().impl ?? [];
-  const signal = interruptSignal();
-  await withSession(options.suite, { ...options, impl, signal }, async (session) => {
+  const { impl = [] } = flags;
+  const selection = toSelection(options);
+  const signal = io.interruptSignal();
+  return withSession(path, { ...options, impl, signal, io }, async (session) => {
     requireListable(session.suite, "`list`");
-    const indexes = selectCases(session.suite, toSelection(options));
+    const indexes = selectCases(session.suite, selection);
     const started = impl.length > 0 ? await session.start() : undefined;
     const suite = session.suiteFor(started ?? []);
     const scope = scopeOf(suite);
-    const claims = started && claimsOf(started, suite);
+    const claims = started && claimsOf(started, suite, io);
     // A plan accounts for every case. A plain list of a named revision has only that revision's.
     const cases = indexes
       .map((index) => suite.cases[index] as Case)
       .filter((testCase) => claims || options.revision === undefined || isInScope(testCase, scope));
     signal.throwIfAborted();
-    const output = standardOutput();
+    const output = standardOutput(io);
     for (const [index, testCase] of cases.entries()) {
       const plan = claims?.map(({ name, claimed }) => ({ name, skip: plannedSkip(testCase, claimed, scope) }));
       const end = index === cases.length - 1 ? "]" : ",";
@@ -81,16 +84,18 @@ async function list(path: string | undefined, command: Command): Promise<void> {
     }
     if (options.json && cases.length === 0) output.write("[]\n");
     output.commit();
-    for (const { message } of suite.warnings ?? []) printWarning(message);
-    printToStderr(`${plural(cases.length, "case")}\n`);
+    for (const { message } of suite.warnings ?? []) printWarning(io, message);
+    printToStderr(io, `${plural(cases.length, "case")}\n`);
+    return 0;
   });
 }
 
-export default function defineList(command: Command): void {
-  command
-    .description("Show the cases, or with --impl the plan")
-    .argument("[suite]", "a folder, a file or a package (default: .)");
-  for (const add of [addImplementationOptions, addSuiteOptions, addSelectionOptions]) add(command);
-  command.option("--json", "print a JSON list").action((path: string | undefined) => list(path, command));
-  withExample(command, "concordat list suite/ --profile core", "concordat list suite/ --impl ./adapter.mjs");
-}
+export default defineCommand({
+  description: "Show the cases, or with --impl the plan",
+  operands: { "[suite]": "a folder, a file or a package (default: .)" },
+  options: KEYS,
+  choices: { format: FORMAT_NAMES },
+  formatFlags: formatFlagsFor("tag"),
+  examples: ["concordat list suite/ --profile core", "concordat list suite/ --impl ./adapter.mjs"],
+  run: list,
+});

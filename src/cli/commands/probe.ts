@@ -1,31 +1,31 @@
-import type { Command } from "commander";
 import { printable } from "../../base/text.ts";
 import { findSuiteFile } from "../../formats/suite-file.ts";
+import { SESSION_KEYS } from "../../model/options.ts";
 import { type Observation, probe } from "../../probe/probe.ts";
-import { interruptSignal } from "../../process/signals.ts";
-import { print, stylerFor } from "../../report/terminal.ts";
-import { addImplementationOptions, addSuiteOptions, resolveOptions, withExample } from "../options.ts";
+import { print, type Styler, stylerFor } from "../../report/terminal.ts";
+import { defineCommand } from "../command.ts";
+import { FORMAT_NAMES, resolveOptions } from "../options.ts";
 
-function describe(observation: Observation): string {
-  const styled = stylerFor({});
+function describe(observation: Observation, styled: Styler): string {
   const message = observation.message.split("\n").map(printable).join("\n  ");
   if ("name" in observation) return `${styled("red", `✗ ${observation.name}:`)} ${message}`;
   return observation.level === "ok" ? `${styled("green", "✓")} ${message}` : `${styled("yellow", "note:")} ${message}`;
 }
 
-export default function defineProbe(command: Command): void {
-  command
-    .description("Check an adapter's wiring, and say what to mend")
-    .argument("[suite]", "a suite to take sample calls from");
-  addSuiteOptions(addImplementationOptions(command)).action(async (path: string | undefined) => {
-    const { suite, config: _, ...options } = await resolveOptions(path, command);
-    const hasSuite = path !== undefined || suite !== "." || findSuiteFile(".");
-    const { exitCode, observations } = await probe(hasSuite ? suite : undefined, {
-      ...options,
-      signal: interruptSignal(),
-    });
-    print(`${[...observations.map(describe), ...(exitCode === 0 ? ["The wiring is sound."] : [])].join("\n")}\n`);
-    process.exitCode = exitCode;
-  });
-  withExample(command, "concordat probe suite/ --impl 'python3 adapter.py'");
-}
+export default defineCommand({
+  description: "Check an adapter's wiring, and say what to fix",
+  operands: { "[suite]": "a suite to take sample calls from" },
+  options: [...SESSION_KEYS, "config"],
+  choices: { format: FORMAT_NAMES },
+  examples: ["concordat probe suite/ --impl 'python3 adapter.py'"],
+  async run(invocation) {
+    const { operands, io } = invocation;
+    const { suite, options } = await resolveOptions(operands[0], invocation);
+    const hasSuite = operands.length > 0 || suite !== "." || findSuiteFile(".");
+    const signal = io.interruptSignal();
+    const { exitCode, observations } = await probe(hasSuite ? suite : undefined, { ...options, signal, io });
+    const lines = observations.map((observation) => describe(observation, stylerFor({ io })));
+    print(io, `${[...lines, ...(exitCode === 0 ? ["The wiring is sound."] : [])].join("\n")}\n`);
+    return exitCode;
+  },
+});

@@ -1,23 +1,19 @@
 import { basename } from "node:path";
-import { Command } from "commander";
 import { listOf } from "../../base/collections.ts";
 import { UsageError } from "../../base/errors.ts";
 import { useTesting } from "../../documents/testing/install.ts";
 import { type Adapter, failure } from "../../model/adapter.ts";
+import { ADAPTER_KEYS } from "../../model/options.ts";
 import type { Suite } from "../../model/suite.ts";
-import { interruptSignal } from "../../process/signals.ts";
-import { reporterDestinations, withDefaultReporter } from "../../run/reporters.ts";
+import { REPORTER_NAMES, reporterDestinations, withDefaultReporter } from "../../run/reporters.ts";
 import { implementationsOf, type SessionOptions } from "../../run/session.ts";
-import {
-  addDocumentOptions,
-  checkDocumentFlags,
-  type DocumentFlags,
-  journalFor,
-  printDocuments,
-} from "../document-run.ts";
-import { addImplementationOptions, addReporterOption, resolveOptions, withExample } from "../options.ts";
+import { defineCommand, type Flags, type Invocation } from "../command.ts";
+import { checkDocumentFlags, DOCUMENT_KEYS, journalFor, printDocuments } from "../document-run.ts";
+import { firstFlagOf } from "../flags.ts";
+import { resolveOptions } from "../options.ts";
 
-type TestFlags = DocumentFlags & { reporter?: string[]; impl?: string[]; timeout?: string };
+const KEYS = [...DOCUMENT_KEYS, "reporter", "impl", ...ADAPTER_KEYS] as const;
+type Key = (typeof KEYS)[number];
 
 /** A run needs an implementation. This one claims everything, so that no test is skipped, and is never called. */
 const NO_IMPLEMENTATION: Adapter & { name: string } = {
@@ -29,7 +25,7 @@ const NO_IMPLEMENTATION: Adapter & { name: string } = {
 
 function testCommand(
   paths: readonly string[],
-  { componentDir = [], timeout }: TestFlags,
+  { componentDir = [], timeout }: Flags<Key>,
   options: SessionOptions,
 ): string[] {
   const files = paths.map((path) => (path.startsWith("-") ? `./${path}` : path));
@@ -38,7 +34,8 @@ function testCommand(
   return ["test", ...files, ...flags.flatMap(([flag, values]) => values.flatMap((value) => [flag, value]))];
 }
 
-async function reportDocuments(paths: string[], flags: TestFlags, command: Command): Promise<void> {
+async function reportDocuments(invocation: Invocation<Key>): Promise<number> {
+  const { operands: paths, flags, io } = invocation;
   const { impl, raw, journal } = flags;
   if (raw)
     throw new UsageError(
@@ -48,13 +45,13 @@ async function reportDocuments(paths: string[], flags: TestFlags, command: Comma
     throw new UsageError(
       "--journal would replay the implementation's answers in place of asking it. Leave out --journal or --impl.",
     );
-  const options = impl ? await resolveOptions(paths[0], command) : { impl: NO_IMPLEMENTATION };
+  const options = impl ? (await resolveOptions(paths[0], invocation)).options : { impl: NO_IMPLEMENTATION };
   const reporter = withDefaultReporter(flags.reporter ?? []);
   checkDocumentFlags(paths, flags, reporterDestinations(reporter));
   const documents = {
     paths,
     componentDirs: flags.componentDir,
-    stream: journalFor(flags),
+    stream: journalFor(flags, io),
     hasImplementation: impl !== undefined,
   };
   const [{ streamRun }, { discoverTests }] = await Promise.all([
@@ -69,26 +66,23 @@ async function reportDocuments(paths: string[], flags: TestFlags, command: Comma
     cases: [],
     kind: { tag: "discovered", discover: (discovery) => discoverTests(documents, discovery) },
   };
-  process.exitCode = await streamRun(suite, { ...options, reporter, signal: interruptSignal() });
+  return streamRun(suite, { ...options, reporter, signal: io.interruptSignal(), io });
 }
 
-export default function defineTest(command: Command): void {
-  command.description("Run Markdown documents with their tests").argument("<docs...>", "Markdown files");
-  addImplementationOptions(addReporterOption(addDocumentOptions(command))).action(
-    (paths: string[], flags: TestFlags) => {
-      const idle = flags.impl
-        ? undefined
-        : addImplementationOptions(new Command()).options.find((one) => one.attributeName() in flags);
-      if (idle) throw new UsageError(`${idle.long} is for an implementation. Name one with --impl.`);
-      return flags.reporter || flags.impl
-        ? reportDocuments(paths, flags, command)
-        : printDocuments(paths, flags, useTesting);
-    },
-  );
-  withExample(
-    command,
+export default defineCommand({
+  description: "Run Markdown documents with their tests",
+  operands: { "<docs...>": "Markdown files" },
+  options: KEYS,
+  choices: { reporter: REPORTER_NAMES },
+  examples: [
     "concordat test README.md",
     "concordat test docs/*.md --reporter tap",
     "concordat test spec.md --impl ./adapter.mjs",
-  );
-}
+  ],
+  run(invocation) {
+    const { operands, flags, io } = invocation;
+    const idle = flags.impl ? undefined : firstFlagOf(flags, ADAPTER_KEYS);
+    if (idle) throw new UsageError(`${idle} is for an implementation. Name one with --impl.`);
+    return flags.reporter || flags.impl ? reportDocuments(invocation) : printDocuments(operands, flags, io, useTesting);
+  },
+});

@@ -1,4 +1,4 @@
-import type { Command } from "commander";
+import { parseAdapterSettings } from "../../adapters/settings.ts";
 import { groupBy } from "../../base/collections.ts";
 import { isUsageError } from "../../base/errors.ts";
 import type { JsonObject } from "../../base/json.ts";
@@ -6,22 +6,17 @@ import type { Problem } from "../../base/problem.ts";
 import { clip, firstOf, plural, printable, printableJson } from "../../base/text.ts";
 import { mentions } from "../../formats/mentions.ts";
 import { claimant } from "../../model/claim.ts";
-import { interruptSignal } from "../../process/signals.ts";
+import { SESSION_KEYS } from "../../model/options.ts";
 import { describeSummary } from "../../report/describe.ts";
 import { suiteTitle } from "../../report/describe-report.ts";
 import { print, type Styler, stylerFor } from "../../report/terminal.ts";
 import { whyIncomplete } from "../../stored/derive.ts";
 import { reportFiles } from "../../stored/read-report.ts";
 import { type Verification, verifier } from "../../stored/verify/verify.ts";
-import { complain } from "../ending.ts";
-import { addImplementationOptions, addSuiteOptions, once, resolveOptions, withExample } from "../options.ts";
+import { complain, defineCommand, type Invocation } from "../command.ts";
+import { FORMAT_NAMES, resolveOptions } from "../options.ts";
 
-interface VerifyFlags {
-  suite?: string;
-  impl?: string[];
-  complete?: boolean;
-  json?: boolean;
-}
+const KEYS = ["suite", "complete", "json", ...SESSION_KEYS, "config"] as const;
 
 /** A report's first key, or the two that stand together once its keys are sorted. */
 const REPORT_MARK = /^[^[{]{0,9}\{\s*"concordat"\s*:|"complete"\s*:\s*\w+\s*,\s*"concordat"\s*:/;
@@ -81,16 +76,20 @@ function splitArguments(
   return { files: words.slice(0, -1), path: last };
 }
 
-async function verifyFiles(words: string[], flags: VerifyFlags, command: Command): Promise<number> {
-  const { files: named, path } = splitArguments(words, flags.suite);
+async function verifyFiles(invocation: Invocation<(typeof KEYS)[number]>): Promise<number> {
+  const { operands, flags, io } = invocation;
+  const { files: named, path } = splitArguments(operands, flags.suite);
   const files = await reportFiles(named);
-  const { suite, config: _, json, impl, ...options } = await resolveOptions<VerifyFlags>(path, command);
+  const { suite, options: given } = await resolveOptions(path, invocation);
+  const { json, impl, ...options } = given;
   // Only the flag asks for a rerun, and a config's `impl` does not.
   const reruns = flags.impl !== undefined;
+  // Without a rerun nothing else reads these values, and a bad one is refused all the same.
+  if (!reruns) parseAdapterSettings(options);
   const hasSuite = path !== undefined || suite !== "." || reruns;
-  const signal = interruptSignal();
-  const verify = verifier(hasSuite ? suite : undefined, { ...options, impl: reruns ? impl : undefined, signal });
-  const styled = stylerFor({});
+  const signal = io.interruptSignal();
+  const verify = verifier(hasSuite ? suite : undefined, { ...options, impl: reruns ? impl : undefined, signal, io });
+  const styled = stylerFor({ io });
   const isOne = files.length === 1 && files[0] === named[0];
   const verdicts: FileVerdict[] = [];
   for (const file of files) {
@@ -99,44 +98,40 @@ async function verifyFiles(words: string[], flags: VerifyFlags, command: Command
       verdicts.push(toVerdict(file, verification));
       if (!json)
         print(
+          io,
           `${verificationLines(isOne ? "Report" : `${file}: a report`, verification, styled).join("\n")}\n${isOne ? "" : "\n"}`,
         );
     } catch (error) {
       if (!isUsageError(error) || signal.aborted) throw error;
-      if (!verdicts.some((earlier) => earlier.error === error.message)) complain(error.message);
+      if (!verdicts.some((earlier) => earlier.error === error.message)) complain(io, error.message);
       verdicts.push({ file, ok: false, error: error.message });
     }
   }
   const refused = verdicts.filter(({ ok }) => !ok).map(({ file }) => file);
   const closing = `${files.length - refused.length} of ${plural(files.length, "report")} verified.`;
-  if (json) print(`${printableJson({ ok: refused.length === 0, reports: verdicts }, 2)}\n`);
+  if (json) print(io, `${printableJson({ ok: refused.length === 0, reports: verdicts }, 2)}\n`);
   else if (!isOne)
     print(
+      io,
       `${refused.length > 0 ? styled("red", `${closing} Not verified: ${refused.join(", ")}`) : styled("green", closing)}\n`,
     );
   if (verdicts.some(({ error }) => error !== undefined)) return 2;
   return refused.length > 0 ? 1 : 0;
 }
 
-export default function defineVerify(command: Command): void {
-  command
-    .description("Check published reports: by themselves, against their suite, and with --impl by running them again")
-    .usage("[options] <reports...> [suite]")
-    .argument(
-      "<reports...>",
+export default defineCommand({
+  description: "Check published reports: by themselves, against their suite, and with --impl by running them again",
+  usage: "[options] <reports...> [suite]",
+  operands: {
+    "<reports...>":
       "files written by --reporter json=FILE, or folders of them, and then their suite (default: the config's; with --impl, .)",
-    )
-    .option("--suite <path>", "the suite, so that every other argument is a report", once)
-    .option("--complete", "exit 1 for a report that is filtered, partial or has cases not run")
-    .option("--json", "print the verdicts as JSON");
-  for (const add of [addImplementationOptions, addSuiteOptions]) add(command);
-  command.action(async (words: string[], flags: VerifyFlags) => {
-    process.exitCode = await verifyFiles(words, flags, command);
-  });
-  withExample(
-    command,
+  },
+  options: KEYS,
+  choices: { format: FORMAT_NAMES },
+  examples: [
     "concordat verify report.json suite/",
     "concordat verify report.json suite/ --impl 'python3 adapter.py'",
     "concordat verify reports/ --suite suite/ --complete --json",
-  );
-}
+  ],
+  run: verifyFiles,
+});

@@ -1,11 +1,12 @@
 import { builtFile, displayPath } from "../../base/paths.ts";
 import { clip, printable } from "../../base/text.ts";
+import type { Streams } from "../../model/reporter.ts";
 import { Child, describeExit, type Exit } from "../../process/child.ts";
 import { environmentWith } from "../../process/command.ts";
 import { INTERRUPTED } from "../../process/signals.ts";
 import { printToStderr } from "../../report/terminal.ts";
 import type { RunRequest } from "../../run/stream-run.ts";
-import { complain } from "../ending.ts";
+import { complain } from "../command.ts";
 import { type WatchTargets, watchTargets } from "./targets.ts";
 import { Watcher } from "./watcher.ts";
 
@@ -27,14 +28,13 @@ function tellWatcher(targets: WatchTargets): Promise<void> {
 }
 
 /** Tells the watching process what this run reads: at once what the options name, and later what the suite was loaded from. */
-export async function announceTargets(suite: string, options: RunRequest): Promise<RunRequest> {
+export function targetAnnouncer(suite: string, options: RunRequest): RunRequest["onInputs"] {
   const targets = watchTargets(suite, options);
-  await tellWatcher(targets);
-  return { ...options, onInputs: (files) => tellWatcher({ ...targets, files: [...targets.files, ...files] }) };
+  return (files) => tellWatcher({ ...targets, files: [...targets.files, ...files] });
 }
 
-async function runOnce(signal: AbortSignal): Promise<{ exit: Exit; told?: WatchTargets }> {
-  const child = new Child([process.execPath, ...process.execArgv, builtFile("cli.js"), ...process.argv.slice(2)], {
+async function runOnce(args: readonly string[], signal: AbortSignal): Promise<{ exit: Exit; told?: WatchTargets }> {
+  const child = new Child([process.execPath, ...process.execArgv, builtFile("cli.js"), ...args], {
     env: environmentWith({ [WATCHED]: "1" }),
     stdio: ["ignore", "inherit", "inherit", "ipc"],
   });
@@ -49,20 +49,21 @@ async function runOnce(signal: AbortSignal): Promise<{ exit: Exit; told?: WatchT
 }
 
 /** Runs again at each change until it is interrupted. Gives up only when the first run's options are unusable. */
-export async function watch(signal: AbortSignal): Promise<number> {
+export async function watch(args: readonly string[], io: Streams, signal: AbortSignal): Promise<number> {
   const watcher = new Watcher();
   let targets: WatchTargets | undefined;
   while (!signal.aborted) {
     const startedAt = Date.now();
-    const { exit, told = targets } = await runOnce(signal);
+    const { exit, told = targets } = await runOnce(args, signal);
     if (signal.aborted) break;
-    if (exit.kind !== "code") complain(`the run did not finish: ${describeExit(exit).message}`);
+    if (exit.kind !== "code") complain(io, `the run did not finish: ${describeExit(exit).message}`);
     if (!told) return (exit.kind === "code" && exit.code) || 2;
     // A suite that did not load has not told its files, and the one that broke it may be among the earlier ones.
     targets = { ...told, files: [...new Set([...told.files, ...(targets?.files ?? [])])] };
-    printToStderr("\nWatching for changes. Ctrl-C stops.\n");
+    printToStderr(io, "\nWatching for changes. Ctrl-C stops.\n");
     const changed = await watcher.changesSince(startedAt, targets, signal);
-    if (changed.length > 0) printToStderr(`Changed: ${printable(clip(changed.map(displayPath).join(", "), 200))}\n\n`);
+    if (changed.length > 0)
+      printToStderr(io, `Changed: ${printable(clip(changed.map(displayPath).join(", "), 200))}\n\n`);
   }
   return INTERRUPTED;
 }

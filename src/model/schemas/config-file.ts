@@ -1,5 +1,14 @@
 import * as z from "zod";
-import type { AdapterOptions, Config, ProductOptions, SelectionOptions, SuiteOptions } from "../config.ts";
+import {
+  CONFIG_KEYS,
+  type NamedImplementation,
+  OPTIONS,
+  type OptionKey,
+  type OptionType,
+  type OptionTypeOf,
+  type OptionValues,
+  SESSION_KEYS,
+} from "../options.ts";
 import { LEVELS } from "../rule.ts";
 import { amount, fields, name, names, text } from "./common.ts";
 
@@ -7,73 +16,45 @@ import { amount, fields, name, names, text } from "./common.ts";
 export type ShapeOf<Options> = Record<keyof Options, z.ZodType>;
 
 const variables = z.record(z.string(), z.union([text, z.boolean().transform(String)]));
-
-const productOptions = {
-  claim: z
-    .record(z.string(), z.unknown())
-    .optional()
-    .describe("The claim of a server or a peer, which is never asked for one"),
-  ready: z
-    .string()
-    .regex(/^\//, "expected a path that starts with /, such as /health")
-    .optional()
-    .describe("A path that answers 2xx once the server is ready"),
-} satisfies ShapeOf<ProductOptions>;
-
-const revision = name.optional().describe("The default is the claim's spec_version, else the newest");
+const claim = z.record(z.string(), z.unknown());
+const urlPath = z.string().regex(/^\//, "expected a path that starts with /, such as /health");
 
 const implementation = fields({
-  command: z.union([name, z.array(text).min(1)]).describe("Any target of --impl, or the words of a command"),
+  command: z.union([name, z.array(text).min(1)]).describe("any target of --impl, or the words of a command"),
   env: variables.optional(),
   cwd: name.optional(),
-  known: name.optional().describe("This implementation's known failures"),
-  ...productOptions,
-});
+  known: name.optional().describe("this implementation's known failures"),
+  claim: claim.optional().describe(OPTIONS.claim.help),
+  ready: urlPath.optional().describe(OPTIONS.ready.help),
+} satisfies ShapeOf<NamedImplementation>);
 
-export const suiteOptions = {
-  format: name.optional(),
-  set: variables.optional().describe("Format options"),
-} satisfies ShapeOf<SuiteOptions>;
+const SCHEMAS: { [Type in OptionType]: z.ZodType<OptionValues[Type]> } = {
+  switch: z.boolean(),
+  text: name,
+  list: names,
+  count: amount.refine((value) => Number.isSafeInteger(value) && value >= 0, "expected a whole number"),
+  duration: name,
+  size: name,
+  level: z.enum(LEVELS),
+  settings: variables,
+  digest: z.string().regex(/^sha256:[0-9a-f]{64}$/, "expected sha256: and 64 hexadecimal digits"),
+  urlPath,
+  claim,
+  implementations: z.record(
+    z.string().regex(/^[\w.-]+$/),
+    z.union([implementation, name.transform((command) => ({ command }))]),
+  ),
+};
 
-export const adapterOptions = {
-  implementations: z
-    .record(z.string().regex(/^[\w.-]+$/), z.union([implementation, name.transform((command) => ({ command }))]))
-    .optional(),
-  timeout: name.optional().describe("For each call: 500ms, 2s; a bare number is seconds"),
-  startTimeout: name.optional().describe("For a server to become ready; the default is 30s"),
-  maxAnswer: name.optional().describe("The largest answer, such as 64MiB"),
-  jobs: amount.optional(),
-  header: names.optional().describe("For HTTP: 'Name: value'"),
-  ...productOptions,
-} satisfies ShapeOf<AdapterOptions>;
+type OptionSchemas<Keys extends OptionKey> = { [Key in Keys]: z.ZodOptional<(typeof SCHEMAS)[OptionTypeOf<Key>]> };
 
-export const selectionOptions = {
-  filter: names.optional(),
-  exclude: names.optional(),
-  rule: names.optional(),
-  profile: names.optional(),
-  tag: names.optional(),
-  shard: name.optional().describe("I/N"),
-} satisfies ShapeOf<SelectionOptions>;
+/** The schemas of these options, by their keys. */
+export function optionSchemas<Key extends OptionKey>(keys: readonly Key[]): OptionSchemas<Key> {
+  const schemaOf = (key: Key): z.ZodType => SCHEMAS[OPTIONS[key].type].optional().describe(OPTIONS[key].help);
+  return Object.fromEntries(keys.map((key) => [key, schemaOf(key)])) as OptionSchemas<Key>;
+}
 
-export const configKeys = {
-  suite: name.optional(),
-  digest: z
-    .string()
-    .regex(/^sha256:[0-9a-f]{64}$/, "expected sha256: and 64 hexadecimal digits")
-    .optional()
-    .describe("The digest that the suite must have: sha256:…"),
-  impl: names.optional().describe("The default is every named implementation"),
-  ...suiteOptions,
-  ...adapterOptions,
-  ...selectionOptions,
-  revision,
-  require: z.enum(LEVELS).optional().describe("The lowest level at which a fail counts; the default is must"),
-  noSkip: z.boolean().optional(),
-  known: names.optional().describe("Lists of known failures"),
-  record: name.optional(),
-  reporter: names.optional().describe("NAME or NAME=FILE"),
-} satisfies ShapeOf<Config>;
+const configKeys = optionSchemas(CONFIG_KEYS);
 
 export const configSchema = fields({ $schema: z.string().optional(), ...configKeys });
 
@@ -89,20 +70,19 @@ function oneOrSeveral(what: string): z.ZodType {
 
 /** What every function of the library that starts implementations takes. */
 export const sessionOptions = {
-  ...suiteOptions,
-  ...adapterOptions,
-  revision,
+  ...optionSchemas(SESSION_KEYS),
   impl: oneOrSeveral("a target or an adapter"),
   inputs: z.array(z.string()).optional(),
   signal: z.custom((value) => isObject(value) && "aborted" in value, "expected an AbortSignal").optional(),
+  io: z
+    .custom((value) => isObject(value) && "stdout" in value && "stderr" in value, "expected { stdout, stderr }")
+    .optional(),
 };
 
 /** `run` takes a config whole. */
 export const runOptions = {
   ...configKeys,
   ...sessionOptions,
+  ...optionSchemas(["updateKnown", "updateExpected", "config"]),
   reporter: oneOrSeveral("NAME, NAME=FILE or a reporter"),
-  updateKnown: z.boolean().optional(),
-  updateExpected: z.boolean().optional(),
-  config: name.optional(),
 };

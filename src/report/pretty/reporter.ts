@@ -97,7 +97,7 @@ function closingLine(
 
 export default function pretty(output: Output): Reporter {
   const styled = stylerFor(output);
-  const progress = new ProgressLine();
+  const progress = new ProgressLine(output.io);
   // A file of this text is a log too.
   const print = (lines: readonly string[]): void => output.writeVerbatim(withoutCiCommands(`${lines.join("\n")}\n`));
   let start: ReportStart;

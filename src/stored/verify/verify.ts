@@ -1,11 +1,10 @@
-import * as z from "zod";
 import { UsageError } from "../../base/errors.ts";
 import { equalityKey } from "../../base/json.ts";
 import { plural, shellWord } from "../../base/text.ts";
 import { DETECTORS } from "../../formats/registry.ts";
 import type { SuiteOptions } from "../../model/config.ts";
 import type { Report } from "../../model/report.ts";
-import { sessionOptions } from "../../model/schemas/config-file.ts";
+import { optionSchemas, sessionOptions } from "../../model/schemas/config-file.ts";
 import type { Suite } from "../../model/suite.ts";
 import { checkOptions, checkSuiteArgument } from "../../run/check-options.ts";
 import { loadSuiteFor, type SessionOptions } from "../../run/session.ts";
@@ -109,7 +108,7 @@ export function verifier(
   options: VerifyOptions,
 ): (source: Report | string) => Promise<Verification> {
   if (suite !== undefined) checkSuiteArgument(suite);
-  checkOptions(options, { ...sessionOptions, complete: z.boolean().optional() });
+  checkOptions(options, { ...sessionOptions, ...optionSchemas(["complete"]) });
   const loads = new Map<string, Promise<Suite>>();
   const loadOnce = (path: string, how: SuiteOptions): Promise<Suite> => {
     const key = equalityKey(how);

@@ -1,0 +1,2 @@
+export { runAsProcess } from "../cli/ending.ts";
+export { main } from "../cli/program.ts";

@@ -31,6 +31,8 @@ import { isDefaultSuiteFile, isSuiteFileName, mergeSettings } from "./suite-file
 export interface LoadOptions extends SuiteOptions {
   /** The run's lists of known failures, so that an empty one among the suite's files is not taken for a case file. */
   known?: string | readonly string[];
+  /** Stops the fetching of an `upstream`. */
+  signal?: AbortSignal;
 }
 
 /** One format loading one suite, and the problems found on the way. */
@@ -47,9 +49,13 @@ class Loading implements LoadContext {
   /** The keys of the suite file that the format has declared or asked for. */
   readonly keysRead: Set<string | symbol>;
 
-  constructor({ path, format, suiteFile }: LocatedSuite, { set = {}, known }: LoadOptions, files: Set<string>) {
+  constructor(
+    { path, format, suiteFile, set: pinned }: LocatedSuite,
+    { set = {}, known }: LoadOptions,
+    files: Set<string>,
+  ) {
     this.path = path;
-    this.options = { ...suiteFile?.settings.set, ...mapValues(set, String) };
+    this.options = { ...suiteFile?.settings.set, ...pinned, ...mapValues(set, String) };
     this.files = files;
     this.knownLists = listOf(known).map((file) => resolve(file));
     this.problems = [...(suiteFile?.problems ?? [])];
@@ -136,7 +142,7 @@ function checkSuiteFile(
 }
 
 /** A suite has one format, so files of cases that lie where the default format would look for them first would never run. */
-async function refuseOtherCases({ path, suiteFile, files, fault }: Loading, format: Format): Promise<void> {
+async function refuseOtherCases({ path, suiteFile, files, fault }: LoadContext, format: Format): Promise<void> {
   const folders = [
     path,
     ...listOf(suiteFile && isDefaultSuiteFile(basename(suiteFile.path)) ? dirname(suiteFile.path) : undefined),
@@ -169,10 +175,10 @@ function bySource({ source: a }: FileProblem, { source: b }: FileProblem): numbe
 }
 
 async function readSuite(name: string, options: LoadOptions, log: ReadLog): Promise<Suite> {
-  const located = await locateSuite(name, options.format);
+  const located = await locateSuite(name, options.format, options.signal);
   const { path, format, suiteFile } = located;
   const loading = new Loading(located, options, log.files);
-  const { cases: given, codeTexts = [], ...loaded } = await runFormat(format, loading);
+  const { cases: given, codeTexts = [], baseEnv, ...loaded } = await runFormat(format, loading);
   const expectsPatterns = given.length > 0 && given.every((testCase) => !("check" in testCase));
   const merged = mergeSettings({ expectsPatterns, ...loading.implied, ...loaded }, suiteFile);
   const cases = given.map((testCase) => toCase(testCase, loading, merged));
@@ -188,6 +194,7 @@ async function readSuite(name: string, options: LoadOptions, log: ReadLog): Prom
   if (!isBuiltIn(format))
     for (const file of new Set(cases.map(({ source }) => source.file))) log.files.add(resolve(file));
   else if (format.name !== DEFAULT_FORMAT && loading.problems.length === 0) await refuseOtherCases(loading, format);
+  else if (suiteFile?.settings.upstream) await refuseOtherCases({ ...loading, path: dirname(suiteFile.path) }, format);
   // A built-in format knows some capabilities of other people's suites, and only the suite itself can list them all.
   const declared = isBuiltIn(format) ? { ...merged, capabilities: suiteFile?.settings.capabilities } : merged;
   const root = suiteFile ? dirname(suiteFile.path) : (merged.root ?? (isFolder(path) ? path : dirname(path)));
@@ -217,7 +224,9 @@ async function readSuite(name: string, options: LoadOptions, log: ReadLog): Prom
     format: format.name,
     invocation: { suite: name, format: options.format, set },
     files: [...log.files],
+    env: baseEnv ? { ...baseEnv, ...env } : env,
     code,
+    upstream: located.upstream,
   };
 }
 

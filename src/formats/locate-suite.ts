@@ -1,10 +1,13 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, resolve } from "node:path";
+import { FileError } from "../base/errors.ts";
 import { isFolder, isScript } from "../base/paths.ts";
+import { errorInFile } from "../files/data-file.ts";
 import { importUserModule } from "../files/import-module.ts";
 import { findInstalled, resolvePackage } from "../files/packages.ts";
 import { fileError } from "../files/read.ts";
 import type { Format } from "../model/format.ts";
+import type { Upstream } from "../model/report.ts";
 import { DEFAULT_FORMAT, DETECTORS, loadFormat } from "./registry.ts";
 import { findSuiteFile, isSuiteFileName, readSuiteFile, readSuiteFileNearby, type SuiteFile } from "./suite-file.ts";
 
@@ -13,6 +16,9 @@ export interface LocatedSuite {
   path: string;
   format: Format;
   suiteFile?: SuiteFile;
+  upstream?: Upstream;
+  /** The options of a file that pins the suite, which lie over the suite's own. */
+  set?: Readonly<Record<string, string>>;
 }
 
 /** What the name would import. A package's main module is mostly its library, so a package that is itself a suite comes before that. */
@@ -38,8 +44,29 @@ function findPath(name: string, from = "."): string {
   );
 }
 
+/** An upstream that has a suite file of its own is run as that file says, and the local one only pins it. */
+async function locatePinned(
+  { data, settings, overrides, formatKeys, problems }: SuiteFile,
+  path: string,
+  formatName: string | undefined,
+  signal?: AbortSignal,
+): Promise<LocatedSuite> {
+  const unused = [...Object.keys(overrides), ...formatKeys].map((key) => ({
+    path: [key],
+    message: `the upstream has a suite file of its own, so \`${key}\` cannot be set here. Remove it, or name the files under \`cases\`.`,
+  }));
+  const faults = [...problems, ...errorInFile(data, unused).problems];
+  if (faults.length > 0) throw new FileError(faults);
+  const located = await locateSuite(path, formatName ?? settings.format, signal);
+  return { ...located, set: { ...located.set, ...settings.set } };
+}
+
 /** Finds a suite's cases, its format and its suite file, from the name that a user gave. */
-export async function locateSuite(name: string, formatName: string | undefined): Promise<LocatedSuite> {
+export async function locateSuite(
+  name: string,
+  formatName: string | undefined,
+  signal?: AbortSignal,
+): Promise<LocatedSuite> {
   const given = findPath(name);
   if (isScript(given) && !isFolder(given)) {
     const exported = (await importUserModule(given)).default;
@@ -56,10 +83,14 @@ export async function locateSuite(name: string, formatName: string | undefined):
   }
   const suiteFile = await readSuiteFile(found);
   const folder = dirname(suiteFile.path);
-  const { format, path: casesPath, cases } = suiteFile.settings;
-  const path = casesPath === undefined ? folder : findPath(casesPath, folder);
-  if (formatName !== undefined) return { path, suiteFile, format: await loadFormat(formatName, ".") };
+  const { format, path: casesPath, cases, upstream: pin } = suiteFile.settings;
+  const { path, upstream } = pin
+    ? await (await import("./upstream/open.ts")).openUpstream(suiteFile, pin, signal)
+    : { path: casesPath === undefined ? folder : findPath(casesPath, folder), upstream: undefined };
+  if (upstream && cases === undefined && findSuiteFile(path) !== undefined)
+    return { ...(await locatePinned(suiteFile, path, formatName, signal)), upstream };
+  if (formatName !== undefined) return { path, suiteFile, upstream, format: await loadFormat(formatName, ".") };
   const recognised =
     format ?? (cases === undefined ? DETECTORS.find((detector) => detector.recognises?.(path))?.name : undefined);
-  return { path, suiteFile, format: await loadFormat(recognised ?? DEFAULT_FORMAT, folder) };
+  return { path, suiteFile, upstream, format: await loadFormat(recognised ?? DEFAULT_FORMAT, folder) };
 }

@@ -46,6 +46,20 @@ export const loadingKeys = {
   $schema: z.string().optional(),
   format: name.optional().describe("The format of the cases, where the layout does not tell"),
   path: name.optional().describe("Where the cases of another format are, relative to this file"),
+  upstream: fields({
+    git: name.describe("The repository's address, or its path from this file"),
+    commit: name.pipe(
+      z
+        .string()
+        .regex(
+          /^([\da-f]{40}|[\da-f]{64})$/i,
+          "expected a full hash, since a branch, a tag or a short hash can change its meaning. `git rev-parse NAME` in a clone gives it",
+        )
+        .toLowerCase(),
+    ),
+  })
+    .optional()
+    .describe("A commit of a git repository, in which `cases.files` and `path` start"),
   set: variables.optional().describe("Format options"),
 };
 

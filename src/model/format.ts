@@ -45,6 +45,8 @@ export interface LoadedSuite extends WrittenSettings {
   cases: readonly (Case | PatternCase)[];
   /** Code of the suite that is in no module. The digest of its code covers it. */
   codeTexts?: readonly string[];
+  /** Variables that even out the machine's own settings. `env` lies over them, and no digest covers them. */
+  baseEnv?: Readonly<Record<string, string>>;
 }
 
 export interface Format {

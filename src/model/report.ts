@@ -32,6 +32,12 @@ export interface RevisionScope {
   revisions?: string[];
 }
 
+/** The commit of a git repository that a suite's cases come from. */
+export interface Upstream {
+  git: string;
+  commit: string;
+}
+
 export interface SuiteInfo extends RevisionScope {
   name: string;
   version?: string;
@@ -40,6 +46,8 @@ export interface SuiteInfo extends RevisionScope {
   digest: string;
   /** The digest of the suite's own modules, where it has any. */
   code?: string;
+  /** Its address has no login. */
+  upstream?: Upstream;
   /** Cases in the whole suite, selected or not, those of other revisions too. */
   total: number;
 }

@@ -151,6 +151,7 @@ export interface CommonSuiteDefinition
   version?: string;
   format?: string;
   path?: string;
+  upstream?: { git: string; commit: string };
   set?: Readonly<Record<string, string | boolean>>;
   emptyClaim?: EmptyClaim;
   cases?: Names | CaseFiles | readonly CaseDefinition[];

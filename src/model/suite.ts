@@ -5,7 +5,7 @@ import type { AuditSettings, SpecText } from "./audit-settings.ts";
 import type { Case, CaseInfo, Mismatch } from "./case.ts";
 import type { ClaimRules } from "./claim.ts";
 import type { AdapterSettings, Implementation } from "./implementation.ts";
-import type { RunInvocation } from "./report.ts";
+import type { RunInvocation, Upstream } from "./report.ts";
 import type { Result } from "./result.ts";
 import type { TransportHooks } from "./transport-hooks.ts";
 
@@ -92,4 +92,5 @@ export interface Suite extends Omit<SuiteSettings, "discover" | "drive"> {
   files?: readonly string[];
   /** A digest of the suite's own modules and what they import by a relative path. Undefined when it has none. */
   code?: string;
+  upstream?: Upstream;
 }

@@ -59,6 +59,7 @@ function facts(run: StatedRun, { suite, require: required }: Statement): string[
     ...(options.length > 0 ? [`Suite options: ${options.join(", ")}`] : []),
     ...(suite.revision === undefined ? [] : [`Revision: ${suite.revision}`]),
     ...(required ? [`Required level: ${required.toUpperCase()}`] : []),
+    ...(suite.upstream ? [`Upstream: ${suite.upstream.git} at ${suite.upstream.commit}`] : []),
     `Suite digest: ${suite.digest}`,
     ...(suite.code ? [`Digest of the suite's code: ${suite.code}`] : []),
     `Results: ${describeSummary(run.summary)}`,

@@ -94,6 +94,7 @@ function propertiesOf({ claim, verdicts }: RunTotals, start: ReportStart): strin
     { name: "implementation", value: claimant(claim) },
     { name: "suite", value: suiteTitle(suite) },
     { name: "digest", value: suite.digest },
+    ...(suite.upstream ? [{ name: "upstream", value: `${suite.upstream.git} ${suite.upstream.commit}` }] : []),
     ...(invocation.require ? [{ name: "require", value: invocation.require }] : []),
     ...(partial ? [{ name: "partial", value: partial }] : []),
     ...verdicts.map(({ kind, name, verdict }) => ({ name: `${kind}:${name}`, value: verdict })),

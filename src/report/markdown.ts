@@ -43,13 +43,14 @@ function verdictOf({ head: { selection, invocation } }: ReportStart, { exitCode,
 function overview(start: ReportStart, end: ReportEnd): string[] {
   const { suite, invocation } = start.head;
   const scope = describePartial(start) ?? `${plural(start.caseCount, "case")}.`;
+  const upstream = suite.upstream ? ` From ${suite.upstream.git} at ${suite.upstream.commit}.` : "";
   const cells = (counts: StatusCounts): number[] => COUNTS.map((count) => counts[count]);
   const rows = end.runs.map((run) => [run.name, claimant(run.claim), ...cells(run.summary)]);
   const levelRows = end.runs.flatMap(({ name, summary }) =>
     countsByLevel(summary, invocation.require).map(([level, counts]) => [name, level, ...cells(counts)]),
   );
   return section("#", `Conformance to ${suiteTitle(suite)}`, [
-    `${verdictOf(start, end)} ${escapeMarkdown(`${scope} Suite digest: ${suite.digest}`)}`,
+    `${verdictOf(start, end)} ${escapeMarkdown(`${scope}${upstream} Suite digest: ${suite.digest}`)}`,
     "",
     ...table(["Name", "Implementation", ...COUNT_COLUMNS], rows),
     ...table(["Name", "Level", ...COUNT_COLUMNS], levelRows),

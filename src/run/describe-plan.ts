@@ -41,6 +41,7 @@ export function describePlan(
           return digest;
         },
         code,
+        upstream: suite.upstream,
         total: cases.length,
       },
       selection,

@@ -177,7 +177,8 @@ test.each([
   ["json5", { "a/two.json": "1 2" }, /two.json:1: a valid test holds one value/],
   ["json5", { "a/b.json": "1", "a/c.jsonc": "1" }, /c.jsonc: is not part of any case/],
   ["json5", { "a/latin.txt": Uint8Array.of(10, 0xe9) }, /latin.txt:2.*UTF-8/],
-  ["html-tree", tree("#data\nb\n#document\n"), /t.dat:7: a test needs #errors/],
+  ["html-tree", tree("#data\nb\n#errors\n"), /t.dat:7: a test needs #document/],
+  ["html-tree", tree("#data\nb\n#erors\n#document\n"), /t.dat:9: expected one of/],
   ["html-tree", tree("#data\nb\n#errors\n#script-of\n#document\n"), /t.dat:10: expected one of/],
   ["html-tree", tree("#dtaa\nb\n#errors\n#document\n"), /t.dat:9: a second #errors/],
   ["html-tree", { "t.dat": "#data\r\na\r\n#errors\r\n#document\r\n" }, /t.dat:1: .*carriage return/],
@@ -264,6 +265,40 @@ test("an HTML test keeps its carriage returns, and one that needs a script engin
     "scripted/t/1/script-off",
   ]);
   expect((await loadSuite(root, { set: { scripted: "true" } })).cases.filter(({ skip }) => skip)).toEqual([]);
+});
+
+test.each(["", "html/syntax/parsing", "html/syntax/parsing/resources"])(
+  "WPT's HTML tests are found from %j, need no #errors, and have their scripted files set aside",
+  async (part) => {
+    const test = "#data\n<td>\n#document-fragment\ntr\n#script-on\n#document\n| <td>\n";
+    const root = folder({
+      "html/syntax/parsing/resources/plain.dat": `${test}\n${test}`,
+      "html/syntax/parsing/resources/scripted_a.dat": test,
+    });
+    const { cases } = await loadSuite(join(root, part));
+    expect(cases.map(({ id, skip }) => [id, Boolean(skip)])).toEqual([
+      ["plain/1/script-on", false],
+      ["plain/2/script-on", false],
+      ["scripted_a/1/script-on", true],
+    ]);
+    expect(cases[0].input).toEqual({ html: "<td>", scripting: true, context: "tr" });
+  },
+);
+
+test.each([
+  ["html-tree", { "tokenizer/a.test": "{}", "encoding/a.dat": "#data\n<p>\n#encoding\nutf-8\n" }, /web-platform-tests/],
+  ["yaml", { "src/ZZ9Z.yaml": "---\n- name: A\n  yaml: |\n    a\n" }, /branch `data`/],
+])("a clone that lacks the tests of %s is told where they are", async (format, files, message) => {
+  await expect(loadSuite(folder(files))).rejects.toThrow(message);
+  await expect(loadSuite(folder(files), { format })).rejects.toThrow(message);
+});
+
+test("jq runs in the C locale, unless the suite file sets another", async () => {
+  const files = { "jq.test": 'env.LC_ALL\nnull\n"C"\n' };
+  const impl = String.raw`sh -c 'echo "\"$LC_ALL\""'`;
+  expect(await statuses(await loadSuite(folder(files)), impl)).toEqual({ 1: "pass" });
+  const other = folder({ ...files, "suite.yaml": "env: { LC_ALL: POSIX }" });
+  expect(await statuses(await loadSuite(other), impl)).toEqual({ 1: "fail" });
 });
 
 test("of Unicode's break tests, a folder gives the graphemes and names the others", async () => {

@@ -4,6 +4,7 @@ import { namesIn } from "../../files/find.ts";
 import type { Format } from "../../model/format.ts";
 import type { FormatDetector } from "../detector.ts";
 import { findTests, LAYOUTS, type Layout } from "./layouts.ts";
+import { hasLostTreeTests, holdsYamlSources } from "./moved-tests.ts";
 
 const JSON5_FOLDERS = ["arrays", "comments", "misc", "new-lines", "numbers", "objects", "strings", "todo"];
 
@@ -29,14 +30,24 @@ function holdsYamlTests(path: string, depth = 2): boolean {
   return names.some((name) => holdsYamlTests(join(path, name), depth - 1));
 }
 
+const htmlTree = byLayout("html-tree");
+
 export const PUBLIC_DETECTORS: readonly (FormatDetector & { load(): Promise<{ default: Format }> })[] = [
   { ...byLayout("url"), load: () => import("./url.ts") },
   { ...byLayout("uri-template"), load: () => import("./uri-template.ts") },
   { ...byLayout("mustache"), load: () => import("./mustache.ts") },
-  { ...byLayout("html-tree"), load: () => import("./html-tree.ts") },
+  {
+    ...htmlTree,
+    recognises: (path) => htmlTree.recognises?.(path) || hasLostTreeTests(path),
+    load: () => import("./html-tree.ts"),
+  },
   { ...byLayout("grapheme"), load: () => import("./grapheme.ts") },
   { ...byLayout("msgpack"), load: () => import("./msgpack.ts") },
   { ...byLayout("jq"), load: () => import("./jq.ts") },
   { name: "json5", recognises: holdsJson5Tests, load: () => import("./json5.ts") },
-  { name: "yaml", recognises: holdsYamlTests, load: () => import("./yaml.ts") },
+  {
+    name: "yaml",
+    recognises: (path) => holdsYamlTests(path) || holdsYamlSources(path),
+    load: () => import("./yaml.ts"),
+  },
 ];

@@ -1,8 +1,10 @@
+import { fileError } from "../../files/read.ts";
 import { defineFormat } from "../../model/format.ts";
 import type { CaseDefinition } from "../../model/suite-definition.ts";
 import { switchOption } from "../options.ts";
 import { findTests, LAYOUTS } from "./layouts.ts";
 import { demand, stemOf, textSubject } from "./mapping.ts";
+import { hasLostTreeTests } from "./moved-tests.ts";
 
 const HEADINGS = ["#data", "#errors", "#new-errors", "#document-fragment", "#script-on", "#script-off", "#document"];
 
@@ -11,29 +13,40 @@ interface TreeTest {
   sections: Map<string, string[]>;
 }
 
-/** Only a line feed ends a line: a carriage return is part of a test's data. */
-function testsIn(text: string): TreeTest[] {
-  const tests: TreeTest[] = [];
-  let heading = "";
-  for (const [index, row] of text.split("\n").entries()) {
-    if (row === "#data") tests.push({ line: index + 1, sections: new Map() });
-    const sections = tests.at(-1)?.sections;
-    demand(sections, 1, "expected #data, and then a line feed with no carriage return (see git's core.autocrlf).");
-    const isHeading = heading === "#data" ? row === "#errors" || sections.size === 0 : HEADINGS.includes(row);
-    const isFreeText = heading === "#data" || heading === "#document";
-    demand(isHeading || isFreeText || row[0] !== "#", index + 1, `expected one of ${HEADINGS.join(", ")}.`);
-    demand(!(isHeading && sections.has(row)), index + 1, `a second ${row} in one test. Each test begins with #data.`);
+/** Any line may be data where `#errors` follows it. In a test without that section, data ends at the first heading. */
+function sectionsIn(rows: readonly string[], line: number): TreeTest["sections"] {
+  const hasErrors = rows.includes("#errors");
+  const sections = new Map<string, string[]>([["#data", []]]);
+  let heading = "#data";
+  for (const [index, row] of rows.entries()) {
+    const isData = heading === "#data" && hasErrors && row !== "#errors";
+    const isHeading = !isData && HEADINGS.includes(row);
+    const isFreeText = isData || heading === "#document";
+    const at = line + index + 1;
+    demand(isHeading || isFreeText || row[0] !== "#", at, `expected one of ${HEADINGS.join(", ")}.`);
+    demand(!(isHeading && sections.has(row)), at, `a second ${row} in one test. Each test begins with #data.`);
     if (isHeading) sections.set((heading = row), []);
     else sections.get(heading)?.push(row);
   }
-  return tests;
+  return sections;
+}
+
+/** Only a line feed ends a line: a carriage return is part of a test's data. */
+function testsIn(text: string): TreeTest[] {
+  const rows = text.split("\n");
+  const starts = rows.flatMap((row, index) => (row === "#data" ? index + 1 : []));
+  demand(starts[0] === 1, 1, "expected #data, and then a line feed with no carriage return (see git's core.autocrlf).");
+  return starts.map((line, index) => ({
+    line,
+    sections: sectionsIn(rows.slice(line, (starts[index + 1] ?? rows.length + 1) - 1), line),
+  }));
 }
 
 function toCases({ line, sections }: TreeTest, id: string, skip?: string): CaseDefinition[] {
   const [html, context, dump] = ["#data", "#document-fragment", "#document"].map((name) =>
     sections.get(name)?.join("\n"),
   );
-  demand(dump !== undefined, line, "a test needs #errors and #document.");
+  demand(dump !== undefined, line, "a test needs #document.");
   const named = ["script-on", "script-off"].filter((mode) => sections.has(`#${mode}`));
   return (named.length > 0 ? named : ["script-on", "script-off"]).map((mode) => ({
     id: `${id}/${mode}`,
@@ -47,15 +60,20 @@ function toCases({ line, sections }: TreeTest, id: string, skip?: string): CaseD
 
 export default defineFormat({
   name: "html-tree",
-  options: { scripted: "true runs the tests in scripted/, for a parser that executes scripts" },
+  options: { scripted: "true runs the tests in scripted/ or scripted_*.dat, for a parser that executes scripts" },
   async load(context) {
+    if (hasLostTreeTests(context.path))
+      throw fileError(
+        context.path,
+        "has no tree tests: they have moved to web-platform-tests (WPT). Name html/syntax/parsing in a clone of that, or pin the last commit that had them with `concordat init FOLDER --format html-tree`.",
+      );
     const { folder, files } = findTests(context.path, LAYOUTS["html-tree"]);
     const skip = switchOption(context, "scripted")
       ? undefined
       : "its scripts must be executed; run it with --set scripted";
     const map = (text: string, file: string): CaseDefinition[] =>
       testsIn(text).flatMap((test, index) =>
-        toCases(test, `${stemOf(file)}/${index + 1}`, file.startsWith("scripted/") ? skip : undefined),
+        toCases(test, `${stemOf(file)}/${index + 1}`, /^scripted[/_]/.test(file) ? skip : undefined),
       );
     const nested = context.path.endsWith(".dat") ? [] : ["*/**/*.dat"];
     return {

@@ -58,6 +58,8 @@ export default defineFormat({
       codeTexts: moduleFiles.map((file) => readFileSync(file, "utf8")),
       // The manual's examples read it, and upstream's runner sets it for them.
       env: { PAGER: "less" },
+      // Names of days and months follow the locale.
+      baseEnv: { LC_ALL: "C" },
       command: {
         // The space keeps a program such as `-1` from being taken for a flag.
         call: (_operation, { program, input }) => ({ args: ["-c", "-L", modules, ` ${program}`], stdin: input }),

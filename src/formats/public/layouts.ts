@@ -35,7 +35,7 @@ export const LAYOUTS = {
       [/\btemplate"?\s*:/, /\bexpected"?\s*:/].every((key) => mentions(file, key)),
   },
   "html-tree": {
-    folders: ["tree-construction"],
+    folders: ["tree-construction", "html/syntax/parsing/resources", "resources"],
     name: /\.dat$/i,
     holdsTests: (file) => begins(file, /^\s*#data\r?\n/) && mentions(file, /^#document/m),
   },

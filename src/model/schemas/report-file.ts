@@ -133,6 +133,7 @@ export const reportSchema = z.object({
     format: z.string(),
     digest: z.string(),
     code: z.string().optional(),
+    upstream: z.object({ git: z.string(), commit: z.string() }).optional(),
     total: count,
   }),
   selection: z.object({

@@ -52,6 +52,12 @@ function contentMismatches(report: Report, suite: Suite, pairs: readonly CasePai
   const hasSameTotal = stated.revision === undefined ? stated.total === pairs.length : stated.total >= pairs.length;
   return [
     ...about("digest", [digest !== stated.digest && `the report says ${stated.digest}, and the suite gives ${digest}`]),
+    ...about("digest", [
+      stated.upstream !== undefined &&
+        suite.upstream !== undefined &&
+        stated.upstream.commit !== suite.upstream.commit &&
+        `the report names the upstream commit ${stated.upstream.commit}, and the suite ${suite.upstream.commit}`,
+    ]),
     ...about("case", caseDifferences(report, casesInRevision(report), pairs)),
     ...about("count", [
       !hasSameTotal && `the report says the suite has ${stated.total} cases, and it has ${pairs.length}`,

@@ -92,6 +92,7 @@ export function ReportPage({ index }: { index: ReportIndex }): JSX.Element {
           ["Made by Concordat", runnerVersion, created && `on ${created.slice(0, 10)}`].filter(Boolean).join(" "),
         )}{" "}
         from the suite <code>{printable(suite.digest)}</code>
+        {suite.upstream && printable(`, taken from ${suite.upstream.git} at ${suite.upstream.commit}`)}
       </footer>
     </div>
   );

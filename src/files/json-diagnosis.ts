@@ -2,20 +2,31 @@ import { type MemberNode, parse, type StringNode, type ValueNode } from "@humanw
 import { messageOf } from "../base/errors.ts";
 import { NestingError, outlineJson, parseJson } from "../base/parse-json.ts";
 import type { FileProblem } from "../base/problem.ts";
+import { whyKeyLosesTests } from "./data.ts";
 
 function keyOf(member: MemberNode): string {
   return (member.name as StringNode).value;
 }
 
-function* repeatedKeys(node: ValueNode): Generator<MemberNode> {
+function* repeatedKeys(node: ValueNode): Generator<[member: MemberNode, earlier: MemberNode]> {
   if (node.type === "Array") for (const element of node.elements) yield* repeatedKeys(element.value);
   if (node.type !== "Object") return;
-  const seen = new Set<string>();
+  const seen = new Map<string, MemberNode>();
   for (const member of node.members) {
-    if (seen.has(keyOf(member))) yield member;
-    seen.add(keyOf(member));
+    const earlier = seen.get(keyOf(member));
+    if (earlier) yield [member, earlier];
+    seen.set(keyOf(member), member);
     yield* repeatedKeys(member.value);
   }
+}
+
+/** For valid JSON of other people, in which some key is repeated. */
+export function lostTests(text: string, file: string, firstLine: number): FileProblem[] {
+  const valueIn = ({ value: { loc } }: MemberNode): unknown => parseJson(text.slice(loc.start.offset, loc.end.offset));
+  return [...repeatedKeys(parse(text).body)].flatMap(([member, earlier]) => {
+    const message = whyKeyLosesTests(keyOf(member), valueIn(earlier), valueIn(member));
+    return message ? { source: { file, line: firstLine + member.loc.start.line - 1 }, message } : [];
+  });
 }
 
 function explainSyntax(text: string, error: Error & { offset?: number }): string {
@@ -38,7 +49,7 @@ export function diagnoseJson(text: string, file: string, firstLine: number, maxD
     const outline = outlineJson(text, maxDepth);
     const repeated = [...repeatedKeys(parse(text).body)];
     if (repeated.length > 0)
-      return repeated.map((member) =>
+      return repeated.map(([member]) =>
         problem(member.loc.start.line, `duplicate key "${keyOf(member)}". Keep one of them.`),
       );
     // The positioned parser lets raw control characters in strings through.

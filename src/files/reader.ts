@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { FileError } from "../base/errors.ts";
+import { ExactNumber } from "../base/exact-number.ts";
 import { isRecord, type Path } from "../base/json.ts";
 import { parseJson } from "../base/parse-json.ts";
 import { displayPath, extensionOf } from "../base/paths.ts";
@@ -8,9 +9,10 @@ import type { NumberedText, Reader } from "../model/suite-definition.ts";
 import type { DataFile } from "./data.ts";
 import { isJsonLines } from "./data-file.ts";
 import { liesWithin } from "./find.ts";
-import { diagnoseJson } from "./json-diagnosis.ts";
+import { diagnoseJson, lostTests } from "./json-diagnosis.ts";
 import { jsonLocator, type Locator } from "./positions.ts";
 import { fileError, readBytes, readExactText, readText } from "./read.ts";
+import { parseStrictJson } from "./strict-json.ts";
 import { readYamlFile } from "./yaml-file.ts";
 
 type Data = Pick<DataFile, "value" | "lineAt">;
@@ -41,11 +43,18 @@ function blocksOf(path: string): NumberedText[] {
 }
 
 function parseForeignJson({ text, line }: NumberedText, path: string): unknown {
+  if (text.trim() === "") return undefined;
+  const strict = parseStrictJson(text);
+  if (strict) return strict.value;
+  let value: unknown;
   try {
-    return text.trim() === "" ? undefined : parseJson(text);
+    value = parseJson(text);
   } catch {
     throw new FileError(diagnoseJson(text, displayPath(path), line));
   }
+  const problems = lostTests(text, displayPath(path), line);
+  if (problems.length > 0) throw new FileError(problems);
+  return value;
 }
 
 /** Other people's data, as their own tools read it. */
@@ -72,18 +81,22 @@ interface FileReader {
   read: Reader;
   /** The absolute paths of the files that `read` was asked to open by name. */
   opened: ReadonlySet<string>;
+  /** The texts of the numbers in the data that are objects. */
+  exactNumbers: ReadonlySet<string>;
   /** For a part of the file's data, the line of the list item that holds it. */
   itemLineOf(part: object): number | undefined;
 }
 
 export function readerFor(file: string, root: string): FileReader {
   const opened = new Set<string>();
+  const exactNumbers = new Set<string>();
   // Noted as the data is read, since `map` may go on to change it.
   const places = new Map<unknown, Place>();
   const note = (value: unknown, place: Place): void => {
     places.set(value, place);
     for (const [key, part] of Array.isArray(value) ? value.entries() : Object.entries(value as object))
       if (hasParts(part)) note(part, { ...place, parent: place, key });
+      else if (part instanceof ExactNumber) exactNumbers.add(part.text);
   };
   const hasParts = (value: unknown): boolean =>
     Array.isArray(value) || (isRecord(value) && !(value instanceof Uint8Array));
@@ -121,5 +134,5 @@ export function readerFor(file: string, root: string): FileReader {
     const keys = keysTo(place);
     return place.data.lineAt(keys.slice(0, keys.findLastIndex((key) => typeof key === "number") + 1 || undefined));
   };
-  return { read, opened, itemLineOf };
+  return { read, opened, exactNumbers, itemLineOf };
 }

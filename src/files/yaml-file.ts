@@ -21,7 +21,7 @@ import { limits } from "../base/limits.ts";
 import { displayPath } from "../base/paths.ts";
 import { formatCount } from "../base/text.ts";
 import { hearInterruptsWhileBusy } from "../process/watchdog.ts";
-import type { DataFile, DataOptions } from "./data.ts";
+import { type DataFile, type DataOptions, whyKeyLosesTests } from "./data.ts";
 import { readText } from "./read.ts";
 
 const TOO_DEEP = `nested deeper than the limit of ${limits.nesting} levels`;
@@ -73,8 +73,13 @@ function toValue(document: Document, refuse: Refuse, { tolerant, beyondJson }: D
           if (!isRecord(part)) return refuse(key, "<< takes mappings");
           for (const inherited of keysOf(part)) merged.push([inherited, part[inherited]]);
         }
-      } else if (!tolerant && entries.has(name)) refuse(key, `duplicate key "${name}". Keep one of them.`);
-      else entries.set(name, item);
+      } else {
+        const problem =
+          entries.has(name) &&
+          (tolerant ? whyKeyLosesTests(name, entries.get(name), item) : `duplicate key "${name}". Keep one of them.`);
+        if (problem) refuse(key, problem);
+        entries.set(name, item);
+      }
     }
     return recordOf([...new Map([...merged, ...entries])]);
   };

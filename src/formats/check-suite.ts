@@ -1,13 +1,35 @@
-import type { Path } from "../base/json.ts";
+import { isRecord, type Path } from "../base/json.ts";
 import { type FileProblem, formatSource, type ValueProblem } from "../base/problem.ts";
 import { unknownName } from "../base/suggest.ts";
 import { checkPattern } from "../match/check-pattern.ts";
-import type { Case } from "../model/case.ts";
+import type { Case, CaseInfo } from "../model/case.ts";
 import type { ClaimRules } from "../model/claim.ts";
 import type { WrittenSettings } from "../model/format.ts";
 import { LEVELS } from "../model/rule.ts";
+import { stepsOf } from "../model/steps.ts";
 
 const MOST_PROBLEMS = 1000;
+/** YAML 1.2 reads these as text, and any text is a reason. */
+const MEANS_NO = /^(no?|off|false|none|null|0)$/i;
+
+export const NO_EXPECTATION =
+  "`expect: {}` matches every answer, so the case checks nothing. Write {ok: true} or {ok: false}, or {ok: {$type: boolean}} where either will do.";
+
+function matchesAll({ expect, assertion }: { expect?: unknown; assertion?: unknown }): boolean {
+  if (!isRecord(expect) || assertion !== undefined) return false;
+  for (const _ in expect) return false;
+  return true;
+}
+
+/** A step may take any answer, as long as another of the case's own steps expects something. */
+export function checksNothing(testCase: CaseInfo): boolean {
+  const { operation, expect, detail } = testCase;
+  if (operation !== undefined) return matchesAll({ expect, assertion: detail?.assertion });
+  const steps = stepsOf(testCase).filter(({ phase, expect, assertion }) =>
+    phase === "finally" ? (expect ?? assertion) : !phase,
+  );
+  return steps.length > 0 && steps.every(matchesAll);
+}
 
 /** Gives the messages for those of some names that are not declared. Where none are declared, any name will do. */
 function nameChecker(what: string, declared: readonly string[] | undefined): (names?: readonly string[]) => string[] {
@@ -58,7 +80,7 @@ export function checkCases(
   let validGates: Case["gates"] | undefined;
   for (const testCase of cases) {
     if (problems.length > MOST_PROBLEMS) break;
-    const { id, gates, level } = testCase;
+    const { id, gates, level, skip } = testCase;
     const first = firstWithId.get(id);
     if (first)
       problems.push({
@@ -68,6 +90,11 @@ export function checkCases(
     else firstWithId.set(id, testCase);
     if (level !== undefined && !LEVELS.includes(level))
       problems.push({ source: testCase.source, message: unknownName("level", String(level), LEVELS) });
+    if (skip !== undefined && MEANS_NO.test(skip))
+      problems.push({
+        source: testCase.source,
+        message: `case "${id}": skip takes the reason for setting the case aside, and "${skip}" would be one. To run the case, remove the key or write false.`,
+      });
     if (gates === validGates) continue;
     const messages = [...check.profile(gates.profile), ...check.capability(gates.capabilities)];
     for (const message of messages) problems.push({ source: testCase.source, message });
@@ -82,6 +109,13 @@ export function checkCases(
       problems.push({ source: testCase.source, message: `case "${testCase.id}": ${message}` });
   }
   return problems;
+}
+
+/** Whether two names differ only in their numbers, and the first has the higher. Years of two digits begin again, as in C99 and C11. */
+function isNewer(first: string, second: string): boolean {
+  const [a, b] = [first, second].map((name) => name.replace(/[\d.]/g, ""));
+  const areYears = /^\D*[6-9]\d$/.test(first) && /^\D*[0-5]\d$/.test(second);
+  return a === b && !areYears && first.localeCompare(second, "en", { numeric: true }) > 0;
 }
 
 /** Problems among the keys of a suite file. */
@@ -101,6 +135,14 @@ export function checkSettings(settings: WrittenSettings): ValueProblem[] {
   const names = revisions.map(({ name }) => name);
   for (const [index, name] of names.entries())
     if (names.indexOf(name) < index) flag(["revisions", index], [`"${name}" is listed twice. Keep one.`]);
+  const early = names.findIndex((name, index) => index > 0 && isNewer(names[index - 1] as string, name));
+  if (early > 0)
+    flag(
+      ["revisions", early],
+      [
+        `"${names[early]}" comes after "${names[early - 1]}". List the oldest first, since the last is the one that runs by default. If this is their order, give them names that show it.`,
+      ],
+    );
   if (version !== undefined && names.length > 0 && !names.includes(version))
     flag(
       ["version"],

@@ -9,6 +9,7 @@ import { compareStrings } from "../base/text.ts";
 import { errorInFile, isDataFile } from "../files/data-file.ts";
 import { findFiles, namesIn, surveyFiles } from "../files/find.ts";
 import { withImports } from "../files/imports.ts";
+import { isOwnFile } from "../files/own-files.ts";
 import { fileError, readBytes } from "../files/read.ts";
 import { type ReadLog, withReadLog } from "../files/read-log.ts";
 import { checkPattern } from "../match/check-pattern.ts";
@@ -20,12 +21,12 @@ import { toTagged } from "../model/extended-values.ts";
 import type { Format, LoadContext, LoadedSuite, PatternCase, WrittenSettings } from "../model/format.ts";
 import type { Revision, Suite, SuiteSettings } from "../model/suite.ts";
 import { CallCase, matchesTagged } from "./call-case.ts";
-import { checkCases, checkSettings } from "./check-suite.ts";
+import { checkCases, checkSettings, checksNothing, NO_EXPECTATION } from "./check-suite.ts";
 import { hooksOf } from "./hooks.ts";
 import { type LocatedSuite, locateSuite } from "./locate-suite.ts";
 import { DEFAULT_FORMAT, isBuiltIn } from "./registry.ts";
 import { readRevisions } from "./revisions.ts";
-import { findStrayCases } from "./stray-cases.ts";
+import { casesIn, unreadFiles } from "./stray-cases.ts";
 import { isDefaultSuiteFile, isSuiteFileName, mergeSettings } from "./suite-file.ts";
 
 export interface LoadOptions extends SuiteOptions {
@@ -93,7 +94,8 @@ class Loading implements LoadContext {
 
   readonly refuseUnused: LoadContext["refuseUnused"] = async (folder, globs, advice) => {
     for (const file of (await findFiles(globs, folder)).map((name) => resolve(folder, name)))
-      if (!this.files.has(file)) this.fault({ file: displayPath(file) }, `is not part of any case. ${advice}`);
+      if (!this.files.has(file) && !(await isOwnFile(file)))
+        this.fault({ file: displayPath(file) }, `is not part of any case. ${advice}`);
   };
 }
 
@@ -119,6 +121,7 @@ function toCase(written: Case | PatternCase, context: LoadContext, { values }: S
   if ("check" in given) return { ...info, check: (ask) => given.check(ask) };
   if (!isRecord(given.expect) || typeof given.operation !== "string")
     context.fault(info.source, `${info.id}: a case needs \`operation\` and \`expect\`, or \`check\``);
+  else if (checksNothing(info)) context.fault(info.source, `${info.id}: ${NO_EXPECTATION}`);
   else
     for (const { message } of checkPattern(given.expect, ["expect"], { input: given.input ?? {} }))
       context.fault(info.source, `${info.id}: ${message}`);
@@ -158,7 +161,7 @@ async function refuseOtherCases({ path, suiteFile, files, fault }: LoadContext, 
             .filter(isDataFile)
             .map((name) => join(folder, name)),
     );
-  for (const file of await findStrayCases(candidates, files))
+  for (const file of await unreadFiles(candidates, files, casesIn))
     fault(
       { file: displayPath(file) },
       `holds cases that the format ${format.name} does not run. Move it to a suite of its own.`,
@@ -204,7 +207,7 @@ async function readSuite(name: string, options: LoadOptions, log: ReadLog): Prom
   if (cases.length === 0 && !merged.discover)
     throw fileError(
       path,
-      `holds no cases of the format ${format.name}. Check the path, or name the format with --format.`,
+      `holds no cases of the format ${format.name}. Check the path, or name the format with --format. For tests in another form, \`concordat init DIR --adopt FOLDER\` writes a suite.mjs that maps them.`,
     );
   const { discover: _discover, drive: _drive, command: _command, fresh: _fresh, ...settings } = merged;
   const newest = revisions.at(-1) as Revision;

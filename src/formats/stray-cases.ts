@@ -1,44 +1,57 @@
 import { realpathSync } from "node:fs";
-import { isRecord } from "../base/json.ts";
-import { isFile } from "../base/paths.ts";
-import { isDataFile, readDataFile } from "../files/data-file.ts";
+import { dirname, join, resolve } from "node:path";
+import { displayPath, isFile } from "../base/paths.ts";
+import { findFiles, namesIn } from "../files/find.ts";
+import { isOwnFile } from "../files/own-files.ts";
 import { readHead } from "../files/read.ts";
-import { withReadLog } from "../files/read-log.ts";
+import type { LoadContext } from "../model/format.ts";
+import type { SuiteContext } from "./native/build-context.ts";
+import type { IsCase } from "./native/recognise-cases.ts";
 
-const CASE_KEYS =
-  "id|operation|input|expect|assertion|steps|masks|project|profile|requires|rules|section|tags|note|command";
-/** After comments and the opening of a list or an object, the key of a case. A page or a script that shows a case begins otherwise. */
-const BEGINS_AS_CASE = new RegExp(`^(?:[-\\s[{]|[#%&][^\\n]*\\n)*["']?(?:${CASE_KEYS})["']?\\s*:`);
-const MAKES_CALL = /\b(?:operation|command)["']?\s*:/;
+/** After any comments, a list or an object, and its first key. A page or a script that shows a case begins otherwise. */
+const BEGINS_AS_DATA = /^(?:[-\s[{]|[#%&][^\n]*\n)*(?:"[^"\n]*"|'[^'\n]*'|[\w$-]+)\s*:/;
 /** What editors and merges leave beside a file. */
 const BACKUP_ENDING = /(~|\.(bak|orig))$/i;
 
-/** By its first lines alone, so that it holds for a file that is broken or misnamed too. */
-export function beginsWithCases(path: string): boolean {
+/** The cases that the suite's loader finds in a file, whatever its name. Undefined when it has none. */
+export async function casesIn(path: string, suite?: SuiteContext, isCase?: IsCase): Promise<unknown[] | undefined> {
   const head = readHead(path);
-  return BEGINS_AS_CASE.test(head) && MAKES_CALL.test(head);
+  if (!BEGINS_AS_DATA.test(head) || !/\bid["']?\s*:/.test(head) || (await isOwnFile(path))) return undefined;
+  return (await import("./native/recognise-cases.ts")).recogniseCases(path, head, suite, isCase);
 }
 
-function isRunnable(item: unknown): boolean {
-  if (!isRecord(item) || item.draft === true) return false;
-  return "id" in item && ("expect" in item || "assertion" in item || "steps" in item);
-}
-
-async function holdsCases(path: string): Promise<boolean> {
-  if (!beginsWithCases(path)) return false;
-  if (!isDataFile(path)) return true;
-  // In a log of its own, since a file that is only looked at is not the suite's.
-  return withReadLog(() => readDataFile(path)).then(
-    ({ value }) => [value].flat(2).some(isRunnable),
-    () => true,
-  );
-}
-
-/** Those of the files that hold cases and were not read. A backup of a file that was read, or a link to it, is none of them. */
-export async function findStrayCases(paths: Iterable<string>, read: ReadonlySet<string>): Promise<string[]> {
-  const strays: string[] = [];
+/** Those of the files that were not read, and of which `isTest` holds. A backup of a file that was read, or a link to it, is none. */
+export async function unreadFiles(
+  paths: Iterable<string>,
+  read: ReadonlySet<string>,
+  isTest: (path: string) => unknown,
+): Promise<string[]> {
+  const unread: string[] = [];
   for (const path of new Set(paths))
-    if (!read.has(path) && !read.has(path.replace(BACKUP_ENDING, "")) && (await holdsCases(path))) strays.push(path);
-  const real = new Set(strays.length > 0 ? [...read].filter(isFile).map((path) => realpathSync(path)) : []);
-  return strays.filter((path) => !real.has(realpathSync(path)));
+    if (!read.has(path) && !read.has(path.replace(BACKUP_ENDING, "")) && (await isTest(path))) unread.push(path);
+  const real = new Set(unread.length > 0 ? [...read].filter(isFile).map((path) => realpathSync(path)) : []);
+  return unread.filter((path) => !isFile(path) || !real.has(realpathSync(path)));
+}
+
+/** Where a format's cases lie. */
+interface CasePlace {
+  folder: string;
+  extension: string;
+  isCase?: IsCase;
+  /** Tells the format's files where its cases have no ids, or by their names. */
+  holdsCases?(path: string): boolean;
+}
+
+/** Refuses each unread file that holds cases, below their folder or one level too high. */
+export async function refuseMisplacedCases(
+  { path: root, files, fault }: LoadContext,
+  { folder, extension, isCase, holdsCases }: CasePlace,
+): Promise<void> {
+  if (isFile(root)) return;
+  const tooHigh = folder === root ? [] : namesIn(dirname(folder)).map((name) => join(dirname(folder), name));
+  const below = (await findFiles(["**", "!**/node_modules/**"], folder)).map((name) => resolve(folder, name));
+  const isTest = (path: string): unknown => isFile(path) && (holdsCases?.(path) || casesIn(path, undefined, isCase));
+  const message = `is not part of any case. Cases belong in ${extension} files in ${displayPath(folder)}.`;
+  for (const path of await unreadFiles([...tooHigh, ...below], files, isTest))
+    fault({ file: displayPath(path) }, message);
 }

@@ -3,6 +3,7 @@ import { isNumber } from "../base/exact-number.ts";
 import { formatPath, isRecord, type JsonObject, type Path, stringify, valueAt } from "../base/json.ts";
 import { describeNonJson } from "../base/json-value.ts";
 import { limits } from "../base/limits.ts";
+import { misspelledDirective } from "../base/near-miss.ts";
 import type { ValueProblem } from "../base/problem.ts";
 import { nearest, unknownName } from "../base/suggest.ts";
 import { fromTagged } from "../model/extended-values.ts";
@@ -18,15 +19,8 @@ export interface PatternRules {
   isPending?: IsPending;
   /** When given, each `$ref` must lead to a part of it. */
   input?: unknown;
-}
-
-/** Shorter directives are within two letters of ordinary keys, as `$ref` is of `$defs` and `$set`. */
-const SHORTEST_GUESSED = "$regex".length;
-
-function misspeltDirective(key: string, directives: readonly Directive[]): string | undefined {
-  const letters = (word: string): string => [...word.toLowerCase()].sort().join("");
-  const guess = nearest(key, directives);
-  return guess && (guess.length >= SHORTEST_GUESSED || letters(guess) === letters(key)) ? guess : undefined;
+  /** What does not match it may pass, so that a misspelled directive would. The default is true for a `where`. */
+  missPasses?: boolean;
 }
 
 function valueProblem(value: unknown): string | undefined {
@@ -99,7 +93,9 @@ function operandProblem(directive: Directive, operand: unknown, isPending: IsPen
 }
 
 /** The matcher takes a broken path for "absent", as tasknotes does, and so would pass an answer that lacks the key. */
-function referenceProblem(path: string, input: unknown): string | undefined {
+function referenceProblem(path: string, input: unknown, directives: readonly Directive[]): string | undefined {
+  if (!path.startsWith("input.") && directives === DIRECTIVES)
+    return `takes a path into the input, such as "input.a.b". To match a key named $ref, write {$contains: {$ref: ${JSON.stringify(path)}}}`;
   if (input === undefined || !path.startsWith("input.") || valueAt(input, path.slice("input.".length)) !== undefined)
     return undefined;
   const parent = path.slice(0, path.lastIndexOf("."));
@@ -117,8 +113,10 @@ class PatternChecker {
   readonly #directives: readonly Directive[];
   readonly #isPending: IsPending;
   readonly #input: unknown;
+  #missPasses: boolean;
 
-  constructor(at: Path, { directives = DIRECTIVES, isPending = NOTHING_PENDING, input }: PatternRules) {
+  constructor(at: Path, { directives = DIRECTIVES, isPending = NOTHING_PENDING, input, missPasses }: PatternRules) {
+    this.#missPasses = missPasses ?? at.at(-1) === "where";
     this.#path = at.slice();
     this.#directives = directives;
     this.#isPending = isPending;
@@ -161,10 +159,10 @@ class PatternChecker {
     const keys = Object.keys(value);
     const directive = keys.find((key) => this.#isRead(key));
     for (const key of keys) {
-      const meant = key[0] === "$" && !isDirective(key) ? misspeltDirective(key, this.#directives) : undefined;
+      const meant = this.#missPasses && key[0] === "$" && !isDirective(key) ? this.#meantBy(key) : undefined;
       if (meant)
         this.#flag(
-          `has the unknown directive "${key}"; did you mean "${meant}"? To match a key of that name, use $exact`,
+          `has the unknown directive "${key}"; did you mean ${meant}? To match a key of that name, use $contains or $exact`,
         );
       else if (!directive) this.#child(key, value[key], true);
       else if (this.#isRead(key)) this.#directive(key, value[key]);
@@ -175,15 +173,31 @@ class PatternChecker {
     }
   }
 
+  #meantBy(key: string): string | undefined {
+    if (IS_TESTS.some((test) => key === `$${test}`)) return `{$is: {${key.slice(1)}: …}}`;
+    const directive = misspelledDirective(key, this.#directives);
+    return directive && `"${directive}"`;
+  }
+
+  #tests(tests: JsonObject): void {
+    const missPasses = this.#missPasses;
+    for (const test in tests) {
+      this.#missPasses = missPasses || test === "not";
+      this.#child(test, tests[test], true);
+    }
+    this.#missPasses = missPasses;
+  }
+
   #directive(directive: Directive, operand: unknown): void {
     if (this.#isPending(operand)) return;
     this.#path.push(directive);
     const problem =
       operandProblem(directive, operand, this.#isPending) ??
-      (directive === "$ref" ? referenceProblem(String(operand), this.#input) : undefined);
+      (directive === "$ref" ? referenceProblem(String(operand), this.#input, this.#directives) : undefined);
     if (problem) this.#flag(problem);
     else if (directive === "$contains" && isRecord(operand))
       for (const key in operand) this.#child(key, operand[key], true);
+    else if (directive === "$is") this.#tests(operand as JsonObject);
     else this.visit(operand, directive !== "$exact");
     this.#path.pop();
   }

@@ -2,6 +2,7 @@ import { messageOf } from "../base/errors.ts";
 import { isNumber, sameNumber } from "../base/exact-number.ts";
 import { equalityKey, formatPath, getOwn, isRecord, type JsonObject, type Path, valueAt } from "../base/json.ts";
 import { limits } from "../base/limits.ts";
+import { misspelledDirective } from "../base/near-miss.ts";
 import { unknownName } from "../base/suggest.ts";
 import type { Mismatch } from "../model/case.ts";
 import { fromTagged, isTag } from "../model/extended-values.ts";
@@ -20,6 +21,7 @@ class Matcher {
   /** Undefined while trying an alternative, when the first difference settles it. */
   #found: Mismatch[] | undefined = [];
   #references = 0;
+  #negations = 0;
 
   constructor(input: unknown, at: Path, directives: readonly Directive[] = DIRECTIVES, readsTags = false) {
     this.#readsTags = readsTags;
@@ -52,6 +54,13 @@ class Matcher {
     const fits = this.#value(actual, pattern, "pattern");
     this.#found = found;
     return fits;
+  }
+
+  #misses(actual: unknown, pattern: unknown): boolean {
+    this.#negations++;
+    const fits = this.#fits(actual, pattern);
+    this.#negations--;
+    return !fits;
   }
 
   #child(key: string | number, actual: unknown, expected: unknown, mode: Mode): boolean {
@@ -88,7 +97,7 @@ class Matcher {
 
   /** An invented directive cannot be told from a key such as `$schema` until an answer has no such key. */
   #explainDollarKey(keys: readonly string[]): string | undefined {
-    const key = this.#found && keys.find((one) => one[0] === "$");
+    const key = keys.find((one) => one[0] === "$");
     return key && `${key} was matched as a key: ${unknownName("directive", key, this.#directives)}`;
   }
 
@@ -104,12 +113,22 @@ class Matcher {
   }
 
   #object(actual: unknown, expected: JsonObject, keys: string[], mode: Mode): boolean {
-    if (!isRecord(actual) || (this.#readsTags && isTag(actual)))
-      return this.#differ(actual, expected, mode === "pattern" ? this.#explainDollarKey(keys) : undefined);
+    const explains = mode === "pattern" && (this.#found !== undefined || this.#negations > 0);
+    if (!isRecord(actual) || (this.#readsTags && isTag(actual))) {
+      const why = explains ? this.#explainDollarKey(keys) : undefined;
+      // Under `not`, an invented directive would hold for every number, text and list.
+      if (why && this.#negations > 0 && actual != null && typeof actual !== "boolean") throw new Undecided(why);
+      return this.#differ(actual, expected, why);
+    }
     const extra = mode === "exact" ? Object.keys(actual).filter((key) => !Object.hasOwn(expected, key)) : [];
     let fits = true;
     for (const key of extra.length > 0 ? [...keys, ...extra] : keys) {
-      fits = this.#child(key, getOwn(actual, key), getOwn(expected, key), mode) && fits;
+      const part = getOwn(actual, key);
+      if (!this.#child(key, part, getOwn(expected, key), mode)) {
+        const last = explains && key[0] === "$" && part === undefined ? this.#found?.at(-1) : undefined;
+        if (last && misspelledDirective(key, this.#directives)) last.message ??= this.#explainDollarKey([key]);
+        fits = false;
+      }
       if (!fits && !this.#found) break;
     }
     return fits;
@@ -134,7 +153,7 @@ class Matcher {
       (max === undefined || isAtMost(value, this.#untagged(max))) &&
       (length === undefined || (size !== undefined && this.#fits(size, length))) &&
       (includes === undefined || (typeof value === "string" && value.includes(String(includes)))) &&
-      (not === undefined || !this.#fits(actual, not));
+      (not === undefined || this.#misses(actual, not));
     if (!holds || (each !== undefined && !Array.isArray(actual))) return this.#differ(actual, { $is: tests });
     return (
       each === undefined ||
@@ -164,7 +183,11 @@ class Matcher {
   }
 
   #reference(actual: unknown, path: unknown): boolean {
-    if (typeof path !== "string" || !path.startsWith("input.")) return this.#value(actual, path, "exact");
+    // Only tasknotes lets such a path stand for itself.
+    if (typeof path !== "string" || !path.startsWith("input."))
+      return this.#directives === DIRECTIVES
+        ? this.#value(actual, { $ref: path }, "subset")
+        : this.#value(actual, path, "exact");
     if (++this.#references > limits.nesting) throw new Undecided(`{$ref: "${path}"} leads back to itself`);
     const fits = this.#value(actual, valueAt(this.#input, path.slice("input.".length)), "pattern");
     this.#references--;

@@ -1,5 +1,6 @@
 import { isNumber } from "../base/exact-number.ts";
 import { getOwn, isRecord, type JsonObject } from "../base/json.ts";
+import { misspellingOf } from "../base/near-miss.ts";
 import type { Problem } from "../base/problem.ts";
 import { unknownName } from "../base/suggest.ts";
 import { preview } from "../base/text.ts";
@@ -9,7 +10,6 @@ import type { CaseInfo } from "../model/case.ts";
 import { type ClaimRules, listedIn, withImplied } from "../model/claim.ts";
 import type { ClaimGates } from "../model/report.ts";
 import type { Result } from "../model/result.ts";
-import { misspellingOf } from "./near-miss.ts";
 import { majorAndMinor, revisionClaimed } from "./spec-version.ts";
 
 /** The fields of a claim that decide what is demanded of the implementation. */

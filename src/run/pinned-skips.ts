@@ -1,10 +1,10 @@
 import { IdPatterns } from "../base/id-patterns.ts";
 import { getOwn } from "../base/json.ts";
+import { misspellingOf } from "../base/near-miss.ts";
 import type { Problem } from "../base/problem.ts";
 import type { CaseInfo } from "../model/case.ts";
 import { isSuiteSkip, type Result } from "../model/result.ts";
 import type { Suite } from "../model/suite.ts";
-import { misspellingOf } from "./near-miss.ts";
 
 /** The pins under the first of an implementation's names that has any. */
 export function pinsFor(skips: Suite["skips"], names: readonly string[]): readonly string[] | undefined {

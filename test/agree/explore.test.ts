@@ -23,7 +23,12 @@ test("JSON is varied and shrunk as JSON, and parameters keep their kinds", async
     upper(`if (!Array.isArray(input.items) || !["number", "bigint"].includes(typeof input.limit)) throw new Error("not an input of sum");
            const numbers = ${items}.filter((item) => typeof item === "number");
            return { ok: true, result: numbers.reduce((a, b) => a + b, 0) };`);
-  const sumCase = (id: string, items: number[]) => ({ id, operation: "sum", input: { items, limit: 9 }, expect: {} });
+  const sumCase = (id: string, items: number[]) => ({
+    id,
+    operation: "sum",
+    input: { items, limit: 9 },
+    expect: { ok: { $type: "boolean" } },
+  });
   const cwd = project({
     "suite/cases.json": [sumCase("few", [1, 2]), sumCase("more", [5, 7, 9])],
     "a.mjs": sum("input.items"),

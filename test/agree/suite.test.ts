@@ -9,7 +9,12 @@ const project = (files: object) =>
 const scripted = (name: string) => upper(`return input.${name};`);
 const scriptedProject = (answers: Record<string, object>, files: object = {}) =>
   project({
-    "suite/cases.json": Object.entries(answers).map(([id, input]) => ({ id, operation: "say", input, expect: {} })),
+    "suite/cases.json": Object.entries(answers).map(([id, input]) => ({
+      id,
+      operation: "say",
+      input,
+      expect: { ok: { $type: "boolean" } },
+    })),
     "a.mjs": scripted("a"),
     "b.mjs": scripted("b"),
     "c.mjs": scripted("c"),

@@ -29,6 +29,40 @@ describe("map", () => {
     ]);
   });
 
+  test.each([
+    ["t.json", '{"a": {"ok": false},\n"a": {"ok": true}}'],
+    ["t.yaml", "a: [{ok: false}]\na: [{ok: true}]"],
+  ])("loses no test to a repeated key in %s", async (name, text) => {
+    const files = { ...mapped(name, "() => toCase('a')"), [name]: text };
+    expect(await refusalOf(files)).toMatch(/t\.\w+:2: duplicate key "a".*Rename one.*as: "text"/);
+    expect(await idsIn({ ...files, [name]: text.replace("false", "true") })).toEqual(["a"]);
+  });
+
+  test.each([Buffer.of(0x22, 0xe9, 0x22), "[1,]"])(
+    "is told how to get a file that is broken on purpose (%#)",
+    async (bytes) => {
+      expect(await refusalOf({ ...mapped("t.json", "() => toCase('a')"), "t.json": bytes })).toContain('`as: "bytes"`');
+    },
+  );
+
+  test("that reads a misspelled field passes no negative case, and may still leave an optional one undefined", async () => {
+    const map =
+      "(rows) => rows.map((row) => toCase(row.id, { text: row.text, mode: row.mode }, { expect: { ok: row.ok } }))";
+    const [good, bad] = [
+      { id: "good", text: "a", mode: 1, ok: true },
+      { id: "bad", text: "?", ok: false },
+    ];
+    const files = (rows) => ({ ...mapped("*.json", map), "good.json": [good], "t.json": rows });
+    expect(await idsIn(files([bad]))).toEqual(["good", "bad"]);
+    expect(await refusalOf(files([{ id: "bad", txet: "?", ok: false }]))).toContain("input.text is undefined");
+    expect(await refusalOf({ ...mapped("t.json", map), "t.json": [bad] })).toContain("input.mode is undefined");
+  });
+
+  test("that copies a number as an object is refused", async () => {
+    const files = { ...mapped("t.json", "(rows) => toCase('a', structuredClone(rows))"), "t.json": "[1.0]" };
+    expect(await refusalOf(files)).toContain("copied the number 1.0");
+  });
+
   test("loads a linked file once, under its own path", async () => {
     const path = suiteOf({ ...mapped("**/in.txt", "(text, file) => toCase(file, text)"), "z/in.txt": "x" });
     symlinkSync("z", join(path, "a"));
@@ -131,7 +165,7 @@ test("a suite's `sameAnswer` sees plain numbers, and only `true` is a yes", asyn
   const suite = `${CASE} export default { cases: [toCase("a")], sameAnswer: (a, b) => a.result === b.result || "no" };`;
   const { sameAnswer } = await loadSuite(suiteOf({ "suite.mjs": suite }));
   const same = (a, b) => sameAnswer({ ok: true, result: a }, { ok: true, result: b }, { operation: "e", input: {} });
-  const [{ input: exact }] = await casesOf({ "c.yaml": "{id: a, operation: e, input: 1.0, expect: {}}" });
+  const [{ input: exact }] = await casesOf({ "c.yaml": "{id: a, operation: e, input: 1.0, expect: { ok: true }}" });
   expect([same(exact, 1), same(1, 2)]).toEqual([true, false]);
 });
 

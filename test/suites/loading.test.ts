@@ -34,7 +34,7 @@ test("the digest of a suite's code follows its modules, and not its place, line 
 });
 
 test("each step has its line, and so has each case in a module", async () => {
-  const step = { operation: "echo", expect: {} };
+  const step = { operation: "echo", expect: { ok: true } };
   const { cases } = await loadSuite(
     suiteOf({
       "a.json": `[{"id": "a", "steps": [\n${stringify(step)},\n\n${stringify(step)}]}]`,
@@ -51,7 +51,7 @@ test("each step has its line, and so has each case in a module", async () => {
 
 test("YAML keeps the order of keys that look like numbers", async () => {
   const { cases } = await loadSuite(
-    suiteOf({ "a.yaml": "{id: a, operation: a, expect: {}, input: {<<: {b: 1, 10: 1}, 2: 1}}" }),
+    suiteOf({ "a.yaml": "{id: a, operation: a, expect: { ok: true }, input: {<<: {b: 1, 10: 1}, 2: 1}}" }),
   );
   expect(stringify(cases[0].input)).toBe('{"b":1,"10":1,"2":1}');
 });
@@ -77,7 +77,7 @@ test("an assertion that returns nothing passes only the kind of answer that its 
 test("a projection that gives a promise fails, and so does a $ref that an earlier answer leaves broken", async () => {
   const absent = { result: { x: { $absent: true } } };
   const steps = [
-    { name: "a", operation: "echo", expect: {} },
+    { name: "a", operation: "echo", expect: { ok: true } },
     { operation: "echo", input: { $from: "a.result" }, expect: { result: { x: { $ref: "input.x" } } } },
   ];
   const files = {

@@ -1,13 +1,18 @@
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
+import { run } from "concordat";
 import { describe, expect, test } from "vitest";
 import { loadSuite } from "../../src/formats/load-suite.ts";
 import { passing } from "../support/suites.ts";
-import { idsIn, refusalOf, suiteOf } from "./load.ts";
+import { echo, idsIn, refusalOf, resultsOf, suiteOf } from "./load.ts";
 
 const A = { "cases/a.json": [passing("a")] };
 const B = "# more\n---\n- id: b\n  operation: echo\n  expect: { ok: false }\n";
 const LISTED = { ...A, "suite.yaml": "cases: cases/*.json" };
+const PEER = {
+  "suite.yaml": "protocol: json-lines\ncases: cases/*.yaml",
+  "cases/a.yaml": "{id: a, send: 1, receive: 1}",
+};
 const mapped = (files, map) => ({ "suite.mjs": `export default { cases: { files: "${files}", map: ${map} } };` });
 const WHOLE_TEXT = '(text, id) => ({ id, operation: "echo", input: { text }, expect: { ok: true } })';
 
@@ -28,6 +33,15 @@ describe("a file", () => {
     ["b.yaml", { "suite.json": { cases: [passing("a")] }, "b.yaml": B }],
     ["cases/b.yaml", { "suite.yaml": "path: d.md", "d.md": "text", "cases/b.yaml": B }],
     ["b.yml", { ...mapped("*.yaml", WHOLE_TEXT), "a.yaml": "x", "b.yml": "x" }],
+    ["cases/b.yml", { ...PEER, "cases/b.yml": "whatever: it holds" }],
+    ["cases/b.json", { ...PEER, "cases/b.json": [{ id: "b", steps: [{ send: 1 }, { receive: { $regex: "(" } }] }] }],
+    ["more/b.yaml", { ...PEER, "more/b.yaml": "- {title: ends, id: b, exit: 0}" }],
+    ["b.yaml", { ...LISTED, "b.yaml": "- {level: must, id: b, operation: echo, assertion: unknown}" }],
+    ["b.yaml", { ...LISTED, "b.yaml": { cases: [passing("b")] } }],
+    [
+      "b.yaml",
+      { "suite.mjs": `import "node:fs"; export default ${JSON.stringify({ cases: [passing("ab")] })}`, "b.yaml": B },
+    ],
     ["suite.yaml.txt", { ...A, "suite.yaml.txt": "name: x" }],
     ["unknown-fields.yaml", { ...A, "unknown-fields.yaml": "" }],
     ["known-answers.json", { ...A, "known-answers.json": [] }],
@@ -48,6 +62,19 @@ describe("a file", () => {
     ["another suite's cases", { ...LISTED, "next/suite.yaml": "name: next", "next/cases/b.yaml": B }],
     ["a folder that suites share", { ...LISTED, "slow.suite.yaml": "cases: slow/*", "slow/b.yaml": B }],
     ["drafts", { ...LISTED, "drafts.json": [passing("b", { draft: true })] }],
+    [
+      "fixtures with ids",
+      {
+        ...LISTED,
+        "users.json": [
+          { id: 1, tags: ["a"], note: "x" },
+          { id: 2, steps: ["mix"] },
+        ],
+      },
+    ],
+    ["requests", { ...LISTED, "requests.jsonl": '{"id":1,"operation":"echo","input":{}}' }],
+    ["a fixture beside a peer's cases", { ...PEER, "cases/call.json": { id: 1, method: "ping", name: "x" } }],
+    ["a known list with the other ending", { ...PEER, "cases/known.yml": "- {id: a, reason: r}" }],
     ["a hidden folder", { ...A, ".old/b.yaml": B }],
   ])("that holds %s is no case file", async (_, files) => {
     expect(await idsIn(files)).toEqual(["a"]);
@@ -56,6 +83,32 @@ describe("a file", () => {
   test("of cases runs, whatever its name and whoever reads it as text", async () => {
     const reader = passing("a", { input: { $file: "b.yaml" } });
     expect(await idsIn({ "a.json": [reader], "b.yaml": B, "package.json": [passing("c")] })).toEqual(["a", "b", "c"]);
+  });
+
+  test("whose cases a module reads by its own means is no stray", async () => {
+    const suite = `import fs from "node:fs";
+      const written = JSON.parse(fs.readFileSync(new URL("more.json", import.meta.url)));
+      export default { cases: written.map((one) => ({ ...one, id: "more/" + one.id })) };`;
+    expect(await idsIn({ "suite.mjs": suite, "more.json": [passing("b")] })).toEqual(["more/b"]);
+  });
+
+  test.each([
+    ["json5-tests", { "arrays/a.json5": "[]" }],
+    ["a map", { ...mapped("*/*", WHOLE_TEXT), "texts/a.txt": "a" }],
+  ])("that a reporter wrote is no test of %s", async (_, files) => {
+    const path = suiteOf(files);
+    const before = await loadSuite(path);
+    const outputs =
+      "json=r.json html=r.html junit=r.xml tap=r.tap ctrf=c.json badge=b.json badge=b.svg markdown=r.md claim=c.md";
+    const reporter = outputs.split(" ").map((spec) => spec.replace("=", `=${path}/reports/`));
+    await run(path, { impl: echo, reporter, record: `${path}/reports/calls.jsonl` });
+    expect(await loadSuite(path)).toMatchObject({ cases: before.cases, files: before.files });
+  });
+
+  test("that is a fixture or another project's tests gets one short refusal, with both ways out", async () => {
+    const tests = Array.from({ length: 60 }, (_, n) => ({ name: `n${n}`, input: n, wanted: n }));
+    const refusal = await refusalOf({ ...A, "numbers.json": tests, "user.json": { id: 3 } });
+    expect(refusal).toMatch(/^suite\/numbers.json:\d+: holds nothing.*\n.*user.json.*\n.*`cases`.*\n.*--adopt.*$/);
   });
 
   test("that a link leads to a second time is no stray", async () => {
@@ -72,12 +125,17 @@ describe("a file", () => {
 
 describe("a name", () => {
   const one = (more, suite = "") => ({ "suite.yaml": suite, "a.json": [passing("a", more)], "t.txt": "text" });
+  const not = (pattern) => one({ expect: { result: { $is: { not: pattern } } } });
+  const citing = (rules, more = "") => ({
+    ...one({ rules }, `spec: { requirements: r.yaml, ${more} }`),
+    "r.yaml": "[{id: escape-html, level: must, quote: q}, {id: indents, level: may, quote: q}]",
+  });
   const second = (step) => ({
     "a.json": {
       id: "a",
       steps: [
-        { name: "first", operation: "echo", expect: {} },
-        { operation: "echo", expect: {}, ...step },
+        { name: "first", operation: "echo", expect: { ok: true } },
+        { operation: "echo", expect: { ok: true }, ...step },
       ],
     },
   });
@@ -87,8 +145,17 @@ describe("a name", () => {
     [one({}, "capabilities: big\noperations: { echo: bgi }"), 'operations.echo: unknown capability "bgi"'],
     [one({}, "capabilities: big\nprofiles: { p: { needs: { capabilities: bgi } } }"), 'unknown capability "bgi"'],
     [one({ operation: "ehco" }, "operations: { echo: [] }"), 'operation "ehco"; did you mean "echo"'],
-    [one({ expect: { result: { $regexp: "a" } } }), 'directive "$regexp"; did you mean "$regex"'],
-    [one({ expect: { result: { $oneOf: [1, { $Type: "string" }] } } }), 'did you mean "$type"'],
+    [not({ $regexp: "a" }), 'directive "$regexp"; did you mean "$regex"'],
+    [not({ $oneOf: [1, { $Type: "string" }] }), 'did you mean "$type"'],
+    [not({ $min: 1 }), "did you mean {$is: {min: …}}"],
+    [{ ...PEER, "cases/a.yaml": "{id: a, where: {$regexp: a}, silence: 1ms}" }, 'did you mean "$regex"'],
+    [one({ expect: { result: { $ref: "#/a" } } }), "To match a key named $ref"],
+    [one({ expect: {} }), "checks nothing"],
+    [{ "a.json": { id: "a", steps: [{ operation: "echo", expect: {} }] } }, "checks nothing"],
+    [one({ skip: "no" }), '"no" would be one'],
+    [one({}, "revisions: ['2.0', '1.10']"), '"1.10" comes after "2.0"'],
+    [one({}, "revisions: [2019-09, 2021-01, 2020-12]"), '"2020-12" comes after "2021-01"'],
+    [citing(["escapes", "indents"]), /unknown rule "escapes".*make it a MAY/],
     [one({ expect: { result: { $ref: "input.di" } } }), "names input.di, which the input does not hold"],
     [one({ input: { text: { $file: "t.txt" } }, expect: { result: { $ref: "input.txet" } } }), "mean input.text?"],
     [one({ input: { $flie: "t.txt" } }), '"$flie" would be taken as data'],
@@ -102,7 +169,49 @@ describe("a name", () => {
     [one({}, "cases: { files: a.json, as: text }"), "there is no `map`"],
     [{ "suite.yaml": "path: d.md\nmasks: {}", "d.md": "text" }, "the format document does not read `masks`"],
   ])("that would be passed over is refused (%#)", async (files, message) => {
-    expect(await refusalOf(files)).toContain(message);
+    expect(await refusalOf(files)).toMatch(message);
+  });
+
+  test.each([
+    [
+      "a step that takes any answer, before one that checks",
+      {
+        "a.json": {
+          id: "a",
+          steps: [
+            { operation: "echo", expect: {} },
+            { operation: "echo", expect: { ok: true } },
+          ],
+        },
+      },
+    ],
+    ["revisions in their order", one({}, "revisions: [C99, C11, '1.9', '1.10', draft]")],
+    ["a section beside a MAY", citing(["§3", "indents"])],
+    [
+      "a rule of the spec's text beside a MAY",
+      { ...citing(["R-Wrap", "indents"], "files: s.md, pattern: '^(R-\\w+)'"), "s.md": "R-Wrap: lines wrap." },
+    ],
+    ["an unknown rule beside a MUST", citing(["other", "escape-html", "indents"])],
+  ])("is not refused for %s", async (_, files) => {
+    expect(await idsIn(files)).toEqual(["a"]);
+  });
+
+  test("that is nearly a directive is a key where it can only fail, and then gives a hint", async () => {
+    const results = await resultsOf({
+      "a.json": [
+        passing("key", { input: { $each: [1] }, expect: { result: { $each: [1] } } }),
+        passing("text", { input: "a", expect: { result: { $regexp: "a" } } }),
+        passing("object", { input: {}, expect: { result: { $Type: "object" } } }),
+        passing("invented", { input: 5, expect: { result: { $is: { not: { $gt: 3 } } } } }),
+      ],
+    });
+    const hinting = (hint) => ({ status: "fail", mismatches: [{ message: expect.stringContaining(hint) }] });
+    expect(results).toMatchObject({
+      key: { status: "pass" },
+      text: hinting('did you mean "$regex"'),
+      object: hinting('did you mean "$type"'),
+      invented: { status: "error" },
+    });
   });
 
   test("with a $ is data where it is near no directive", async () => {
@@ -115,7 +224,7 @@ describe("a name", () => {
   test("is read by a format in a module if it asks for it", async () => {
     const files = (name) => ({
       "suite.yaml": "format: f.mjs\ncases: x",
-      "f.mjs": `export default { name: "f", load: ({ suiteFile }) => ({ cases: [{ id: String(${name}), operation: "a", expect: {} }] }) };`,
+      "f.mjs": `export default { name: "f", load: ({ suiteFile }) => ({ cases: [{ id: String(${name}), operation: "a", expect: { ok: true } }] }) };`,
     });
     expect(await idsIn(files("suiteFile.settings.cases"))).toEqual(["x"]);
     expect(await refusalOf(files("1"))).toContain("the format f does not read `cases`");
@@ -138,12 +247,13 @@ describe("a byte-order mark", () => {
   });
 
   test("on a table is dropped", async () => {
-    const rows = '(text) => text.split("\\n").map((id) => ({ id, operation: "echo", input: id, expect: {} }))';
+    const rows =
+      '(text) => text.split("\\n").map((id) => ({ id, operation: "echo", input: id, expect: { ok: true } }))';
     expect(await idsIn({ ...mapped("*.csv", rows), "t.csv": "\ufeffa\nb" })).toEqual(["a", "b"]);
   });
 });
 
-test("a slip that every case repeats is shown a hundred times at most", async () => {
+test("a mistake that every case repeats is shown a hundred times at most", async () => {
   const cases = Array.from({ length: 3000 }, (_, n) => ({ id: `c${n}`, operation: "echo", expcet: {} }));
   const lines = (await refusalOf({ "a.json": cases })).split("\n");
   expect(lines).toHaveLength(102);

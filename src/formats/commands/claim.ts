@@ -1,6 +1,6 @@
 import { getOwn, isRecord, type JsonObject } from "../../base/json.ts";
+import { nearMissOf } from "../../base/near-miss.ts";
 import { parseJson } from "../../base/parse-json.ts";
-import { nearest } from "../../base/suggest.ts";
 import { preview } from "../../base/text.ts";
 import { decodeUtf8 } from "../../base/utf8.ts";
 import { answer, failure, type Reply } from "../../model/adapter.ts";
@@ -20,7 +20,7 @@ function manifestIn({ stdout }: Finished): JsonObject | undefined {
 function whyGarbled(manifest: JsonObject): string | undefined {
   for (const field of LISTS) {
     const list = getOwn(manifest, field);
-    const misspelt = list === undefined ? nearest(field, Object.keys(manifest)) : undefined;
+    const misspelt = list === undefined ? nearMissOf(field, Object.keys(manifest)) : undefined;
     if (misspelt) return `its manifest has "${misspelt}"; did you mean "${field}"?`;
     if (list != null && !(Array.isArray(list) && list.every((name) => typeof name === "string")))
       return `"${field}" in its manifest must be a list of names, and is ${preview(list)}`;

@@ -4,7 +4,9 @@ import { isFile } from "../../base/paths.ts";
 import { readJsonFile } from "../../files/data-file.ts";
 import type { ClaimRules } from "../../model/claim.ts";
 import { defineFormat, type LoadContext } from "../../model/format.ts";
-import { refuseMisplacedCases } from "../misplaced-cases.ts";
+import { checkFields } from "../../model/schemas/common.ts";
+import { refuseMisplacedCases } from "../stray-cases.ts";
+import { caseFileSchema } from "./case-file.ts";
 import type { Extensions } from "./comparison.ts";
 import { subcommands } from "./convention.ts";
 import { findCaseFiles, isCaseFile } from "./detector.ts";
@@ -29,6 +31,10 @@ async function listedProfiles(casesFolder: string): Promise<ClaimRules["profiles
   return Array.isArray(names) ? Object.fromEntries(names.map((name) => [String(name), {}])) : undefined;
 }
 
+function isCase(item: unknown): boolean {
+  return checkFields(caseFileSchema, item, [], []) !== undefined;
+}
+
 export default defineFormat({
   name: "commands",
   options: { root: "the folder that the cases' paths start from, and in which commands run" },
@@ -41,7 +47,7 @@ export default defineFormat({
     const read: CommandCase[] = [];
     for (const file of files)
       await context.attempt(async () => read.push(await readCase(file, root, extensions, inputs)));
-    await refuseMisplacedCases(context, { folder, extension: ".case.json", holdsCases: isCaseFile });
+    await refuseMisplacedCases(context, { folder, extension: ".case.json", isCase, holdsCases: isCaseFile });
     const cases = read.map(({ testCase }) => testCase);
     const comparisons = new Map(read.map(({ testCase, comparison }) => [testCase.id, comparison]));
     return {

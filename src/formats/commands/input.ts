@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { extname, join, posix, relative, resolve, sep } from "node:path";
+import { nearMissOf } from "../../base/near-miss.ts";
 import { displayPath, isFile, isFolder } from "../../base/paths.ts";
-import { nearest } from "../../base/suggest.ts";
 import { decodeUtf8 } from "../../base/utf8.ts";
 import { namesIn } from "../../files/find.ts";
 import { readBytes } from "../../files/read.ts";
@@ -40,7 +40,7 @@ function flagMisnamedInputs({ args, expect, path_args }: CaseFile, folder: strin
   for (const [index, arg] of args.entries()) {
     if (extname(arg) === "" || existsSync(resolve(folder, arg))) continue;
     const meant =
-      unused.find((name) => name.startsWith(arg)) ?? nearest(arg, unused, Math.floor(arg.length / LETTERS_PER_SLIP));
+      unused.find((name) => name.startsWith(arg)) ?? nearMissOf(arg, unused, Math.floor(arg.length / LETTERS_PER_SLIP));
     if (meant)
       flag(
         ["args", index],

@@ -1,6 +1,7 @@
 import { formatPath, mapValues } from "../../base/json.ts";
+import { nearMissOf } from "../../base/near-miss.ts";
 import type { ValueProblem } from "../../base/problem.ts";
-import { nearest, unknownName } from "../../base/suggest.ts";
+import { unknownName } from "../../base/suggest.ts";
 import { errorInFile, readJsonFile } from "../../files/data-file.ts";
 import { fileError } from "../../files/read.ts";
 import type { Baseline, CaseInfo } from "../../model/case.ts";
@@ -25,7 +26,7 @@ const OPEN_TARGETS = [...TIER_TARGETS, "starter-products"];
 
 /** A misspelt tier would be a profile that nobody claims, and its case a skip. */
 function flagMisspeltTarget({ target }: CaseFile, flag: FlagField): void {
-  if (target !== undefined && !OPEN_TARGETS.includes(target) && nearest(target, OPEN_TARGETS, 1))
+  if (target !== undefined && !OPEN_TARGETS.includes(target) && nearMissOf(target, OPEN_TARGETS, 1))
     flag(["target"], unknownName("target", target, OPEN_TARGETS));
 }
 

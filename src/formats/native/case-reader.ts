@@ -4,46 +4,45 @@ import { FileError } from "../../base/errors.ts";
 import { isRecord, type Path } from "../../base/json.ts";
 import { displayPath, isScript } from "../../base/paths.ts";
 import type { FileProblem, Problem, Source } from "../../base/problem.ts";
-import { plural } from "../../base/text.ts";
+import { firstOf, plural } from "../../base/text.ts";
 import { type DataFile, isDataFile, isJsonLines, readDataFile } from "../../files/data-file.ts";
 import { distinctFiles } from "../../files/find.ts";
 import { readJsonLines } from "../../files/json-file.ts";
+import { isOwnFile, isOwnRecord } from "../../files/own-files.ts";
 import { fileError } from "../../files/read.ts";
 import type { Case } from "../../model/case.ts";
 import { tagScalar } from "../../model/extended-values.ts";
 import type { LoadContext } from "../../model/format.ts";
+import { SHORTHAND_KEYS } from "../../model/suite-definition.ts";
 import { RARE_FIELDS } from "../call-case.ts";
+import { checksNothing, NO_EXPECTATION } from "../check-suite.ts";
 import { buildCases, isDraft } from "./build-case.ts";
 import type { BuildContext, SuiteContext } from "./build-context.ts";
 import type { Mapping } from "./map-file.ts";
+import { countCallKeys } from "./recognise-cases.ts";
 import { CaseStore, StoredCase } from "./stored-case.ts";
+import { UndefinedInputs } from "./undefined-inputs.ts";
 
 /** Above this, the cases of a JSON Lines file stay in its bytes. */
 const STORED_FROM_BYTES = 32 * 1024 * 1024;
-/** One slip in a generator repeats in every case, and explaining them all would take long and tell nothing more. */
+/** One mistake in a generator repeats in every case, and explaining them all would take long and tell nothing more. */
 const MOST_PROBLEMS = 100;
-const KNOWN_ENTRY_KEYS: readonly string[] = ["id", "reason", "flaky", "status", "step", "answer"];
+const MOST_NAMED = 5;
 
 /** `empty` is a file with no value at all; `other` is a report, a recording, a badge, drafted requirements or a list of known failures. */
 export type FileContent = "cases" | "empty" | "empty-list" | "other";
 
-function isOurOutput(item: unknown): boolean {
-  if (!isRecord(item) || "steps" in item || "expect" in item || ("id" in item && "operation" in item)) return false;
-  const isKnownEntry = "reason" in item && Object.keys(item).every((key) => KNOWN_ENTRY_KEYS.includes(key));
-  const isBadge = "schemaVersion" in item && "label" in item && "message" in item;
-  return (
-    "concordat" in item ||
-    item.reportFormat === "CTRF" ||
-    isKnownEntry ||
-    isBadge ||
-    ("quote" in item && "level" in item)
-  );
-}
-
 function contentOf(value: unknown): FileContent {
   if (value == null) return "empty";
-  if (!Array.isArray(value)) return isOurOutput(value) ? "other" : "cases";
-  return value.length === 0 ? "empty-list" : value.every(isOurOutput) ? "other" : "cases";
+  if (!Array.isArray(value)) return isOwnRecord(value) ? "other" : "cases";
+  return value.length === 0 ? "empty-list" : value.every(isOwnRecord) ? "other" : "cases";
+}
+
+function hasCaseForm(item: unknown, suite: SuiteContext): boolean {
+  return (
+    isRecord(item) &&
+    countCallKeys(item, suite) + ["id", "steps", ...SHORTHAND_KEYS].filter((key) => key in item).length > 1
+  );
 }
 
 /** Whether a `StoredCase` can stand for it. */
@@ -58,6 +57,11 @@ export class CaseReader {
   readonly problems: FileProblem[] = [];
   content: FileContent = "cases";
   drafts = 0;
+  isMapped = false;
+  /** It has items, and none was even meant as a case. */
+  isForeign: boolean | undefined;
+  /** Where code made its cases. */
+  inputs: UndefinedInputs | undefined;
   /** The other files that a mapped file's cases use. */
   neighbours: string[] = [];
   readonly #file: string;
@@ -90,6 +94,8 @@ export class CaseReader {
   readData(data: DataFile, at: Path, value: unknown = data.value): void {
     this.content = contentOf(value);
     if (this.content !== "cases") return;
+    if (at.length > 0) this.isForeign = false;
+    if (this.#context.fromCode) this.inputs = new UndefinedInputs();
     const isList = Array.isArray(value);
     for (const [index, item] of (isList ? value : [value]).entries()) {
       const path = isList ? [...at, index] : at;
@@ -112,12 +118,20 @@ export class CaseReader {
       this.#context,
       this.#context.fromCode ? undefined : lineAt,
     );
+    this.isForeign =
+      this.isForeign !== false &&
+      problems.length > 0 &&
+      !this.#context.fromCode &&
+      !hasCaseForm(written, this.#context);
+    if (problems.length === 0 && cases.some(checksNothing))
+      problems.push({ path: ["expect"], message: NO_EXPECTATION });
+    if (problems.length === 0) this.inputs?.note(written, { file, line });
     for (const { path, message } of problems) {
       const prefix = isRecord(written) && written.id != null ? `case "${String(written.id)}": ` : "";
       this.problems.push({ source: { file, line: lineAt?.(path) ?? line }, message: prefix + message });
     }
     if (this.problems.length > MOST_PROBLEMS)
-      this.problems.push({ source: { file, line }, message: "the rest of this file is read once these are mended." });
+      this.problems.push({ source: { file, line }, message: "the rest of this file is read once these are fixed." });
     return cases;
   }
 
@@ -128,8 +142,8 @@ export class CaseReader {
     let isRecording = false;
     this.content = "empty";
     await readJsonLines(this.path, (written, place) => {
-      if (this.content === "empty") isRecording = isRecord(written) && "concordat" in written && isOurOutput(written);
-      if (this.content !== "cases") this.content = isRecording || isOurOutput(written) ? "other" : "cases";
+      if (this.content === "empty") isRecording = isRecord(written) && "concordat" in written && isOwnRecord(written);
+      if (this.content !== "cases") this.content = isRecording || isOwnRecord(written) ? "other" : "cases";
       if (isRecording) return;
       if (place.bytes.length >= STORED_FROM_BYTES) store ??= new CaseStore(this.#file, place.bytes, rebuild);
       for (const testCase of this.#build(written, place.line))
@@ -138,6 +152,8 @@ export class CaseReader {
   }
 
   async #readMapped(how: Mapping, name: string): Promise<void> {
+    this.isMapped = true;
+    if (how.isUsers) this.inputs = new UndefinedInputs();
     const { mapFile } = await import("./map-file.ts");
     const { cases, isBlank, neighbours, sources, lineOf } = await mapFile(this.path, name, how, this.#context.root);
     for (const source of sources) this.#context.textFiles.protect(source);
@@ -158,6 +174,7 @@ export async function readFiles(
 ): Promise<CaseReader[]> {
   const readers: CaseReader[] = [];
   for (const name of how ? distinctFiles(names, folder) : names) {
+    if (how && (await isOwnFile(resolve(folder, name)))) continue;
     const reader = new CaseReader(resolve(folder, name), suite);
     await reader.read(name, how);
     readers.push(reader);
@@ -166,13 +183,29 @@ export async function readFiles(
   return readers;
 }
 
+/** One short message for all the files that are something else altogether, such as fixtures or another project's tests. */
+function refuseForeign([first, ...others]: readonly CaseReader[], fault: LoadContext["fault"]): void {
+  const [problem] = first?.problems ?? [];
+  if (!problem) return;
+  const names = others.map(({ path }) => displayPath(path));
+  const also = names.length > 0 ? `\n  The same goes for ${firstOf(names, MOST_NAMED).join(", ")}.` : "";
+  fault(
+    problem.source,
+    `holds nothing in the form of a case: ${problem.message}${also}
+  For fixtures, name the case files under \`cases\` in suite.yaml, where "!PATH" leaves a file out.
+  For another project's tests, \`concordat init DIR --adopt FOLDER\` writes a suite.mjs whose \`map\` turns them into cases.`,
+  );
+}
+
 /** Hands the readers' problems to `fault`, with one for each file that holds nothing. */
 export function collectCases(
   readers: readonly CaseReader[],
   fault: LoadContext["fault"],
 ): { cases: Case[]; warnings: Problem[] } {
   const warnings: Problem[] = [];
-  for (const { path, cases, problems, drafts, content } of readers) {
+  const isForeign = (reader: CaseReader): boolean => reader.isForeign === true;
+  refuseForeign(readers.filter(isForeign), fault);
+  for (const { path, cases, problems, drafts, content } of readers.filter((reader) => !isForeign(reader))) {
     const file = displayPath(path);
     for (const { source, message } of problems) fault(source, message);
     if (drafts > 0)

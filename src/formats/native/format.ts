@@ -5,20 +5,21 @@ import { isFolder } from "../../base/paths.ts";
 import type { Problem } from "../../base/problem.ts";
 import { sourceAt } from "../../files/data-file.ts";
 import { findFiles, matchGlobs } from "../../files/find.ts";
+import { withImports } from "../../files/imports.ts";
+import { isKnownListName, isToolFile } from "../../files/own-files.ts";
 import { defineFormat, type LoadContext } from "../../model/format.ts";
 import { DOCUMENT_OPTIONS, isDocument } from "../document/detector.ts";
 import { requirementFiles } from "../revisions.ts";
-import { beginsWithCases } from "../stray-cases.ts";
+import { casesIn } from "../stray-cases.ts";
 import { isDefaultSuiteFile, type SuiteFile } from "../suite-file.ts";
 import type { SuiteContext } from "./build-context.ts";
 import { CaseReader, collectCases, readFiles } from "./case-reader.ts";
-import { isToolFile, refuseMisnamed, refuseUnlisted, refuseUnmapped } from "./left-out.ts";
+import { refuseMisnamed, refuseOtherEndings, refuseUnlisted } from "./left-out.ts";
 import { suiteContextOf } from "./suite-context.ts";
+import { UndefinedInputs } from "./undefined-inputs.ts";
 import { checkPairs } from "./unpaired.ts";
 
 const EVERY_CASE_FILE = ["**/*.{json,jsonl,ndjson,yaml,yml}", "!**/node_modules/**"];
-/** `[]` may be an empty known list or a case file that lost its cases. These names are kept for the first. */
-const KNOWN_LIST_NAME = /^((.+\.)?known|known-failures)\.\w+$/i;
 
 interface Found {
   readers: CaseReader[];
@@ -40,16 +41,19 @@ async function readCaseFiles(
   suite: SuiteContext,
 ): Promise<CaseReader[]> {
   const { path: root, files, knownLists } = context;
-  const isCandidate = (name: string): boolean => !isToolFile(name) || beginsWithCases(resolve(root, name));
-  return (await readFiles(names.filter(isCandidate), root, suite)).filter(({ path, content }) => {
-    if (suite.textFiles.has(path)) return beginsWithCases(path);
+  const candidates: string[] = [];
+  for (const name of names) if (!isToolFile(name) || (await casesIn(resolve(root, name), suite))) candidates.push(name);
+  const readers: CaseReader[] = [];
+  for (const reader of await readFiles(candidates, root, suite)) {
+    const { path, content } = reader;
     const isEmptyKnownList =
-      content !== "cases" &&
-      (knownLists.includes(path) || (content === "empty-list" && KNOWN_LIST_NAME.test(basename(path))));
-    const isOther = content === "other" || isEmptyKnownList;
-    if (isOther) files.delete(path);
-    return !isOther;
-  });
+      content !== "cases" && (knownLists.includes(path) || (content === "empty-list" && isKnownListName(path)));
+    if (suite.textFiles.has(path)) {
+      if (await casesIn(path, suite)) readers.push(reader);
+    } else if (content === "other" || isEmptyKnownList) files.delete(path);
+    else readers.push(reader);
+  }
+  return readers;
 }
 
 async function readListed(
@@ -63,7 +67,7 @@ async function readListed(
     if (settings.path !== undefined) flag("path", "`path` means nothing beside a list of cases. Keep one of them.");
     const reader = new CaseReader(path, suite);
     reader.readData(data, ["cases"], listed);
-    await refuseUnlisted([], path, context);
+    await refuseUnlisted([], path, context, suite, reader.cases);
     return { readers: [reader] };
   }
   const from = Array.isArray(listed) ? { files: listed as string[] } : listed;
@@ -72,8 +76,13 @@ async function readListed(
   const names = withoutSettingsFiles(files, context);
   const { map, as } = from;
   if (map) {
-    const readers = await readFiles(names, context.path, suite, { map, as, distinctId: repeatNumberer("#") });
-    await refuseUnmapped(from.files, context);
+    const readers = await readFiles(names, context.path, suite, {
+      map,
+      as,
+      distinctId: repeatNumberer("#"),
+      isUsers: true,
+    });
+    await refuseOtherEndings(from.files, context);
     return { readers, unpaired: await checkPairs(from.files, readers, context) };
   }
   if (as) flag("cases", "`as` says what `map` is given, and there is no `map`.");
@@ -82,7 +91,9 @@ async function readListed(
     context,
     suite,
   );
-  await refuseUnlisted(from.files, path, context);
+  await refuseUnlisted(from.files, path, context, suite);
+  const settingsFiles = [...requirementFiles(settings, dirname(path)), ...context.knownLists];
+  await refuseOtherEndings(from.files, context, [...settingsFiles, ...withImports([path])]);
   const documents = names.filter(isDocument).map((name) => resolve(context.path, name));
   return { readers, documents: documents.filter((file) => !suite.textFiles.has(file)) };
 }
@@ -94,7 +105,7 @@ async function readAll(context: LoadContext, suite: SuiteContext): Promise<Found
   if (!isFolder(path)) return { readers: await readFiles([basename(path)], dirname(path), suite) };
   const names = withoutSettingsFiles(await findFiles(EVERY_CASE_FILE, path), context);
   const readers = await readCaseFiles(names, context, suite);
-  await refuseMisnamed(context);
+  await refuseMisnamed(context, suite);
   return { readers };
 }
 
@@ -106,6 +117,10 @@ export default defineFormat({
     const suite = await suiteContextOf(context);
     const { readers, documents = [], unpaired = [] } = await readAll(context, suite);
     const { cases, warnings } = collectCases(readers, context.fault);
+    if (context.suiteFile) suite.textFiles.protect(context.suiteFile.path);
+    for (const { path, isMapped } of readers) if (!isMapped) suite.textFiles.protect(path);
+    for (const { source, message } of UndefinedInputs.problemsOf(readers.flatMap(({ inputs }) => inputs ?? [])))
+      context.fault(source, message);
     const loaded = { cases, warnings: [...warnings, ...unpaired], ...suite.implied };
     if (documents.length > 0)
       return { ...loaded, ...(await (await import("../document/format.ts")).loadDocuments(context, documents, cases)) };

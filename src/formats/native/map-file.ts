@@ -6,12 +6,14 @@ import { withoutByteOrderMark } from "../../base/utf8.ts";
 import { isDataFile, readDataFile } from "../../files/data-file.ts";
 import { fileError } from "../../files/read.ts";
 import { readerFor } from "../../files/reader.ts";
-import type { CaseFiles } from "../../model/suite-definition.ts";
+import type { CaseFiles, Reader, UserData } from "../../model/suite-definition.ts";
 
 export interface Mapping extends Pick<CaseFiles, "as"> {
   map: NonNullable<CaseFiles["map"]>;
   /** Numbers an id that has come before. */
   distinctId(id: string): string;
+  /** The suite file wrote it, and no format, so the user can change it. */
+  isUsers?: boolean;
 }
 
 export interface MappedFile {
@@ -59,16 +61,48 @@ function refuseLostMark(cases: readonly unknown[], exact: string, path: string):
     );
 }
 
+/** A test may be broken on purpose, and is then not the user's to fix. */
+function readAs(kind: NonNullable<Mapping["as"]>, read: Reader, isUsers = false): UserData {
+  try {
+    return read[kind]();
+  } catch (error) {
+    if (!(error instanceof FileError) || kind === "bytes" || !isUsers) throw error;
+    const advice = `If the file is meant to be so, put \`as: "bytes"\`${kind === "data" ? ' or `as: "text"`' : ""} beside \`files\`, and \`map\` gets it unparsed.`;
+    throw new FileError(
+      error.problems.map(({ source, message }) => ({ source, message: `${message.replace(/\.?$/, ".")} ${advice}` })),
+    );
+  }
+}
+
+/** A walk that copies every object takes a number such as `1.0` apart, and its fields would be sent in its place. */
+function refuseCopiedNumbers(cases: readonly unknown[], texts: ReadonlySet<string>, path: string): void {
+  const seen = new Set<unknown>(cases);
+  for (const value of seen) {
+    if (isRecord(value) && Object.keys(value).join() === "text,written" && texts.has(value.text as string))
+      throw fileError(
+        path,
+        `the suite's \`cases.map\` copied the number ${value.text} as if it were an object. Such a number keeps its text, so hand it on as it is: go into a value only if it is a list, or its \`constructor\` is \`Object\`.`,
+      );
+    if ((isRecord(value) && !ArrayBuffer.isView(value)) || Array.isArray(value))
+      for (const part of Object.values(value)) if (typeof part === "object") seen.add(part);
+  }
+}
+
 function objectsIn(value: unknown, depth: number): object[] {
   if (typeof value !== "object" || value === null || value instanceof Uint8Array) return [];
   return [value, ...(depth > 0 ? Object.values(value).flatMap((part) => objectsIn(part, depth - 1)) : [])];
 }
 
 /** Gives one file to `map`. Throws `FileError`. */
-export async function mapFile(path: string, name: string, { map, as }: Mapping, root: string): Promise<MappedFile> {
-  const { read, opened, itemLineOf } = readerFor(path, root);
+export async function mapFile(
+  path: string,
+  name: string,
+  { map, as, isUsers }: Mapping,
+  root: string,
+): Promise<MappedFile> {
+  const { read, opened, itemLineOf, exactNumbers } = readerFor(path, root);
   const kind = as ?? (isDataFile(path) ? "data" : "text");
-  const exact = kind === "data" && isScript(path) ? (await readDataFile(path)).value : read[kind]();
+  const exact = kind === "data" && isScript(path) ? (await readDataFile(path)).value : readAs(kind, read, isUsers);
   const content = kind === "text" ? withoutByteOrderMark(exact) : exact;
   const isBlank = isEmpty(content);
   let mapped: unknown;
@@ -85,6 +119,7 @@ export async function mapFile(path: string, name: string, { map, as }: Mapping, 
       "the suite's `cases.map` returned nothing for this file. Return a list of cases, or [] to leave it out.",
     );
   if (kind === "text") refuseLostMark(cases, exact, path);
+  if (exactNumbers.size > 0) refuseCopiedNumbers(cases, exactNumbers, path);
   // A case mostly carries objects of the item that it was made from, and those tell its line. Failing that, its place in the list does.
   const items = Array.isArray(content) && content.length === cases.length ? content : [];
   const lineOf = (written: unknown, index: number): number => {

@@ -5,7 +5,6 @@ import { realDestination } from "../../files/destinations.ts";
 import { liesWithin } from "../../files/find.ts";
 import { readExactText } from "../../files/read.ts";
 import { checkValue, fields, name } from "../../model/schemas/common.ts";
-import { beginsWithCases } from "../stray-cases.ts";
 
 const operandSchema = z.union(
   [fields({ path: name, byteOrderMark: z.enum(["keep", "drop"]).optional() }), name.transform((path) => ({ path }))],
@@ -36,7 +35,7 @@ export class TextFiles {
   /** Whether writing an answer to the file would change nothing but expectations. */
   isBaseline(path: string): boolean {
     this.#realFixed ??= new Set([...this.#fixed].map(realDestination));
-    return !this.#realFixed.has(realDestination(path)) && !beginsWithCases(path);
+    return !this.#realFixed.has(realDestination(path));
   }
 
   /** The text that a `$file` in a case file of `folder` stands for, and any mark dropped from it. Throws when there is none. */

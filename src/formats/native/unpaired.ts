@@ -1,15 +1,15 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, extname, join, posix, resolve } from "node:path";
 import { groupBy } from "../../base/collections.ts";
+import { nearMissOf } from "../../base/near-miss.ts";
 import { displayPath } from "../../base/paths.ts";
 import type { Problem } from "../../base/problem.ts";
-import { nearest } from "../../base/suggest.ts";
 import { firstOf } from "../../base/text.ts";
 import { isExclusion, surveyFiles } from "../../files/find.ts";
+import { isToolFile } from "../../files/own-files.ts";
 import type { LoadContext } from "../../model/format.ts";
 import { isSuiteFileName } from "../suite-file.ts";
 import type { CaseReader } from "./case-reader.ts";
-import { isToolFile } from "./left-out.ts";
 
 const MOST_NAMED = 5;
 
@@ -34,7 +34,7 @@ function pairingsOf(readers: readonly CaseReader[]): Pairing[] {
 
 /**
  * A test is not run when the globs miss its file, and the other file of the pair gives that away. It is refused where the missing
- * file is there under a misspelt name. Otherwise there is no case to run, which gives a warning.
+ * file is there under a misspelled name. Otherwise there is no case to run, which gives a warning.
  */
 export async function checkPairs(
   globs: readonly string[],
@@ -54,11 +54,11 @@ export async function checkPairs(
       const half = paths.find((path) => basename(path) === named(neighbour, path));
       if (half === undefined || existsSync(wanted)) continue;
       const others = paths.filter((path) => path !== half);
-      const misspelt = others.find((path) => nearest(basename(wanted), [basename(path)], 1));
-      if (misspelt === undefined) alone.add(displayPath(half));
+      const misspelled = others.find((path) => nearMissOf(basename(wanted), [basename(path)], 1));
+      if (misspelled === undefined) alone.add(displayPath(half));
       else
         fault(
-          { file: displayPath(misspelt) },
+          { file: displayPath(misspelled) },
           `is not run, since \`cases.files\` looks for ${basename(wanted)}. Rename it, widen the globs, or leave it out there with "!PATH".`,
         );
     }

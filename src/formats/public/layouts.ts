@@ -1,8 +1,10 @@
 import { basename, dirname, join } from "node:path";
 import { isFile } from "../../base/paths.ts";
 import { namesIn } from "../../files/find.ts";
+import { isKnownListName, isOwnOutput, isToolFile } from "../../files/own-files.ts";
 import { readHead } from "../../files/read.ts";
 import { mentions } from "../mentions.ts";
+import { isSuiteFileName } from "../suite-file.ts";
 
 /** Where a public suite keeps its files, for those that keep them in one folder. */
 export interface Layout {
@@ -57,10 +59,8 @@ export const LAYOUTS = {
   },
 } satisfies Record<string, Layout>;
 
-/** What a package manager, or a user of Concordat, keeps beside a suite's files. */
-function isToolFile(file: string): boolean {
-  const names = /^(package(-lock)?|pnpm-lock|bower|tsconfig|concordat\.config|(.+\.)?(suite|known(-failures)?))\.\w+$/i;
-  return names.test(basename(file)) || begins(file, /^\s*\{\s*"concordat"/);
+function mayHoldTests(file: string): boolean {
+  return !isToolFile(file) && !isSuiteFileName(basename(file)) && !isKnownListName(file) && !isOwnOutput(file);
 }
 
 /** The files that `path` stands for: a repository, the folder of its tests, or one file. */
@@ -69,5 +69,5 @@ export function findTests(path: string, layout: Layout): { folder: string; files
   const named = (folder: string): string[] => namesIn(folder).filter((name) => layout.name.test(name));
   const folders = [...layout.folders.map((name) => join(path, name)), path];
   const folder = folders.find((one) => named(one).some((name) => layout.holdsTests(join(one, name)))) ?? path;
-  return { folder, files: named(folder).filter((name) => !isToolFile(join(folder, name))) };
+  return { folder, files: named(folder).filter((name) => mayHoldTests(join(folder, name))) };
 }

@@ -13,7 +13,7 @@ import { fixtureIds, fixturesFolder } from "./detector.ts";
 import { asFirstReleased, DATA_HOST, FULL, readFixture } from "./fixture.ts";
 import { buildHosts, type FixtureHost } from "./hosts.ts";
 import { shimConvention } from "./shim.ts";
-import { refuseStrays } from "./strays.ts";
+import { refuseLooseFixtures } from "./strays.ts";
 import { STUBS } from "./stubs.ts";
 
 /** These mention rules, retired ones too, and define none. */
@@ -66,7 +66,7 @@ export default defineFormat({
     for (const id of ids)
       cases.push(...listOf(await context.attempt(() => readFixture(fixtures, id, Object.keys(hosts)))));
     // The files of a broken fixture are unread too, and have been spoken for.
-    if (cases.length === ids.length) await refuseStrays(fixtures, context);
+    if (cases.length === ids.length) await refuseLooseFixtures(fixtures, context);
     const versionFile = join(specFolder, "VERSION");
     return {
       ...AGREEMENT,

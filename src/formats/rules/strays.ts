@@ -8,7 +8,7 @@ function below(folder: string): string[] {
 }
 
 /** What was meant as a fixture and would not run: a dead link, and a fixture's files at another depth or beside another kind's. */
-export async function refuseStrays(fixtures: string, context: LoadContext): Promise<void> {
+export async function refuseLooseFixtures(fixtures: string, context: LoadContext): Promise<void> {
   const groups = below(fixtures);
   for (const path of [...groups, ...groups.flatMap(below)])
     for (const { source, message } of deadLinkError(path)?.problems ?? []) context.fault(source, message);

@@ -13,7 +13,7 @@ import type { Case } from "../../model/case.ts";
 import { defineFormat, type LoadContext } from "../../model/format.ts";
 import { checkValue, fields, name, names } from "../../model/schemas/common.ts";
 import { CallCase, gatesOf } from "../call-case.ts";
-import { refuseMisplacedCases } from "../misplaced-cases.ts";
+import { refuseMisplacedCases } from "../stray-cases.ts";
 import { ASSERTIONS, DIRECTIVES } from "./assertions.ts";
 import { CONTRACT } from "./contract.ts";
 import { fixtureNames, fixturesFolder } from "./detector.ts";

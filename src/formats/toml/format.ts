@@ -9,7 +9,7 @@ import { choiceOption } from "../options.ts";
 import { DECODE, documents, ENCODE, judgeValid, sameAnswer, tomlFilter } from "./calls.ts";
 import { testsFolder } from "./detector.ts";
 import { checkTagged } from "./tagged.ts";
-import { chooseVersion, DEFAULT_VERSION, findInputs, refuseStrays } from "./test-files.ts";
+import { chooseVersion, DEFAULT_VERSION, findInputs, refuseUnlistedTests } from "./test-files.ts";
 
 const OPERATIONS = { false: [DECODE], true: [ENCODE], both: [DECODE, ENCODE] };
 
@@ -50,7 +50,7 @@ export default defineFormat({
     const cases: Case[] = [];
     for (const name of await findInputs(tests, version, context))
       cases.push(...((await context.attempt(() => readPair(tests, name, version))) ?? []));
-    await refuseStrays(tests, context);
+    await refuseUnlistedTests(tests, context);
     return {
       name: "toml",
       version,

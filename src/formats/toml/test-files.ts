@@ -1,8 +1,9 @@
 import { join, resolve } from "node:path";
 import { parse } from "smol-toml";
 import { messageOf, UsageError } from "../../base/errors.ts";
+import { nearMissOf } from "../../base/near-miss.ts";
 import { displayPath, isFile } from "../../base/paths.ts";
-import { nearest, unknownName } from "../../base/suggest.ts";
+import { unknownName } from "../../base/suggest.ts";
 import { findFiles, namesIn } from "../../files/find.ts";
 import { fileError, readText } from "../../files/read.ts";
 import type { LoadContext } from "../../model/format.ts";
@@ -66,12 +67,12 @@ export async function findInputs(tests: string, version: string, context: LoadCo
 }
 
 /** A file that another version's list names is used. So is a `.multi` file, from which toml-test generates tests. */
-export async function refuseStrays(tests: string, context: LoadContext): Promise<void> {
+export async function refuseUnlistedTests(tests: string, context: LoadContext): Promise<void> {
   const versions = listedVersions(tests);
   for (const name of versions.flatMap((version) => readList(tests, version)).filter(Boolean))
     context.files.add(resolve(tests, name));
   const lists = versions.length > 0 ? `, named in a ${LIST_PREFIX}VERSION list` : "";
-  const folders = namesIn(tests).filter((name) => nearest(name, ["valid", "invalid"]));
+  const folders = namesIn(tests).filter((name) => nearMissOf(name, ["valid", "invalid"]));
   await context.refuseUnused(
     tests,
     [...folders.map((name) => `${name}/**/*`), "!**/*.{multi,md}"],

@@ -1,0 +1,83 @@
+import { dirname } from "node:path";
+import type * as z from "zod";
+import { FileError } from "../../base/errors.ts";
+import { isRecord, type JsonObject } from "../../base/json.ts";
+import { extensionOf } from "../../base/paths.ts";
+import { isDataFile, readDataFile } from "../../files/data-file.ts";
+import { withReadLog } from "../../files/read-log.ts";
+import { readYamlFile } from "../../files/yaml-file.ts";
+import { tagScalar } from "../../model/extended-values.ts";
+import { caseFieldsSchema, stepSchema } from "../../model/schemas/case-file.ts";
+import { buildCases, isDraft } from "./build-case.ts";
+import type { SuiteContext } from "./build-context.ts";
+import { TextFiles } from "./text-files.ts";
+
+// Every key here comes from the suite's own schemas, so that a new key or protocol is known at once.
+
+/** Tells another format's case, in the form in which it is written. */
+export type IsCase = (item: unknown) => boolean;
+
+const keysOf = (schema: z.ZodType): string[] => Object.keys((schema as z.ZodObject).shape);
+
+/** The keys that say what to call and what to expect. Any data may have a name, a line and an input. */
+function callKeysOf(suite: SuiteContext | undefined): string[] {
+  return keysOf(suite?.stepSchema ?? stepSchema).filter((key) => !["name", "line", "input"].includes(key));
+}
+
+/** How many of the keys of a call an item has, in itself and in its steps. */
+export function countCallKeys(item: JsonObject, suite: SuiteContext | undefined): number {
+  const parts = [item, item.steps].flat().filter(isRecord);
+  return callKeysOf(suite).filter((key) => parts.some((part) => key in part)).length;
+}
+
+/** Whether it loads, once the keys that no case has are left out. */
+function loads(item: JsonObject, path: string, suite: SuiteContext): boolean {
+  const known = keysOf(suite.caseSchema);
+  const written = Object.fromEntries(Object.entries(item).filter(([key]) => known.includes(key)));
+  const context = { ...suite, folder: dirname(path), textFiles: new TextFiles(suite.root) };
+  return buildCases(written, { file: path }, context).problems.length === 0;
+}
+
+function keysIn(text: string): string[] {
+  return Array.from(text.replace(/^#.*/gm, "").matchAll(/(\w+)["']?\s*:/g), ([, key]) => key as string);
+}
+
+/** Under an ending that tells nothing, JSON is read as the YAML that it also is. */
+async function readAnyData(path: string): Promise<unknown> {
+  const options = { tolerant: true, beyondJson: tagScalar };
+  return (isDataFile(path) && !/^y/.test(extensionOf(path)) ? await readDataFile(path) : readYamlFile(path, options))
+    .value;
+}
+
+/**
+ * An item is a case when it has an id, and either two keys of a call, so that one with a mistake counts too, or loads.
+ * A file that cannot be parsed holds cases when it begins with a key of one, and goes on to those of a call.
+ */
+export async function recogniseCases(
+  path: string,
+  head: string,
+  suite: SuiteContext | undefined,
+  isOfFormat: IsCase | undefined,
+): Promise<unknown[] | undefined> {
+  const keys = keysIn(head);
+  const beginsAsCase = keysOf(suite?.caseSchema ?? caseFieldsSchema).includes(keys[0] ?? "");
+  // Much prose is valid YAML.
+  if (!beginsAsCase && !isDataFile(path) && !/^\s*[[{]/.test(head)) return undefined;
+  const isCase = (item: unknown): boolean =>
+    isRecord(item) &&
+    "id" in item &&
+    !isDraft(item) &&
+    (countCallKeys(item, suite) > 1 || (suite ? loads(item, path, suite) : isOfFormat?.(item) === true));
+  // In a log of its own, since a file that is only looked at is not the suite's.
+  return withReadLog(async () => {
+    try {
+      const value = await readAnyData(path);
+      const cases = [value, isRecord(value) ? value.cases : []].flat(2).filter(isCase);
+      return cases.length > 0 ? cases : undefined;
+    } catch (error) {
+      if (!(error instanceof FileError)) throw error;
+      const ofCall = ["input", ...callKeysOf(suite)].filter((key) => keys.includes(key));
+      return beginsAsCase && ofCall.length > 1 ? [] : undefined;
+    }
+  });
+}

@@ -22,9 +22,17 @@ function withCase(schema, caseSchema, shorthandKeys) {
 
 async function generate() {
   const protocols = Object.values((await source("formats/protocols/registry")).PROTOCOLS);
-  const shorthand = Object.assign(
-    {},
-    ...(await Promise.all(protocols.map(async (load) => (await load()).default.fields))),
+  const forms = new Map();
+  for (const { steps } of protocols) {
+    const { fields, opening } = await steps();
+    for (const [key, schema] of Object.entries({ ...opening?.fields, ...fields }))
+      forms.set(key, (forms.get(key) ?? new Set()).add(schema));
+  }
+  const shorthand = Object.fromEntries(
+    [...forms].map(([key, [first, ...others]]) => [
+      key,
+      others.length > 0 ? z.union([first, ...others]).optional() : first,
+    ]),
   );
   const caseSchema = (await source("model/schemas/case-file")).caseSchemaWith(shorthand);
   const oneCase = { $ref: "#/$defs/case" };

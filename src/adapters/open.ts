@@ -5,7 +5,7 @@ import { isFile, isFolder } from "../base/paths.ts";
 import { nearest } from "../base/suggest.ts";
 import type { Adapter } from "../model/adapter.ts";
 import type { AdapterSettings, Implementation, Target } from "../model/implementation.ts";
-import type { ProtocolName, Suite } from "../model/suite.ts";
+import type { Suite } from "../model/suite.ts";
 import type { TransportHooks } from "../model/transport-hooks.ts";
 import type { Child } from "../process/child.ts";
 import { environmentWith, findProgram } from "../process/command.ts";
@@ -14,34 +14,18 @@ import { Supervisor } from "./supervisor/supervisor.ts";
 import { withTaggedReplies } from "./tagged-replies.ts";
 import { moduleTransport } from "./transports/module.ts";
 import { stdioTransport } from "./transports/stdio.ts";
-import type { Product, Transport, TransportOptions } from "./transports/transport.ts";
+import type { Product, ProtocolTransport, Transport, TransportOptions } from "./transports/transport.ts";
 
 export const DEFAULT_TIMEOUT_MS = 10_000;
 
 const INTERPRETER = /^(python|pypy|node|bun|ruby|perl|php|lua|java|julia|Rscript|(ba|da|z)?sh)[\d.]*(\.exe)?$/;
 const SCRIPT = /^[^-].*\.(py|[cm]?[jt]s|rb|pl|php|lua|jar|jl|R|sh)$/;
 
-interface OpenSettings extends AdapterSettings, Pick<Suite, "protocol" | "values" | "env"> {
+interface OpenSettings extends AdapterSettings, Pick<Suite, "values" | "env"> {
+  protocol?: ProtocolTransport;
   /** The implementations that the config names, one of which a missing program may be a slip for. */
   configuredNames?: readonly string[];
 }
-
-type OpenProduct = (
-  product: Product,
-  options: TransportOptions,
-  headers: AdapterSettings["headers"],
-) => Promise<Transport>;
-
-function peersIn(framing: Exclude<ProtocolName, "http">): OpenProduct {
-  return async (product, options) =>
-    (await import("./transports/peer/transport.ts")).peerTransport(framing, product, options);
-}
-
-const PROTOCOL_TRANSPORTS: Record<ProtocolName, OpenProduct> = {
-  http: async (...given) => (await import("./transports/server/transport.ts")).serverTransport(...given),
-  "json-lines": peersIn("json-lines"),
-  "content-length": peersIn("content-length"),
-};
 
 /** Undefined for a recording, or an adapter in this process: those answer a protocol's calls as they do any others. */
 function productOf(target: Target): Product | undefined {
@@ -49,27 +33,60 @@ function productOf(target: Target): Product | undefined {
   return "command" in target || "address" in target ? target : undefined;
 }
 
+/** `example` is a right one. */
+function whyBadAddress(address: string, example: string, schemes: readonly string[], who: string): string | undefined {
+  const url = URL.canParse(address) ? new URL(address) : undefined;
+  if (!url) return `"${address}" is not a valid address. Write it as ${example}.`;
+  const scheme = url.protocol.slice(0, -1);
+  if (!schemes.includes(scheme))
+    return `${who} is not reached over ${scheme}:. Give a command, or an address such as ${example}.`;
+  const isBare = url.port !== "" && `tcp://${url.host}` === url.href.replace(/\/$/, "");
+  return scheme === "tcp" && !isBare
+    ? `a tcp: address is a host and a port, and no more. Write it as ${example}.`
+    : undefined;
+}
+
+/** Of an address as the target, or as the place where the target's command listens. */
+function whyWrongPlace(
+  { target, address }: Implementation,
+  protocol: ProtocolTransport | undefined,
+): string | undefined {
+  if (target.kind !== "address" && address === undefined) return undefined;
+  const who = protocol ? `a suite with \`protocol: ${protocol.name}\`` : "an adapter";
+  if (protocol?.schemes.length === 0) return `${who} starts the program for each case. Give a command, and no address.`;
+  const schemes = protocol?.schemes ?? ["http", "https"];
+  const example = (port: string): string => `${schemes[0]}://localhost:${port}`;
+  const subject = protocol ? `the program of ${who}` : who;
+  if (target.kind === "address")
+    return address === undefined
+      ? whyBadAddress(target.address, example("8080"), schemes, subject)
+      : "the config's `address` says where a command listens, and this target is an address already. Remove the key.";
+  if (!protocol || target.kind === "object")
+    return "the config's `address` is for a suite with a `protocol`. Remove the key.";
+  if (!/^\w+:\/\/[^/]*:\{port\}([/?]|$)/.test(address ?? ""))
+    return `the config's \`address\` needs {port} in place of its port, as in ${example("{port}")}.`;
+  return whyBadAddress(address?.replaceAll("{port}", "8080") ?? "", example("{port}"), schemes, subject);
+}
+
 /** A setting that would have no effect, or a kind of target that cannot speak the protocol. */
-function whyUnfit({ target, claim, ready }: Implementation, protocol: ProtocolName | undefined): string | undefined {
+function whyUnfit(implementation: Implementation, protocol: ProtocolTransport | undefined): string | undefined {
+  const { target, claim, ready } = implementation;
   if (target.kind === "replay") return undefined;
   const isProduct = protocol !== undefined && target.kind !== "object";
   if (claim && !isProduct)
     return "the config's `claim` is for a suite with a `protocol`. An adapter gives its own claim, so remove the key.";
-  if (ready !== undefined && !(isProduct && protocol === "http"))
+  if (ready !== undefined && !(isProduct && protocol.takesReady))
     return "the config's `ready` is for a suite with `protocol: http`. Remove the key.";
-  if (!isProduct) return undefined;
-  if (target.kind === "exec" || target.kind === "bowtie" || (target.kind === "module" && target.exportName))
-    return `a suite with \`protocol: ${protocol}\` tests the program itself, and no adapter. Give its plain command.`;
-  return target.kind === "http" && protocol !== "http"
-    ? `a suite with \`protocol: ${protocol}\` speaks on standard input and output. Give a command, not an address.`
-    : undefined;
+  const isAdapter =
+    target.kind === "exec" || target.kind === "bowtie" || (target.kind === "module" && target.exportName);
+  if (isProduct && isAdapter)
+    return `a suite with \`protocol: ${protocol.name}\` tests the program itself, and no adapter. Give its plain command.`;
+  return whyWrongPlace(implementation, protocol);
 }
 
 /** A convention may answer the claim without running anything, so a missing program is looked for first. */
 function whyCannotStart({ target, env, cwd = "." }: Implementation, named: readonly string[]): string | undefined {
   if (!isFolder(cwd)) return `its cwd, ${cwd}, is not a folder.`;
-  if (target.kind === "http" && !URL.canParse(target.address))
-    return `"${target.address}" is not a valid address. Write it as http://localhost:8080/path.`;
   if (!("command" in target)) return undefined;
   const [program = ""] = target.command;
   const { kind } = findProgram(program, { env: environmentWith(env), cwd });
@@ -101,12 +118,11 @@ async function transportFor(
   options: OpenSettings,
   started?: Child,
 ): Promise<Transport | Adapter> {
-  const { target, env, cwd, ready } = implementation;
+  const { target, env, cwd, ready, address } = implementation;
   const { jobs, maxAnswerBytes, headers, protocol, startTimeoutMs, values } = options;
-  const settings: TransportOptions = { jobs, env, cwd, ready, maxAnswerBytes, startTimeoutMs, values };
+  const settings: TransportOptions = { jobs, env, cwd, ready, address, maxAnswerBytes, startTimeoutMs, values };
   const product = productOf(target);
-  const openProduct = protocol && PROTOCOL_TRANSPORTS[protocol];
-  if (openProduct && product) return openProduct(product, settings, headers);
+  if (protocol && product) return protocol.open(product, settings, headers);
   switch (target.kind) {
     case "object":
       return "execute" in target.object
@@ -116,7 +132,7 @@ async function transportFor(
       return (await import("./replay.ts")).replaying(target.file);
     case "module":
       return moduleTransport(target, settings, conventions.bridge, started);
-    case "http":
+    case "address":
       return (await import("./transports/http.ts")).httpTransport(target.address, headers, settings);
     case "bowtie":
       return (await import("./transports/bowtie.ts")).bowtieTransport(target.command, settings, conventions);
@@ -155,7 +171,7 @@ export async function openAdapter(
   if (isStale) await started?.kill();
   const opened = await transportFor(placed, conventions, options, isStale ? undefined : started);
   const product = protocol && productOf(target) && { claim };
-  const address = target.kind === "http" ? target.address : undefined;
+  const address = target.kind === "address" ? target.address : undefined;
   const adapter =
     "connect" in opened ? new Supervisor(opened, { ...options, label, timeoutMs, redact, product, address }) : opened;
   return options.values ? withTaggedReplies(adapter) : adapter;

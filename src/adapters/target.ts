@@ -44,7 +44,7 @@ function parseTarget(text: string, place: Pick<Implementation, "env" | "cwd"> = 
   const [, prefix, rest = ""] = /^(stdio|exec|bowtie|replay):(.*)$/s.exec(text) ?? [];
   if (prefix === "replay") return { kind: "replay", file: resolve(cwd, rest) };
   if (prefix) return { kind: prefix as "stdio", command: words(rest) };
-  if (/^https?:\/\//i.test(text)) return { kind: "http", address: text };
+  if (/^(https?|wss?|tcp):\/\//i.test(text)) return { kind: "address", address: text };
   const [, name = text, exportName] = isFile(resolve(cwd, text)) ? [] : (/^(.+)#([\w$]+)$/s.exec(text) ?? []);
   const file = findModule(name, place);
   return file ? { kind: "module", file, exportName } : { kind: "command", command: words(text) };
@@ -52,7 +52,7 @@ function parseTarget(text: string, place: Pick<Implementation, "env" | "cwd"> = 
 
 function defaultName({ target, text = "" }: Omit<Implementation, "name">): string {
   if (target.kind === "object") return "in-process";
-  if (target.kind === "http") return /\/\/(?:[^/]*@)?([^/?#]*)/.exec(target.address)?.[1] ?? "http";
+  if (target.kind === "address") return /\/\/(?:[^/]*@)?([^/?#]*)/.exec(target.address)?.[1] ?? "server";
   if (target.kind === "module") return target.exportName ?? (isFile(text) ? basename(text) : text.replace(/^@/, ""));
   if (target.kind === "replay") return basename(target.file);
   const command = redactorFor({ target })(target.command);
@@ -62,7 +62,7 @@ function defaultName({ target, text = "" }: Omit<Implementation, "name">): strin
 /** Quoting may break a credential up, so a command that holds one is written anew from its words. */
 function withoutCredentials(text: string, target: Target): string {
   const redact = redactorFor({ target });
-  if (!("command" in target)) return redact(text.replace(/^(https?:\/\/)[^/]*@/i, "$1"));
+  if (!("command" in target)) return redact(text.replace(/^(\w+:\/\/)[^/]*@/, "$1"));
   const line = target.command.map(shellWord).join(" ");
   const hidden = redact(redact(target.command).map(shellWord).join(" "));
   return hidden === line ? text : `${target.kind === "command" ? "" : `${target.kind}:`}${hidden}`;

@@ -1,5 +1,7 @@
+import { wantsPort } from "../adapters/transports/launch.ts";
 import { Random } from "../base/random.ts";
 import { formatCount } from "../base/text.ts";
+import { PROTOCOLS } from "../formats/protocols/registry.ts";
 import type { Case } from "../model/case.ts";
 import type { Implementation } from "../model/implementation.ts";
 import type { Suite } from "../model/suite.ts";
@@ -29,8 +31,13 @@ function whyNotRun(suite: Suite, reference: Implementation | undefined): string 
   const { kind } = reference.target;
   if (kind === "exec" || (kind === "command" && suite.conventions?.command))
     return "each call has a process of its own.";
-  const canRestart = kind !== "http" && kind !== "replay" && kind !== "object";
+  const canRestart = kind !== "address" && kind !== "replay" && kind !== "object";
   return canRestart ? undefined : "the implementation cannot be started afresh. Name a module or a command.";
+}
+
+function hasProcessForEachCase({ protocol }: Suite, reference: Implementation): boolean {
+  const command = "command" in reference.target ? reference.target.command : [];
+  return Boolean(protocol && PROTOCOLS[protocol].startsEachCase) && !wantsPort(command, reference);
 }
 
 function shuffled<T>(items: readonly T[], random: Random): T[] {
@@ -107,6 +114,7 @@ export async function checkOrder(
 ): Promise<CheckResult> {
   const reason = whyNotRun(suite, reference);
   if (reason) return { findings: [], notRun: [{ check: "order", reason }] };
+  if (reference && hasProcessForEachCase(suite, reference)) return { findings: [], notRun: [] };
   const run: RunAfresh = (cases) =>
     withSession(suite, { ...options, revision: undefined, jobs: 1 }, async ({ start }) => {
       const runCase = caseRunner(suite, (await start())[0] as RunningImplementation, options.signal);

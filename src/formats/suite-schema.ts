@@ -3,7 +3,6 @@ import type { AgreementHooks } from "../model/agreement-hooks.ts";
 import { agreementSettings } from "../model/schemas/agreement-settings.ts";
 import { auditSettings, regex, spec } from "../model/schemas/audit-settings.ts";
 import { code, fields, name, names, text } from "../model/schemas/common.ts";
-import { PROTOCOL_NAMES } from "../model/suite.ts";
 import type {
   Assertion,
   CaseFiles,
@@ -12,6 +11,7 @@ import type {
   RevisionDefinition,
 } from "../model/suite-definition.ts";
 import type { SuiteDefinition } from "./define-suite.ts";
+import { PROTOCOL_NAMES } from "./protocols/registry.ts";
 
 const profileRule = fields({
   implies: names.optional().describe("Profiles that a claim of this one also satisfies"),

@@ -68,6 +68,9 @@ export interface Adapter {
 
 export const CLAIM_OPERATION = "meta.claim";
 
+/** Follows the last step of a conversation that has passed so far. It is an error if the peer has misbehaved since. */
+export const END_OPERATION = "concordat.end";
+
 /** Stands where a credential stood, in whatever is stored or shown. */
 export const REDACTED = "[redacted]";
 

@@ -5,7 +5,7 @@ import type { AdapterModule, ModuleTarget } from "./transport-hooks.ts";
 export type Target =
   | ({ kind: "module" } & ModuleTarget)
   | { kind: "stdio" | "exec" | "bowtie" | "command"; command: readonly string[] }
-  | { kind: "http"; address: string }
+  | { kind: "address"; address: string }
   | { kind: "replay"; file: string }
   | { kind: "object"; object: AdapterModule | Adapter };
 

@@ -12,6 +12,8 @@ export interface NamedImplementation {
   claim?: JsonObject;
   /** A path that answers 2xx once the server is ready. */
   ready?: string;
+  /** Where its command listens, such as `https://localhost:{port}/v2`. */
+  address?: string;
 }
 
 /** What a program may give for each type of option. */

@@ -46,6 +46,9 @@ export const SHORTHAND_KEYS = [
   "silence",
   "close",
   "exit",
+  "closed",
+  "reply",
+  "output",
 ] as const;
 
 export type Shorthand = Partial<Record<(typeof SHORTHAND_KEYS)[number], unknown>>;

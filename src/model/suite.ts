@@ -23,9 +23,8 @@ export type Discover = (discovery: Discovery) => Promise<Problem[]>;
 /** Opens the implementation anew under the supervisor, each time that it is called. */
 export type OpenImplementation = (hooks: TransportHooks, settings: AdapterSettings) => Promise<Adapter>;
 
-export const PROTOCOL_NAMES = ["http", "json-lines", "content-length"] as const;
-
-export type ProtocolName = (typeof PROTOCOL_NAMES)[number];
+export type ProtocolName =
+  "http" | "json-lines" | "content-length" | "lines" | "crlf-lines" | "websocket" | "http-client";
 
 /** Everything about a suite but its cases. A format gives these, and a suite file may override them. */
 export interface SuiteSettings extends ClaimRules, AuditSettings, AgreementHooks {

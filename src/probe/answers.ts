@@ -1,4 +1,5 @@
 import { plural } from "../base/text.ts";
+import { PROTOCOLS } from "../formats/protocols/registry.ts";
 import type { ErrorReason } from "../model/adapter.ts";
 import { resolveClaim } from "../model/claim.ts";
 import { plannedSkip } from "../model/planned-skip.ts";
@@ -96,11 +97,8 @@ async function observeProduct(
   if (judged > 0)
     return { level: "ok", message: `it answered ${judged} of ${plural(results.length, "case")} in ${suite.protocol}` };
   if (!error) return fault("runs nothing", "every case tried was skipped. Check the config's `claim`.");
-  const flush = suite.protocol === "http" ? "" : " on standard output, flushes each message, and logs to stderr";
-  return fault(
-    "no usable answer",
-    `${error.reason.kind}: ${error.reason.message}. Check that it speaks ${suite.protocol}${flush}.`,
-  );
+  const how = [suite.protocol, suite.protocol && PROTOCOLS[suite.protocol].advice].filter(Boolean).join(" ");
+  return fault("no usable answer", `${error.reason.kind}: ${error.reason.message}. Check that it speaks ${how}.`);
 }
 
 /** Whether the adapter can both accept and reject, by a sample of the suite's cases. */

@@ -12,7 +12,7 @@ export type { ChildOptions, Stdio } from "./process-tree.ts";
 const TAIL_LENGTH = 2000;
 /** A process that left the group can hold the pipes open for ever. */
 const DRAIN_MS = 500;
-const IDLE_LOOK_MS = 20;
+const LONGEST_LOOK_MS = 20;
 /** Where the system does not tell whether a process is at work, it is taken to be for this long. */
 const GUESSED_BUSY_MS = 500;
 
@@ -22,6 +22,14 @@ const SHORTAGES: Readonly<Record<string, string>> = {
   EAGAIN: "the system allows no more processes. Lower --jobs, or raise ulimit -u",
   ENOMEM: "the system is out of memory. Lower --jobs",
 };
+
+export interface IdleWait {
+  mostMs: number;
+  /** How long it must stay idle. One that is given also makes the processes count that have lost their parents. */
+  quietMs?: number;
+  /** How long it is taken to be at work, where the system does not tell. */
+  guessMs?: number;
+}
 
 export type Exit =
   | { kind: "code"; code: number }
@@ -47,6 +55,8 @@ export class Child {
   readonly process: ChildProcess;
   /** Resolves once the process has ended and its output has been read. */
   readonly ended: Promise<Exit>;
+  /** Set when `ended` resolves. */
+  exit: Exit | undefined;
   readonly #tree: ProcessTree;
   #isKilled = false;
   #tail = "";
@@ -60,7 +70,7 @@ export class Child {
     // A write to a dead process fails, and its exit already tells that story.
     for (const stream of child.stdio ?? []) stream?.on("error", () => {});
     child.stderr?.on("data", (chunk: Buffer) => this.note(chunk));
-    this.ended = new Promise((resolve) => {
+    this.ended = new Promise<Exit>((resolve) => {
       child.on("error", (error) => resolve(unstarted(error)));
       child.on("exit", (code, signal) => {
         const drain = setTimeout(() => setImmediate(() => child.stdio.map((stream) => stream?.destroy())), DRAIN_MS);
@@ -70,6 +80,12 @@ export class Child {
         });
       });
     });
+    void this.ended.then((exit) => (this.exit = exit));
+  }
+
+  /** True a moment before `ended` resolves, which waits for the last output. */
+  get hasExited(): boolean {
+    return this.process.exitCode !== null || this.process.signalCode !== null;
   }
 
   /** The last of stderr, and of whatever else was noted. */
@@ -90,18 +106,24 @@ export class Child {
     this.#tail = (this.#tail + text.slice(-TAIL_LENGTH)).slice(-TAIL_LENGTH);
   }
 
-  /** Calls `then` once the process and all that it started only wait, or after `mostMs`. Gives the function that cancels that. */
-  onceIdle(mostMs: number, then: () => void): () => void {
+  /**
+   * Calls `then` once the process and all that it started only wait, or it has ended, or after `mostMs`. Gives the function
+   * that cancels that.
+   */
+  onceIdle({ mostMs, quietMs, guessMs = GUESSED_BUSY_MS }: IdleWait, then: () => void): () => void {
     let cancel: () => void;
     const since = performance.now();
     const look = (wasBusy: boolean): void => {
       const waitedMs = performance.now() - since;
-      const isBusy = this.#tree.isBusy() ?? waitedMs < GUESSED_BUSY_MS;
+      const isBusy = !this.exit && (this.hasExited || (this.#tree.isBusy(quietMs !== undefined) ?? waitedMs < guessMs));
       // One look may fall between two threads that hand work to each other.
-      if ((!isBusy && !wasBusy) || waitedMs >= mostMs) then();
-      else cancel = startDeadline(IDLE_LOOK_MS, () => look(isBusy));
+      if (this.exit || (!isBusy && !wasBusy) || (waitedMs >= mostMs && !this.hasExited)) then();
+      else
+        cancel = startDeadline(isBusy ? Math.min(1 + waitedMs / 8, LONGEST_LOOK_MS) : (quietMs ?? 1), () =>
+          look(isBusy),
+        );
     };
-    cancel = startDeadline(IDLE_LOOK_MS, () => look(true));
+    cancel = startDeadline(0, () => look(true));
     return () => cancel();
   }
 

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, readlinkSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, readlinkSync } from "node:fs";
 import { groupBy } from "../base/collections.ts";
 
 // A process that starts a session of its own is out of reach of its group's signal, and may have lost its parent too.
@@ -26,13 +26,17 @@ function parentOf(pid: number): number {
   return readStat(pid).parent;
 }
 
+function threadsOf(pid: number): string[] {
+  try {
+    return readdirSync(`/proc/${pid}/task`);
+  } catch {
+    return [];
+  }
+}
+
 /** Whether one of its threads runs, could run, or waits for the disk. */
 function isRunning(pid: number): boolean {
-  try {
-    return readdirSync(`/proc/${pid}/task`).some((thread) => /[RD]/.test(readStat(pid, `task/${thread}/stat`).state));
-  } catch {
-    return false;
-  }
+  return threadsOf(pid).some((thread) => /[RD]/.test(readStat(pid, `task/${thread}/stat`).state));
 }
 
 /** A container may show the /proc of another namespace, whose numbers mean other processes here. */
@@ -44,17 +48,29 @@ function canSeeProcesses(): boolean {
   }
 }
 
-function allProcesses(): number[] {
-  try {
-    return canSeeProcesses() ? readdirSync("/proc").map(Number).filter(Number.isInteger) : [];
-  } catch {
-    return [];
-  }
+/** Gives the function that lists a process's children. Where Linux does not list them, every process is asked for its parent. */
+function childFinder(): (pid: number) => number[] {
+  if (existsSync(`/proc/self/task/${process.pid}/children`))
+    return (pid) =>
+      threadsOf(pid).flatMap(
+        (thread) => readProcessFile(pid, `task/${thread}/children`).match(/\d+/g)?.map(Number) ?? [],
+      );
+  const children = groupBy(readdirSync("/proc").map(Number).filter(Number.isInteger), parentOf);
+  return (pid) => children.get(pid) ?? [];
 }
 
-function hasMark(pid: number, mark: string): boolean {
+function withDescendants(pids: readonly number[], childrenOf: (pid: number) => number[]): number[] {
+  const found = new Set(pids);
+  for (const pid of found) for (const child of childrenOf(pid)) found.add(child);
+  return [...found];
+}
+
+/** The marks of the processes that the last search met. A process keeps its mark, so one that lives on is read only once. */
+let knownMarks = new Map<number, string>();
+
+function markOf(pid: number): string {
   const variables = readProcessFile(pid, "environ").split("\0");
-  return variables.some((variable) => variable.startsWith(`${MARK_VARIABLE}=`) && variable.includes(mark));
+  return variables.find((variable) => variable.startsWith(`${MARK_VARIABLE}=`)) ?? (variables.length > 1 ? "none" : "");
 }
 
 /**
@@ -62,19 +78,27 @@ function hasMark(pid: number, mark: string): boolean {
  * ours. That spares one which some other server started with a copy of the environment.
  */
 function findMarked(mark: string): number[] {
-  const children = groupBy(allProcesses(), parentOf);
-  const childrenOf = (pid: number): number[] => children.get(pid) ?? [];
+  if (!canSeeProcesses()) return [];
+  const childrenOf = childFinder();
   const adopters = new Set<number>();
   for (let pid = process.pid; pid > 0 && !adopters.has(pid); pid = parentOf(pid)) adopters.add(pid);
-  const found = new Set([...adopters].flatMap(childrenOf).filter((pid) => hasMark(pid, mark)));
-  for (const pid of found) for (const child of childrenOf(pid)) found.add(child);
-  return [...found];
+  const candidates = [...adopters].flatMap(childrenOf);
+  knownMarks = new Map(candidates.map((pid) => [pid, knownMarks.get(pid) || markOf(pid)]));
+  // A number may have passed to another process since, so what is about to be killed is read again.
+  const marked = candidates.filter((pid) => knownMarks.get(pid)?.includes(mark) && markOf(pid).includes(mark));
+  return withDescendants(marked, childrenOf);
 }
 
-/** Whether a process, or any that it started, is at work. Undefined where the system does not tell. */
-export function isTreeBusy(root: number, mark: string): boolean | undefined {
+/**
+ * Whether a process, or any that it started, is at work. Those that have lost their parents count only where `mark` is
+ * given, since finding them costs more. Undefined where the system does not tell.
+ */
+export function isTreeBusy(root: number, mark?: string): boolean | undefined {
   if (!canSeeProcesses()) return undefined;
-  return isRunning(root) || findMarked(mark).some(isRunning);
+  // One that has ended and that we have not heard of yet is still at that.
+  if (/[RDZ]/.test(readStat(root).state)) return true;
+  if (withDescendants([root], childFinder()).some(isRunning)) return true;
+  return mark !== undefined && findMarked(mark).some(isRunning);
 }
 
 /** A negative `pid` names a group. */

@@ -48,8 +48,8 @@ export class ProcessTree {
   }
 
   /** Undefined where the system does not tell. */
-  isBusy(): boolean | undefined {
-    return this.root.pid !== undefined && isTreeBusy(this.root.pid, this.#mark);
+  isBusy(withOrphans: boolean): boolean | undefined {
+    return this.root.pid !== undefined && isTreeBusy(this.root.pid, withOrphans ? this.#mark : undefined);
   }
 
   /** Signals the group. Windows has neither, and ends the tree whatever the signal. */

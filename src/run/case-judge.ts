@@ -1,4 +1,5 @@
-import type { Adapter, Caller } from "../model/adapter.ts";
+import { PROTOCOLS } from "../formats/protocols/registry.ts";
+import { type Adapter, type Caller, END_OPERATION } from "../model/adapter.ts";
 import type { Case, Sequence } from "../model/case.ts";
 import type { Result } from "../model/result.ts";
 import type { Suite } from "../model/suite.ts";
@@ -6,10 +7,22 @@ import { judgeWith } from "./judge.ts";
 import { takingTurns } from "./taking-turns.ts";
 import { Transcript } from "./transcript.ts";
 
-type Judge = (testCase: Case) => Promise<Result>;
+type Judge = (testCase: Case, hasMoreSteps?: boolean) => Promise<Result>;
+
+/** A recording that lacks the closing call, or an adapter that does not know it, has nothing against the case. */
+async function afterEnd(passed: Result, { id, timeoutMs }: Case, call: Caller): Promise<Result> {
+  const reply = await call(END_OPERATION, {}, id, timeoutMs);
+  if (reply.kind !== "error" || reply.reason.kind === "not-run" || reply.reason.kind === "threw") return passed;
+  const reason = { ...reply.reason, message: `after the last step, ${reply.reason.message}` };
+  return { id, status: "error", reason, answer: passed.answer, ms: passed.ms };
+}
 
 /** Gives the function that judges a case on an adapter, with a process to itself where it needs one. */
-export function caseJudge({ everyAnswer, protocol }: Suite, adapter: Adapter, signal?: AbortSignal): Judge {
+export function caseJudge(
+  { everyAnswer, protocol }: Suite,
+  adapter: Adapter,
+  signal?: AbortSignal,
+): (testCase: Case) => Promise<Result> {
   const inTurn = signal && takingTurns(signal);
   const shared: Caller = (...sent) => adapter.call(...sent);
   /** The steps whose sequence has begun, until their results are asked for. */
@@ -19,7 +32,11 @@ export function caseJudge({ everyAnswer, protocol }: Suite, adapter: Adapter, si
     const call: Caller = inTurn ? (...sent) => send(...sent).then(inTurn) : send;
     if (!protocol) return (testCase) => judgeWith(testCase, call, everyAnswer);
     const transcript = new Transcript(call);
-    return async (testCase) => transcript.attachTo(await judgeWith(testCase, transcript.call, everyAnswer));
+    return async (testCase, hasMoreSteps) => {
+      const result = await judgeWith(testCase, transcript.call, everyAnswer);
+      const needsEnd = PROTOCOLS[protocol].converses && result.status === "pass" && !hasMoreSteps;
+      return transcript.attachTo(needsEnd ? await afterEnd(result, testCase, call) : result);
+    };
   };
 
   const alone = <T>({ fresh }: Case, work: (judge: Judge) => Promise<T>): Promise<T> =>
@@ -30,7 +47,7 @@ export function caseJudge({ everyAnswer, protocol }: Suite, adapter: Adapter, si
     const steps = sequence.begin();
     const all = alone(asked, async (judge) => {
       const results: Result[] = [];
-      for (const step of steps) results.push(await judge(step));
+      for (const step of steps) results.push(await judge(step, step !== steps.at(-1)));
       return results;
     });
     for (const [place, { id }] of steps.entries())

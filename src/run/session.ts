@@ -9,6 +9,7 @@ import { listOf } from "../base/collections.ts";
 import { UsageError } from "../base/errors.ts";
 import type { JsonObject } from "../base/json.ts";
 import { loadSuite } from "../formats/load-suite.ts";
+import { PROTOCOLS } from "../formats/protocols/registry.ts";
 import type { Adapter, RunProblems } from "../model/adapter.ts";
 import type { AdapterOptions, SuiteOptions } from "../model/config.ts";
 import type { AdapterSettings, Implementation } from "../model/implementation.ts";
@@ -109,7 +110,12 @@ async function adapterFor(
   const isAdapter = target.kind === "replay" || (target.kind === "object" && "call" in target.object);
   const unused = listOf(host);
   const open: OpenImplementation = (hooks, given) =>
-    openAdapter(implementation, hooks, { ...given, protocol, values, env }, unused.pop());
+    openAdapter(
+      implementation,
+      hooks,
+      { ...given, protocol: protocol && PROTOCOLS[protocol], values, env },
+      unused.pop(),
+    );
   return kind.tag === "driven" && !isAdapter ? kind.open(implementation, settings, open) : open(conventions, settings);
 }
 

@@ -1,6 +1,6 @@
 import { type WatchedCall, wrapCalls } from "../adapters/calls.ts";
 import { appendTo } from "../base/collections.ts";
-import type { Adapter, Caller } from "../model/adapter.ts";
+import { type Adapter, type Caller, END_OPERATION } from "../model/adapter.ts";
 
 export type { WatchedCall };
 
@@ -16,6 +16,7 @@ export class WatchedAdapter implements Adapter {
 
   constructor(adapter: Adapter) {
     const watched = wrapCalls(adapter, (send) => async (operation, input, caseId, timeoutMs, step) => {
+      if (operation === END_OPERATION) return send(operation, input, caseId, timeoutMs);
       this.callCount++;
       const noted: WatchedCall = { operation, input, step };
       if (caseId !== undefined) appendTo(this.#calls, caseId, noted);

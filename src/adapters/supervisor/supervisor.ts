@@ -115,7 +115,7 @@ export class Supervisor implements Adapter {
     try {
       return await work(reservedCaller({ worker, keepsState, awaitRoom: () => this.#awaitRoom(worker) }));
     } finally {
-      if (fresh) worker.retire();
+      if ((await worker.endCase()) === "spent" || fresh) worker.retire();
       worker.isReserved = false;
       this.#dispatch();
     }

@@ -126,6 +126,11 @@ export class Worker {
     }
   }
 
+  /** Tells the connection that the case which had it to itself is over. */
+  endCase(): Promise<"kept" | "spent"> | undefined {
+    return this.#connection?.endCase?.();
+  }
+
   /** Ends an idle process that has served a call, so that the next call meets a new one. */
   retire(): void {
     const connection = this.#connection;

@@ -31,6 +31,10 @@ export class LineSplitter {
     return this.#length;
   }
 
+  get unfinishedStart(): string {
+    return this.#parts[0]?.toString("utf8", 0, LOG_SAMPLE_BYTES) ?? "";
+  }
+
   push(chunk: Buffer): void {
     let start = 0;
     const last = chunk.lastIndexOf(LF);
@@ -42,7 +46,8 @@ export class LineSplitter {
       } else {
         const end = chunk.indexOf(LF, start);
         this.#hold(chunk.subarray(start, end));
-        this.end();
+        if (this.#length > 0) this.end();
+        else this.#events.line("", true);
         start = end + 1;
       }
     }

@@ -27,6 +27,8 @@ export interface Connection {
   evidence?(): string;
   /** A better reason than a timeout for having heard nothing. */
   explainSilence?(timeout: ErrorReason): ErrorReason | undefined;
+  /** Ends what belongs to the case that has just run, where the process goes on to serve others unless it is `spent`. */
+  endCase?(): Promise<"kept" | "spent">;
   /** Asks the implementation to stop, and resolves when it has. It may never. */
   finish?(): Promise<void>;
   /** Stops it by force, with all that it started. */
@@ -62,6 +64,17 @@ export interface TransportOptions
 
 /** What a suite with a protocol tests: a program that we start, or a server that is running already. */
 export type Product = { command: readonly string[] } | { address: string };
+
+/** How a protocol reaches what it tests. */
+export interface ProtocolTransport {
+  name: string;
+  /** The schemes of the addresses that it may be given, the usual one first. */
+  schemes: readonly string[];
+  /** It has a use for the config's `ready`. */
+  takesReady?: boolean;
+  /** Starts nothing. Throws `UsageError` for a product or a setting that does not fit. */
+  open(product: Product, options: TransportOptions, headers: AdapterSettings["headers"]): Promise<Transport>;
+}
 
 /** Deep pipelines save round trips; shallow ones share slow calls evenly among several processes. */
 export function pipelined({ jobs = 1 }: TransportOptions): Pick<Transport, "workers" | "depth" | "longLived"> {

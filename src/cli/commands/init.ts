@@ -5,27 +5,14 @@ import { getOwn } from "../../base/json.ts";
 import { displayPath } from "../../base/paths.ts";
 import { unknownName } from "../../base/suggest.ts";
 import { printable, shellWord } from "../../base/text.ts";
+import type { Scaffold } from "../../formats/protocols/protocol.ts";
+import { PROTOCOL_NAMES, PROTOCOLS } from "../../formats/protocols/registry.ts";
 import { findSuiteFile } from "../../formats/suite-file.ts";
 import type { Streams } from "../../model/reporter.ts";
-import { PROTOCOL_NAMES, type ProtocolName } from "../../model/suite.ts";
 import { print } from "../../report/terminal.ts";
 import { findConfigFile } from "../../run/config.ts";
 import { defineCommand } from "../command.ts";
 import { ADAPTERS, SUITE_FILES } from "../templates/halving.ts";
-import { peerFiles } from "../templates/peer.ts";
-import { SERVER_FILES } from "../templates/server.ts";
-
-interface Scaffold {
-  files: Readonly<Record<string, string>>;
-  /** The file that passes the suite. */
-  implementation: string;
-}
-
-const PROTOCOL_SCAFFOLDS: Readonly<Record<ProtocolName, Scaffold>> = {
-  http: { files: SERVER_FILES, implementation: "server.mjs" },
-  "json-lines": { files: peerFiles("json-lines"), implementation: "peer.mjs" },
-  "content-length": { files: peerFiles("content-length"), implementation: "peer.mjs" },
-};
 
 function refuseExisting(paths: readonly string[]): never {
   throw new UsageError(
@@ -50,19 +37,20 @@ function writeNew(io: Streams, folder: string, files: Readonly<Record<string, st
   for (const path of paths) print(io, `wrote ${printable(displayPath(path))}\n`);
 }
 
-function scaffoldFor(protocol: string | undefined): Scaffold {
+async function scaffoldFor(protocol: string | undefined): Promise<Scaffold> {
   if (protocol === undefined) return { files: SUITE_FILES, implementation: "reference.mjs" };
-  const scaffold = getOwn(PROTOCOL_SCAFFOLDS, protocol);
-  if (!scaffold) throw new UsageError(`--protocol: ${unknownName("protocol", protocol, PROTOCOL_NAMES)}`);
-  return scaffold;
+  const descriptor = getOwn(PROTOCOLS, protocol);
+  if (!descriptor) throw new UsageError(`--protocol: ${unknownName("protocol", protocol, PROTOCOL_NAMES)}`);
+  return descriptor.scaffold();
 }
 
-function initSuite(io: Streams, folder: string, { files, implementation }: Scaffold): string[] {
+function initSuite(io: Streams, folder: string, { files, implementation, args }: Scaffold): string[] {
   const existing = findSuiteFile(folder);
   if (existing) refuseExisting([existing]);
   const { "concordat.config.yaml": _, ...withoutConfig } = files;
   writeNew(io, folder, findConfigFile(folder) ? withoutConfig : files);
-  const flags = `${shellWord(folder)} --impl ${shellWord(join(folder, implementation))}`;
+  const path = join(folder, implementation);
+  const flags = `${shellWord(folder)} --impl ${shellWord(args ? `node ${shellWord(path)} ${args}` : path)}`;
   return [`concordat run ${flags}`, `concordat audit ${flags}`];
 }
 
@@ -85,7 +73,7 @@ export default defineCommand({
     if (adapter !== undefined && protocol !== undefined)
       throw new UsageError("A suite with a --protocol needs no --adapter. Give one of the two.");
     const next =
-      adapter === undefined ? initSuite(io, folder, scaffoldFor(protocol)) : initAdapter(io, folder, adapter);
+      adapter === undefined ? initSuite(io, folder, await scaffoldFor(protocol)) : initAdapter(io, folder, adapter);
     print(io, `\nNext:\n${next.map((line) => `  ${line}\n`).join("")}`);
     return 0;
   },

@@ -6,6 +6,7 @@ import { checkFields, compiledOnceBusy } from "../../model/schemas/common.ts";
 import { CallCase, gatesOf } from "../call-case.ts";
 import type { BuildContext } from "./build-context.ts";
 import { StepBuilder } from "./build-step.ts";
+import { takeOpening } from "./opening.ts";
 import { type Answers, runStep, runSteps, type Step } from "./steps.ts";
 import { dollarObjectsIn, isSubstitution, substitute } from "./substitute.ts";
 
@@ -39,7 +40,7 @@ function headingOf(fields: CaseFields, source: Source, steps: readonly Step[], c
     until: fields.until ?? undefined,
     formerly: fields.formerly?.length ? fields.formerly : undefined,
     timeoutMs,
-    fresh: context.protocol?.fresh || fresh,
+    fresh,
     detail: timeoutMs === undefined && fresh === undefined ? undefined : { timeoutMs, fresh },
   };
 }
@@ -139,25 +140,32 @@ export function buildCases(
   context: BuildContext,
   lineAt?: (path: Path) => number,
 ): { cases: readonly Case[]; problems: ValueProblem[] } {
-  const { before, protocol, caseSchema } = context;
+  const { protocol, caseSchema } = context;
   const builder = new StepBuilder(context);
   const { problems } = builder;
-  const fields = checkFields(compiledOnceBusy(caseSchema), given, [], problems);
-  if (!fields) return { cases: [], problems };
-  const written = given as JsonObject;
+  const checked = checkFields(compiledOnceBusy(caseSchema), given, [], problems);
+  if (!checked) return { cases: [], problems };
+  const { opening, isChecked, fields, written } = takeOpening(checked, given as JsonObject, builder, context);
   const hasSteps = written.steps != null;
   // In a protocol's shorthand, null is a value.
-  const callKeys = hasSteps
-    ? [...CALL_KEYS.filter((key) => written[key] !== null), ...Object.keys(protocol?.fields ?? {})]
-    : [];
-  for (const key of callKeys)
-    if (written[key] !== undefined)
+  const callKeys =
+    hasSteps || isChecked
+      ? [...CALL_KEYS.filter((key) => written[key] !== null), ...Object.keys(protocol?.fields ?? {})].filter(
+          (key) => written[key] !== undefined,
+        )
+      : [];
+  if (hasSteps)
+    for (const key of callKeys)
       problems.push({ path: [key], message: `a case with steps has no "${key}" of its own; put it in a step` });
   if (fields.separate && !hasSteps)
     problems.push({ path: ["separate"], message: "`separate` is for a case with `steps`. Remove it." });
-  const steps = hasSteps ? builder.steps(fields.steps ?? [], "steps", lineAt) : [builder.call(fields, written, [])];
+  const isOnlyOpening = isChecked && !hasSteps && callKeys.length === 0;
+  // Where the opening is what the case checks, it may be refused, and then no other step could run.
+  const before = opening.length > 0 ? [...opening, ...(isOnlyOpening ? [] : context.before)] : context.before;
+  const steps = hasSteps ? builder.steps(fields.steps ?? [], "steps", lineAt) : [];
+  if (!hasSteps && !isOnlyOpening) steps.push(builder.call(fields, written, []));
   if (fields.finally) steps.push(...builder.steps(fields.finally, "finally", lineAt));
-  if (problems.length === 0 && steps.every(({ operation }) => protocol?.checksNothing?.(operation)))
+  if (problems.length === 0 && !isChecked && steps.every(({ operation }) => protocol?.checksNothing?.(operation)))
     problems.push({
       path: [],
       message: "the case only sends, so it checks nothing. Add a step that expects something.",
@@ -165,7 +173,7 @@ export function buildCases(
   const all = before.length > 0 ? [...before, ...steps] : steps;
   const heading = headingOf(fields, source, all, context);
   if (fields.separate) return { cases: separately(heading, before, steps), problems };
-  if (hasSteps || all.length > 1 || protocol?.fresh)
+  if (hasSteps || all.length > 1 || protocol?.converses)
     return { cases: [{ ...withSteps(heading, all), check: (ask) => runSteps(all, new Map(), ask) }], problems };
   const step = all[0] as Step;
   return { cases: [new CallCase(withCall(heading, step), step.judge)], problems };

@@ -20,7 +20,7 @@ export async function suiteContextOf(context: LoadContext, own: CaseSettings = {
   const settings = { ...suiteFile?.overrides, assertions, masks, projections, ...own };
   const { operations, values } = settings;
   const root = isFolder(context.path) ? context.path : dirname(context.path);
-  const protocol = settings.protocol && (await PROTOCOLS[settings.protocol]()).default;
+  const protocol = settings.protocol && (await PROTOCOLS[settings.protocol].steps());
   const judging = new Judging(settings);
   const suite: SuiteContext = {
     root,
@@ -29,7 +29,9 @@ export async function suiteContextOf(context: LoadContext, own: CaseSettings = {
     judging,
     textFiles: new TextFiles(root),
     protocol,
-    caseSchema: protocol ? fields({ ...protocol.fields, ...caseFieldsSchema.shape }) : caseFieldsSchema,
+    caseSchema: protocol
+      ? fields({ ...protocol.fields, ...protocol.opening?.fields, ...caseFieldsSchema.shape })
+      : caseFieldsSchema,
     stepSchema: protocol ? fields({ ...protocol.fields, ...stepSchema.shape }) : stepSchema,
     before: [],
     implied: {

@@ -26,6 +26,7 @@ const implementation = fields({
   known: name.optional().describe("this implementation's known failures"),
   claim: claim.optional().describe(OPTIONS.claim.help),
   ready: urlPath.optional().describe(OPTIONS.ready.help),
+  address: name.optional().describe("where its command listens, such as https://localhost:{port}/v2"),
 } satisfies ShapeOf<NamedImplementation>);
 
 const SCHEMAS: { [Type in OptionType]: z.ZodType<OptionValues[Type]> } = {

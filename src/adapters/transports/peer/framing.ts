@@ -1,6 +1,10 @@
 import { isUtf8 } from "node:buffer";
+import type { Attempt } from "../../../base/attempt.ts";
 import { preview } from "../../../base/text.ts";
+import type { ErrorReason } from "../../../model/adapter.ts";
+import { decodeText, toLine } from "../../wire.ts";
 import { type LineEvents, LineSplitter } from "../line-splitter.ts";
+import { toTextLine } from "./outgoing.ts";
 
 export interface FrameEvents extends LineEvents {
   /** Nothing follows this. */
@@ -15,7 +19,11 @@ export interface FrameReader {
   unfinished(): string | undefined;
 }
 
+/** What a message is in a stream of bytes. */
 export interface Framing {
+  /** The text of a message. Throws where the value can be none. */
+  encode(message: unknown): string;
+  decode(text: string, isUtf8: boolean): Attempt<unknown, ErrorReason>;
   frame(body: string): string;
   reader(maxBytes: number, events: FrameEvents): FrameReader;
 }
@@ -24,7 +32,35 @@ const LF = 10;
 const LONGEST_HEADER = 8 * 1024;
 const HEADER_LINE = /^([\w!#$%&'*+.^`|~-]+):([\t\x20-\x7e]*)\r\n$/;
 
-export const jsonLines: Framing = {
+const AS_JSON = { encode: (message: unknown) => toLine(message).slice(0, -1), decode: decodeText };
+
+function textLines(lineBreak: "\n" | "\r\n"): Framing {
+  const malformed = (what: string, line: string): Attempt<never, ErrorReason> => ({
+    ok: false,
+    error: { kind: "protocol", message: `a line ${what}: ${preview(line, 80)}` },
+  });
+  return {
+    encode: toTextLine,
+    decode(line, isText) {
+      if (!isText) return malformed("is not UTF-8", line);
+      if (lineBreak === "\n") return { ok: true, value: line };
+      return line.endsWith("\r") ? { ok: true, value: line.slice(0, -1) } : malformed("ends with LF, not CRLF", line);
+    },
+    frame: (body) => (body.endsWith("\n") ? body : body + lineBreak),
+    reader(maxBytes, events) {
+      const lines = new LineSplitter(maxBytes, events, "all");
+      return {
+        push: (chunk) => lines.push(chunk),
+        end() {},
+        unfinished: () =>
+          lines.unfinishedBytes > 0 ? `a line lacks its line break: ${preview(lines.unfinishedStart, 80)}` : undefined,
+      };
+    },
+  };
+}
+
+const jsonLines: Framing = {
+  ...AS_JSON,
   frame: (body) => (body.endsWith("\n") ? body : `${body}\n`),
   reader(maxBytes, events) {
     const line: LineEvents["line"] = (text, isText) => void (text.trim() !== "" && events.line(text, isText));
@@ -110,7 +146,10 @@ class ContentLengthReader implements FrameReader {
   }
 }
 
-export const contentLength: Framing = {
+const contentLength: Framing = {
+  ...AS_JSON,
   frame: (body) => `Content-Length: ${Buffer.byteLength(body)}\r\n\r\n${body}`,
   reader: (maxBytes, events) => new ContentLengthReader(maxBytes, events),
 };
+
+export const FRAMINGS = { jsonLines, contentLength, lines: textLines("\n"), crlfLines: textLines("\r\n") };

@@ -1,11 +1,11 @@
-import type { Attempt } from "../../../base/attempt.ts";
+import { appendTo } from "../../../base/collections.ts";
+import { isNumber } from "../../../base/exact-number.ts";
+import { getOwn, isRecord, stringify } from "../../../base/json.ts";
 import { formatBytes } from "../../../base/limits.ts";
 import { formatCount, plural, preview } from "../../../base/text.ts";
 import { Undecided } from "../../../match/guarded-regex.ts";
 import { match } from "../../../match/match.ts";
 import type { ErrorReason } from "../../../model/adapter.ts";
-import { decodeText, overLimit } from "../../wire.ts";
-import type { FrameReader, Framing } from "./framing.ts";
 
 const MOST_QUEUED = 100_000;
 const MOST_SHOWN = 3;
@@ -15,79 +15,132 @@ export interface Message {
   bytes: number;
 }
 
-/** What a peer has written, and no step has received. */
+/** The messages by what each holds at one path. */
+interface Index {
+  path: readonly string[];
+  byKey: Map<unknown, Message[]>;
+}
+
+/** How far one pattern has got through the messages that could match it. */
+interface Search {
+  candidates: readonly Message[];
+  next: number;
+}
+
+/** Values that match each other have the same key, as `1` and `1.0` do. */
+function keyOf(value: unknown): unknown {
+  return isNumber(value) ? Number(value) : value;
+}
+
+function isScalar(value: unknown): boolean {
+  return !isRecord(value) && !Array.isArray(value);
+}
+
+/** The places at which a pattern demands one scalar. */
+function demandsOf(pattern: unknown, path: string[] = []): [path: string[], scalar: unknown][] {
+  if (!isRecord(pattern)) return isScalar(pattern) ? [[path, pattern]] : [];
+  const keys = Object.keys(pattern);
+  if (!keys.some((key) => key[0] === "$")) return keys.flatMap((key) => demandsOf(pattern[key], [...path, key]));
+  return "$exact" in pattern && isScalar(pattern.$exact) ? [[path, pattern.$exact]] : [];
+}
+
+function addToIndex({ path, byKey }: Index, message: Message): void {
+  const value = path.reduce((part, key) => (isRecord(part) ? getOwn(part, key) : undefined), message.value);
+  if (value !== undefined && isScalar(value)) appendTo(byKey, keyOf(value), message);
+}
+
+/**
+ * What a peer has written, and no step has received. A peer may log much that no step wants, so a search goes through only
+ * the messages that hold a value which its pattern demands, and no pattern tries a message twice.
+ */
 export class Inbox {
   /** Why nothing more can be read. The messages before it stay. */
   broken: ErrorReason | undefined;
-  readonly #reader: FrameReader;
   readonly #maxBytes: number;
-  #queue: Message[] = [];
+  readonly #all: Message[] = [];
+  readonly #queued = new Set<Message>();
+  readonly #indexes = new Map<string, Index>();
+  readonly #searches = new Map<string, Search>();
+  readonly #oldest: Search = { candidates: this.#all, next: 0 };
   #bytes = 0;
 
-  constructor(framing: Framing, maxBytes: number) {
+  constructor(maxBytes: number) {
     this.#maxBytes = maxBytes;
-    this.#reader = framing.reader(maxBytes, {
-      line: (text, isUtf8) => this.#add(decodeText(text, isUtf8), Buffer.byteLength(text)),
-      overflow: () => (this.broken ??= overLimit(maxBytes)),
-      misframed: (message) => (this.broken ??= { kind: "protocol", message }),
-    });
   }
 
   get hasHeard(): boolean {
-    return this.#queue.length > 0 || this.broken !== undefined;
+    return this.#all.length > 0 || this.broken !== undefined;
   }
 
-  /** The fault in a message that has begun, should no more of it come. */
-  get unfinished(): ErrorReason | undefined {
-    const message = this.#reader.unfinished();
-    return message === undefined ? undefined : { kind: "protocol", message };
+  add(value: unknown, bytes: number): void {
+    if (this.broken) return;
+    if (this.#queued.size >= MOST_QUEUED || this.#bytes + bytes > this.#maxBytes) {
+      const limit = `${formatCount(MOST_QUEUED)} messages or ${formatBytes(this.#maxBytes)}`;
+      this.broken = { kind: "limit", message: `what no step has received is over the limit of ${limit}` };
+      return;
+    }
+    const message = { value, bytes };
+    this.#all.push(message);
+    this.#queued.add(message);
+    this.#bytes += bytes;
+    for (const index of this.#indexes.values()) addToIndex(index, message);
   }
 
-  push(chunk: Buffer): void {
-    if (!this.broken) this.#reader.push(chunk);
-  }
-
-  end(): void {
-    this.#reader.end();
-    this.broken ??= this.unfinished;
-  }
-
-  /** Gives a function that finds the first message to match `where`, and tries each only once. That may throw `Undecided`. */
+  /** Gives a function that finds the first queued message to match `where`. That may throw `Undecided`. */
   search(where: unknown): () => Message | undefined {
-    let tried = 0;
+    const search = where === undefined ? this.#oldest : this.#searchFor(where);
     return () => {
-      for (; where !== undefined && tried < this.#queue.length; tried++) {
-        const mismatches = match(this.#queue[tried]?.value, where);
+      for (; search.next < search.candidates.length; search.next++) {
+        const message = search.candidates[search.next] as Message;
+        if (!this.#queued.has(message)) continue;
+        const mismatches = where === undefined ? [] : match(message.value, where);
         const undecided = mismatches.find((mismatch) => mismatch.undecided);
         if (undecided) throw new Undecided(`where: ${undecided.message}`);
-        if (mismatches.length === 0) break;
+        if (mismatches.length === 0) return message;
       }
-      return this.#queue[tried];
+      return undefined;
     };
   }
 
-  remove(message: Message): void {
-    this.#queue.splice(this.#queue.indexOf(message), 1);
-    this.#bytes -= message.bytes;
+  /** Takes a message off the queue, and gives its value. */
+  take(message: Message): unknown {
+    const { value, bytes } = message;
+    this.#queued.delete(message);
+    this.#bytes -= bytes;
+    // The indexes keep the message, and must not keep what it held.
+    message.value = undefined;
+    return value;
   }
 
-  /** Adds the queued messages to a reason, since no step's answer shows them. */
-  explain(reason: ErrorReason): ErrorReason {
-    if (this.#queue.length === 0) return reason;
-    const latest = this.#queue.slice(-MOST_SHOWN).map(({ value }) => preview(value));
-    const queued = `${plural(this.#queue.length, "message")} queued, ending with ${latest.join(", ")}`;
-    return { ...reason, message: `${reason.message}; ${queued}` };
+  /** Adds the queued messages to what is said of a wait, since no step's answer shows them. */
+  explain(what: string): string {
+    if (this.#queued.size === 0) return what;
+    const latest = [...this.#queued].slice(-MOST_SHOWN).map(({ value }) => preview(value));
+    return `${what}; ${plural(this.#queued.size, "message")} queued, ending with ${latest.join(", ")}`;
   }
 
-  #add(decoded: Attempt<unknown, ErrorReason>, bytes: number): void {
-    if (this.broken) return;
-    if (!decoded.ok) this.broken = decoded.error;
-    else if (this.#queue.length < MOST_QUEUED && this.#bytes + bytes <= this.#maxBytes) {
-      this.#queue.push({ value: decoded.value, bytes });
-      this.#bytes += bytes;
-    } else {
-      const limit = `${formatCount(MOST_QUEUED)} messages or ${formatBytes(this.#maxBytes)}`;
-      this.broken = { kind: "limit", message: `what no step has received is over the limit of ${limit}` };
+  #searchFor(where: unknown): Search {
+    const text = stringify(where);
+    let search = this.#searches.get(text);
+    if (search) return search;
+    search = { ...this.#oldest };
+    for (const [path, scalar] of demandsOf(where)) {
+      const { byKey } = this.#indexAt(path);
+      const candidates = byKey.get(keyOf(scalar)) ?? [];
+      byKey.set(keyOf(scalar), candidates);
+      if (candidates.length <= search.candidates.length - search.next) search = { candidates, next: 0 };
     }
+    this.#searches.set(text, search);
+    return search;
+  }
+
+  #indexAt(path: readonly string[]): Index {
+    const name = JSON.stringify(path);
+    let index = this.#indexes.get(name);
+    if (index) return index;
+    index = { path, byKey: new Map() };
+    for (const message of this.#queued) addToIndex(index, message);
+    this.#indexes.set(name, index);
+    return index;
   }
 }

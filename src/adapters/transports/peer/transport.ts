@@ -1,28 +1,24 @@
-import { startOnStdio } from "../stdio.ts";
+import { wantsPort } from "../launch.ts";
 import type { Product, Transport, TransportOptions } from "../transport.ts";
-import { contentLength, jsonLines } from "./framing.ts";
-import { Peer } from "./peer.ts";
-import { readPeerCall } from "./peer-call.ts";
+import { FRAMINGS } from "./framing.ts";
+import { stdioPeers } from "./stdio-peer.ts";
 
-const FRAMINGS = { "json-lines": jsonLines, "content-length": contentLength };
-const LONGEST_LOADING_MS = 5000;
-
-/** A program that exchanges messages on its standard input and output. */
-export function peerTransport(protocol: keyof typeof FRAMINGS, product: Product, options: TransportOptions): Transport {
-  const { command } = product as Extract<Product, { command: unknown }>;
-  const { jobs = 1, maxAnswerBytes, startTimeoutMs: loadingMs = LONGEST_LOADING_MS } = options;
-  const settings = { framing: FRAMINGS[protocol], maxAnswerBytes, loadingMs };
-  return {
-    workers: jobs,
-    depth: 1,
-    longLived: true,
-    isAlwaysFresh: true,
-    // A peer that is never idle is taken as loaded, so its start does not time out.
-    startTimeoutMs: loadingMs + LONGEST_LOADING_MS,
-    pauseOf(call) {
-      const read = call.operation === "silence" ? readPeerCall(call) : undefined;
-      return (read?.ok && read.value.input.ms) || 0;
-    },
-    connect: (events) => new Peer(startOnStdio(command, options).child, events, settings),
-  };
+/** Messages in a stream of bytes: a command's standard input and output, or else a TCP connection. */
+export async function streamPeers(
+  name: keyof typeof FRAMINGS,
+  product: Product,
+  options: TransportOptions,
+): Promise<Transport> {
+  const framing = FRAMINGS[name];
+  if ("command" in product && !wantsPort(product.command, options))
+    return stdioPeers(framing, product.command, options);
+  const [{ socketPeers }, { TcpChannel }] = await Promise.all([
+    import("./socket-peer.ts"),
+    import("./socket-channel.ts"),
+  ]);
+  return socketPeers(
+    { scheme: "tcp", channel: (end, owner) => new TcpChannel(end, owner, framing, options.maxAnswerBytes) },
+    product,
+    options,
+  );
 }

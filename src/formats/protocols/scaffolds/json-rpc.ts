@@ -1,8 +1,7 @@
-const SPEC = `# Ping 1.0
+import type { Scaffold } from "../protocol.ts";
+import { scaffoldOf } from "./common.ts";
 
-Replace this with your own spec. Each numbered heading is a rule that cases can cite.
-
-## 1 Requests
+const RULES = `## 1 Requests
 
 The method \`ping\` has the result \`{}\`. Any other method is the error -32601.
 
@@ -64,24 +63,13 @@ for await (const chunk of process.stdin) {
 `,
 };
 
-const CONFIG = `# What \`concordat run\` uses in this folder when it is given no --impl.
-implementations:
-  reference:
-    command: node peer.mjs
-    claim: { implementation: reference, version: 0.1.0 }
-`;
-
-export function peerFiles(protocol: keyof typeof PEERS): Record<string, string> {
-  return {
-    "suite.yaml": `name: ping
-version: "1.0"
-protocol: ${protocol}
-cases: cases/**/*.{yaml,yml,json,jsonl}
-spec: { files: [spec.md] }
-`,
-    "spec.md": SPEC,
-    "cases/ping.yaml": CASES,
-    "peer.mjs": PEERS[protocol],
-    "concordat.config.yaml": CONFIG,
-  };
+export function jsonRpcScaffold(protocol: keyof typeof PEERS): Scaffold {
+  return scaffoldOf({
+    name: "ping",
+    protocol,
+    rules: RULES,
+    cases: CASES,
+    implementation: "peer.mjs",
+    code: PEERS[protocol],
+  });
 }

@@ -1,21 +1,12 @@
-const SPEC = `# Items 1.0
+import { scaffoldOf } from "./common.ts";
 
-Replace this with your own spec. Each numbered heading is a rule that cases can cite.
-
-## 1 Creating
+const RULES = `## 1 Creating
 
 \`POST /items\` with \`{name}\` answers 201 and the new item, which has an \`id\`.
 
 ## 2 Reading
 
 \`GET /items/ID\` answers 200 and the item, or 404 where there is none.
-`;
-
-const SUITE = `name: items
-version: "1.0"
-protocol: http
-cases: cases/**/*.{yaml,yml,json,jsonl}
-spec: { files: [spec.md] }
 `;
 
 const CASES = `- id: create-then-read
@@ -58,18 +49,12 @@ createServer(async (request, response) => {
 }).listen(process.env.PORT ?? 8080, "127.0.0.1");
 `;
 
-const CONFIG = `# What \`concordat run\` uses in this folder when it is given no --impl.
-implementations:
-  reference:
-    # A command gets a free port, as {port} and as PORT. For a server that is running already, give its URL.
-    command: node server.mjs
-    claim: { implementation: reference, version: 0.1.0 }
-`;
-
-export const SERVER_FILES = {
-  "suite.yaml": SUITE,
-  "spec.md": SPEC,
-  "cases/items.yaml": CASES,
-  "server.mjs": SERVER,
-  "concordat.config.yaml": CONFIG,
-};
+export const HTTP_SCAFFOLD = scaffoldOf({
+  name: "items",
+  protocol: "http",
+  rules: RULES,
+  cases: CASES,
+  implementation: "server.mjs",
+  code: SERVER,
+  remark: "A command gets a free port, as {port} and as PORT. For a server that is running already, give its URL.",
+});

@@ -1,0 +1,232 @@
+import { startDeadline } from "../../../base/deadline.ts";
+import { messageOf } from "../../../base/errors.ts";
+import { formatDuration } from "../../../base/units.ts";
+import { Undecided } from "../../../match/guarded-regex.ts";
+import {
+  answer,
+  type Call,
+  END_OPERATION,
+  type ErrorReason,
+  failure,
+  failureFrom,
+  type Reply,
+} from "../../../model/adapter.ts";
+import { describeExit } from "../../../process/child.ts";
+import { type Channel, type ChannelOwner, SETTLING } from "./channel.ts";
+import { Inbox } from "./inbox.ts";
+import { OPEN_OPERATION, type PeerCall, readPeerCall } from "./peer-call.ts";
+
+/** Gives the reply to the open call, once there is one. */
+type Outcome = () => Reply | undefined;
+
+const NOT_OUR_PROCESS: Reply = {
+  kind: "unavailable",
+  message: "the case waits for the process to exit, and Concordat does not start this implementation",
+};
+
+function result(value: unknown): Reply {
+  return answer({ ok: true, result: value });
+}
+
+/** The steps of one case, on one channel. The peer's end may be what the case expects, so that is no fault until a step needs it. */
+export class Conversation<Carrier extends Channel = Channel> {
+  readonly channel: Carrier;
+  readonly inbox: Inbox;
+  /** A step has got the program's exit status, to judge it. */
+  hasTakenExit = false;
+  /** A step has passed although the program had ended, or while it could have. */
+  #reliesOnProgram: boolean;
+  /** A client's requests in the order of their `receive`, with undefined in place of those that were answered. */
+  readonly #requests: unknown[] = [];
+  #open: { outcome: Outcome; done(reply: Reply): void } | undefined;
+  #cancelWait: (() => void) | undefined;
+
+  /** A program that `outlivesCase` has crashed if it ends with a status that no step expects. */
+  constructor(connect: (owner: ChannelOwner) => Carrier, maxBytes: number, outlivesCase = false) {
+    this.#reliesOnProgram = outlivesCase;
+    this.inbox = new Inbox(maxBytes);
+    this.channel = connect({ inbox: this.inbox, changed: () => this.#look() });
+  }
+
+  /** Throws where the call holds what cannot be sent. */
+  take(call: Call, done: (reply: Reply) => void): void {
+    this.#open = { outcome: this.#begin(call), done };
+    queueMicrotask(() => this.#look());
+  }
+
+  /** Why a wait has found nothing, where the peer has written something that is no message. */
+  get misframing(): ErrorReason | undefined {
+    const { unfinished } = this.channel;
+    return this.inbox.broken ?? (unfinished === undefined ? undefined : { kind: "protocol", message: unfinished });
+  }
+
+  explainSilence(timeout: ErrorReason): ErrorReason {
+    return this.misframing ?? { ...timeout, message: this.inbox.explain(timeout.message) };
+  }
+
+  /** The open call gets no reply. */
+  abandon(): void {
+    this.#cancelWait?.();
+    this.#open = undefined;
+  }
+
+  #begin(call: Call): Outcome {
+    if (call.operation === END_OPERATION) return this.#end();
+    if (call.operation === OPEN_OPERATION && this.channel.open) return this.channel.open(call.input ?? null);
+    const read = readPeerCall(call);
+    const refusal = read.ok ? this.#write(read.value) : read.error;
+    return read.ok && !refusal ? this.#outcomeOf(read.value) : () => refusal;
+  }
+
+  /** The error of a step that needs the peer, when it is gone. */
+  #gone(): Reply | undefined {
+    const { gone } = this.channel;
+    const reason = this.inbox.broken ?? (gone && { ...gone, message: this.inbox.explain(gone.message) });
+    return reason && failureFrom(reason);
+  }
+
+  /** How the program ended, if that was badly and no step has judged it. */
+  get crash(): ErrorReason | undefined {
+    const exit = this.channel.program?.exit;
+    return !exit || this.hasTakenExit || (exit.kind === "code" && exit.code === 0) ? undefined : describeExit(exit);
+  }
+
+  #write({ operation, input: { message, text, close } }: PeerCall): Reply | undefined {
+    const outgoing = message === undefined ? text !== undefined && { text } : { message };
+    const closes = close || operation === "close";
+    if ((outgoing || closes) && !this.channel.write) throw new TypeError("a client is sent only replies");
+    if (outgoing && this.channel.gone) return this.#gone();
+    if (outgoing) this.channel.write?.(outgoing);
+    if (closes) this.channel.close?.();
+    return undefined;
+  }
+
+  #outcomeOf({ operation, input }: PeerCall): Outcome {
+    const { where, ms, reply, to } = input;
+    if (operation === "receive") return this.#upTo(ms, "no such message came", this.#receive(where, reply));
+    if (operation === "exit") return this.#upTo(ms, "the process did not exit", () => this.#exit());
+    if (operation === "closed") return this.#upTo(ms, "the peer did not close", () => this.#closed());
+    if (operation === "silence") return this.#silence(where, ms ?? 0);
+    if (operation === "reply") this.#reply(reply, to);
+    return () => answer({ ok: true });
+  }
+
+  /** Gives a function that tells whether `wait` has called back. */
+  #after(wait: (then: () => void) => () => void): () => boolean {
+    let isOver = false;
+    this.#cancelWait = wait(() => {
+      isOver = true;
+      this.#look();
+    });
+    return () => isOver;
+  }
+
+  /** A wait with a time of its own runs out as an answer, which fails the step. */
+  #upTo(ms: number | undefined, what: string, outcome: Outcome): Outcome {
+    if (ms === undefined) return outcome;
+    const isOver = this.#after((then) => startDeadline(ms, then));
+    return () => {
+      const reply = outcome();
+      if (reply || !isOver() || this.channel.isClosing) return reply;
+      if (this.misframing) return failureFrom(this.misframing);
+      return answer({ ok: false, error: this.inbox.explain(`${what} within ${formatDuration(ms)}`) });
+    };
+  }
+
+  /** It is a client's nature to end when it has made its requests, so one that has made any is not lost but done. */
+  get #isClientDone(): boolean {
+    const { client, gone, program } = this.channel;
+    const hasBegun = this.inbox.hasHeard || this.hasTakenExit;
+    return Boolean(client && gone && program?.exit?.kind === "code" && hasBegun && !this.inbox.broken);
+  }
+
+  #receive(where: unknown, response: unknown): Outcome {
+    const find = this.inbox.search(where);
+    return () => {
+      const message = find();
+      if (!message && !this.#isClientDone) return this.#gone();
+      if (!message)
+        return answer({ ok: false, error: this.inbox.explain(`no such request came: ${this.channel.gone?.message}`) });
+      const value = this.inbox.take(message);
+      if (!this.channel.client) return result(value);
+      const number = this.#requests.push(value);
+      if (response !== undefined) this.#reply(response, number);
+      return answer({ ok: true, result: value, number });
+    };
+  }
+
+  #reply(response: unknown, number = this.#requests.findLastIndex(Boolean) + 1): void {
+    const request = this.#requests[number - 1];
+    if (!request) throw new TypeError("no request that a step has received is waiting for this reply");
+    this.channel.client?.answer(request, response);
+    this.#requests[number - 1] = undefined;
+  }
+
+  #silence(where: unknown, ms: number): Outcome {
+    const { channel } = this;
+    const find = this.inbox.search(where);
+    const isOver = this.#after((then) => {
+      let cancel = (): void => {};
+      const count = (): void => void (cancel = startDeadline(ms, then));
+      if (this.inbox.hasHeard || !channel.onceLoaded) count();
+      else cancel = channel.onceLoaded(count);
+      return () => cancel();
+    });
+    return () => {
+      const message = find();
+      if (message) return result([message.value]);
+      if (this.#isClientDone) {
+        this.#reliesOnProgram = true;
+        return result([]);
+      }
+      const gone = this.#gone();
+      // A message that has begun may be the one that breaks the silence.
+      if (gone || !isOver() || channel.isClosing || channel.unfinished !== undefined) return gone;
+      if (channel.closed === undefined) return result([]);
+      return failureFrom({ kind: "crash", message: "the peer closed its output", cause: { kind: "connection" } });
+    };
+  }
+
+  #exit(): Reply | undefined {
+    const { program, client, isClosing } = this.channel;
+    if (!program) return NOT_OUR_PROCESS;
+    if (this.inbox.broken) return failureFrom(this.inbox.broken);
+    if (!program.exit || isClosing) return undefined;
+    if (program.exit.kind !== "code") return failureFrom(describeExit(program.exit));
+    this.hasTakenExit = true;
+    return answer({ ok: true, result: program.exit.code, ...(client && { output: client.output() }) });
+  }
+
+  /** A crash closes every connection too, and must not pass for a close that was meant. */
+  #closed(): Reply | undefined {
+    const { closed, isClosing } = this.channel;
+    if (this.inbox.broken || closed === undefined) return this.#gone();
+    if (isClosing) return undefined;
+    return this.crash ? failureFrom(this.crash) : result(closed);
+  }
+
+  /** What a program writes straight after its last reply comes a moment after the last step. */
+  #end(): Outcome {
+    const { program } = this.channel;
+    const isIdle = program ? this.#after((then) => program.onceIdle(SETTLING, then)) : () => true;
+    return () => {
+      if (this.inbox.broken?.kind === "protocol") return failureFrom(this.inbox.broken);
+      if (!isIdle()) return undefined;
+      const crash = this.#reliesOnProgram && this.crash;
+      return crash ? failureFrom(crash) : answer({ ok: true });
+    };
+  }
+
+  #look(): void {
+    const open = this.#open;
+    let reply: Reply | undefined;
+    try {
+      reply = open?.outcome();
+    } catch (error) {
+      reply = failure(error instanceof Undecided ? "limit" : "protocol", messageOf(error));
+    }
+    if (!open || !reply) return;
+    this.abandon();
+    open.done(reply);
+  }
+}

@@ -1,4 +1,3 @@
-import type { Writable } from "node:stream";
 import type { CaseInfo } from "./case.ts";
 import type { CaseRecord, ExitCode, ReportHead, RunHead, RunTotals } from "./report.ts";
 import type { Result } from "./result.ts";
@@ -34,7 +33,11 @@ export interface VerdictReporter extends Reporter {
   noResult?(message: string): void;
 }
 
-export type Stream = Writable & { isTTY?: boolean; columns?: number };
+export interface Stream {
+  write(text: string): unknown;
+  isTTY?: boolean;
+  columns?: number;
+}
 
 /** Where a command prints. `process` is one such pair. */
 export interface Streams {

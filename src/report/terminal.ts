@@ -25,8 +25,8 @@ export type StyleName = "bold" | "dim" | "red" | "green" | "yellow";
 export type Styler = (style: StyleName, text: string) => string;
 
 export function stylerFor(output: Pick<Output, "file" | "io">): Styler {
-  return output.file === undefined
-    ? (style, text) => styleText(style, printable(text), { stream: output.io.stdout })
+  return output.file === undefined && output.io.stdout === process.stdout
+    ? (style, text) => styleText(style, printable(text), { stream: process.stdout })
     : (_, text) => printable(text);
 }
 

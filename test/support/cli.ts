@@ -2,7 +2,6 @@ import { type ChildProcess, spawn } from "node:child_process";
 import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import { PassThrough } from "node:stream";
 import { fileURLToPath } from "node:url";
 import { onTestFinished } from "vitest";
 import { main } from "../../dist/main.js";
@@ -59,14 +58,12 @@ function setVariables(variables: Record<string, string | undefined>): void {
 
 async function callMain(args: string[], { cwd = ROOT, env = {}, signal = new AbortController().signal }: MainOptions) {
   const output = { stdout: "", stderr: "" };
-  const collect = (name) => new PassThrough({ encoding: "utf8" }).on("data", (text) => (output[name] += text));
+  const collect = (name) => ({ write: (text) => (output[name] += text) });
   const io = { stdout: collect("stdout"), stderr: collect("stderr"), interruptSignal: () => signal };
   const before = Object.fromEntries(Object.keys(env).map((name) => [name, process.env[name]]));
   setVariables(env);
   try {
-    const code = await inFolder(cwd, () => main(args, io));
-    await new Promise(setImmediate);
-    return { code, ...output };
+    return { code: await inFolder(cwd, () => main(args, io)), ...output };
   } finally {
     setVariables(before);
   }

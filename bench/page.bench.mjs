@@ -1,4 +1,4 @@
-import { statSync, writeFileSync } from "node:fs";
+import { readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { findChromium, launchChromium, NO_CHROMIUM } from "../test/browser/chromium.mjs";
@@ -50,6 +50,28 @@ function writePage(scratch) {
   return join(scratch, "page.html");
 }
 
+/** Runs in a page. Parses all of its data, unpacking the blocks that are gzipped, and then says so. */
+async function parseData() {
+  for (const { textContent } of document.querySelectorAll("script[id]")) {
+    let text = textContent;
+    if (text.startsWith('"')) {
+      const bytes = Uint8Array.from(atob(JSON.parse(text)), (character) => character.charCodeAt(0));
+      text = await new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).text();
+    }
+    for (const line of text.split("\n")) JSON.parse(line);
+  }
+  document.querySelector("p").textContent = "parsed";
+}
+
+/** A page with the same data, which only parses it. */
+function writeBaseline(file) {
+  const data = readFileSync(file, "utf8").match(/<script type="application\/json"[^<]*<\/script>/g);
+  const baseline = `${file}.data.html`;
+  const script = `<script type="module">(${parseData})()</script>`;
+  writeFileSync(baseline, `<!doctype html><meta charset="utf-8"><p></p>${data.join("\n")}${script}`);
+  return baseline;
+}
+
 /** Runs in the page. Gives the time from `hash` being set, or else from navigation, until `text` has been painted. */
 async function untilPainted({ hash, selector, text }) {
   const frame = () => new Promise((resolve) => requestAnimationFrame(resolve));
@@ -70,11 +92,13 @@ const VIEWS = {
   matrix: { selector: ".matrix tbody th", text: "profile-0" },
 };
 
-async function measure(browser, file) {
+async function measure(browser, file, baseline) {
   const opening = {};
-  let page;
+  let page = await browser.newPage();
+  await page.goto(pathToFileURL(baseline).href, { waitUntil: "commit" });
+  const parsing = await page.evaluate(untilPainted, { selector: "p", text: "parsed" });
   for (const [view, painted] of Object.entries(VIEWS)) {
-    await page?.close();
+    await page.close();
     page = await browser.newPage();
     await page.goto(`${pathToFileURL(file).href}#view=${view}`, { waitUntil: "commit" });
     opening[view] = await page.evaluate(untilPainted, painted);
@@ -86,17 +110,18 @@ async function measure(browser, file) {
     filters.push(await page.evaluate(untilPainted, { hash: `view=cases&${view}`, selector: "[role=status]", text }));
   }
   await page.close();
-  return { opening, filters };
+  return { parsing, opening, filters };
 }
 
 export default async function* (scratch) {
   const what = `page of 100,000 cases by ${FAULTS.length} implementations`;
   if (!findChromium()) return yield { what, skipped: NO_CHROMIUM };
   const file = writePage(scratch);
+  const baseline = writeBaseline(file);
   const browser = await launchChromium();
   const rounds = [];
   try {
-    while (rounds.length < ROUNDS) rounds.push(await measure(browser, file));
+    while (rounds.length < ROUNDS) rounds.push(await measure(browser, file, baseline));
   } finally {
     await browser.close();
   }
@@ -105,19 +130,25 @@ export default async function* (scratch) {
     value: median(rounds.map(({ opening }) => opening.causes / opening.cases)),
     atMost: 1.5,
   };
+  const parsing = median(rounds.map((round) => round.parsing));
+  /** Of several named times in each round, the slowest against the parsing of that round. */
+  const slowest = (names, timeOf) => ({
+    value: Math.max(...names.map((_, nth) => median(rounds.map((round) => timeOf(round, nth) / round.parsing)))),
+    detail: `${names.map((name, nth) => `${name} ${Math.round(median(rounds.map((round) => timeOf(round, nth))))}`).join(", ")} ms, against ${Math.round(parsing)} ms`,
+  });
+  const views = Object.keys(VIEWS);
   yield {
-    what: `${what}, slowest view to open`,
-    value: Math.max(...Object.keys(VIEWS).map((view) => median(rounds.map(({ opening }) => opening[view])))),
-    unit: " ms",
-    atMost: 2000,
-    detail: `${Math.round(statSync(file).size / 1e6)} MB`,
+    what: `${what}, slowest view to open, against parsing its data alone`,
+    atMost: 1.5,
+    ...slowest(views, ({ opening }, nth) => opening[views[nth]]),
   };
-  const filters = FILTERS.map((_, nth) => median(rounds.map((round) => round.filters[nth])));
   yield {
-    what: `${what}, slowest filter`,
-    value: Math.max(...filters),
-    unit: " ms",
-    atMost: 100,
-    detail: FILTERS.map(([view], nth) => `${view} ${Math.round(filters[nth])}`).join(", "),
+    what: `${what}, slowest filter, against the same`,
+    atMost: 0.25,
+    ...slowest(
+      FILTERS.map(([view]) => view),
+      ({ filters }, nth) => filters[nth],
+    ),
   };
+  yield { what: `${what}, its size`, value: statSync(file).size / 1e6, unit: " MB", atMost: 20 };
 }

@@ -42,14 +42,14 @@ export function describePartial({
   return `Partial run: ${formatCount(caseCount)} of ${plural(suite.total, "case")}, selected by ${flags}.`;
 }
 
-/** Why a run does not speak for the whole suite, and what would mend that. `notRun` counts the cases that never ran. */
+/** Why a run does not speak for the whole suite, and what would fix that. `notRun` counts the cases that never ran. */
 export function whyPartial(selection: Selection, complete: boolean, notRun: number): string | undefined {
   if (!isWholeSuite({ ...selection, shard: null }))
     return `this run is filtered (${describeSelection(selection)}). Run the whole suite`;
   if (selection.shard)
     return `this run is partial (${describeSelection(selection)}). Merge the shards with \`concordat report\` first`;
   if (!complete) return "this run was interrupted. Run it to its end";
-  return notRun > 0 ? `this run is partial: ${plural(notRun, "case")} never ran. Mend what stopped it` : undefined;
+  return notRun > 0 ? `this run is partial: ${plural(notRun, "case")} never ran. Fix what stopped it` : undefined;
 }
 
 /** `missed SHOULD` or `missed MAY`. Undefined for anything but a wrong answer at such a level. */

@@ -4,12 +4,12 @@ import { compareStrings, plural } from "../base/text.ts";
 import { type RunTotals, ranNothing, type Selection } from "../model/report.ts";
 import { type Result, type SkipReason, skipCauses } from "../model/result.ts";
 
-// Why a run has problems and skips, and what would mend them. It must run in a browser too.
+// Why a run has problems and skips, and what would fix them. It must run in a browser too.
 
 export interface ExplainedProblem {
   kind: string;
   title: string;
-  /** Why it spoils the run, and what would mend it. */
+  /** Why it spoils the run, and what would fix it. */
   sentence: string;
   messages: string[];
 }
@@ -19,7 +19,7 @@ const NOTHING_TESTED = "every case was skipped, so nothing was tested. See the r
 const PROBLEM_WORDS: Record<string, [title: string, sentence: string]> = {
   "invalid-claim": [
     "The claim is invalid",
-    "The claim decides which cases run, so no verdict holds until it follows the suite's rules. Mend it where the implementation or the config gives it.",
+    "The claim decides which cases run, so no verdict holds until it follows the suite's rules. Fix it where the implementation or the config gives it.",
   ],
   "declined-claim": [
     "Claimed cases were declined",
@@ -31,11 +31,11 @@ const PROBLEM_WORDS: Record<string, [title: string, sentence: string]> = {
   ],
   "known-differs": [
     "Known failures fail in another way",
-    "An entry excuses only the failure that it names. Mend the implementation, or the entry.",
+    "An entry excuses only the failure that it names. Fix the implementation, or the entry.",
   ],
   "pinned-skips": [
     "The skips are not those that the suite lists",
-    "The suite names exactly what this implementation may skip. Mend the claim, or that list.",
+    "The suite names exactly what this implementation may skip. Fix the claim, or that list.",
   ],
   "nothing-tested": ["Nothing was tested", "A run that skips every case shows nothing, so it is not green."],
 };

@@ -2,8 +2,8 @@ import { isRecord } from "../base/json.ts";
 import { clip, plural, preview } from "../base/text.ts";
 import type { Result, TranscriptEntry } from "../model/result.ts";
 
-/** An HTTP response with its body once, and before the headers, which would leave it no room on the line. */
-function bodyFirst(reply: unknown): unknown {
+/** An HTTP message with its body once, and before the headers, which would leave it no room on a line. */
+export function bodyFirst(reply: unknown): unknown {
   if (!isRecord(reply)) return reply;
   const { headers, json, events, text, base64, ...rest } = reply;
   const body = Object.entries({ json, events, text, base64 }).find(([, form]) => form !== undefined);

@@ -19,7 +19,7 @@ test("a run with many failures opens on the terminal's causes, all on a phone's 
 
 test("causes, problems and skips are explained, and lead to their rows and back", async () => {
   const page = await open(run.file, "#view=causes");
-  expect(await page.locator(".problem").innerText()).toMatch(/claim is invalid.*Mend it.*7\.3/s);
+  expect(await page.locator(".problem").innerText()).toMatch(/claim is invalid.*Fix it.*7\.3/s);
   const example = page.locator(".cause").nth(2);
   await textsOf(example.locator("ins .spaces, ins .escape, .code-points")).toEqual([
     " ",

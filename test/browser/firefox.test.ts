@@ -4,11 +4,13 @@ import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { echoModule, passing } from "../support/suites.ts";
 import { findOnPath } from "./chromium.mjs";
 import { useMixedRun } from "./mixed-run.ts";
-import { eventually, PHONE, pageOf, tooWide } from "./support.ts";
+import { useReleases } from "./releases.ts";
+import { eventually, PHONE, pageOf, plotLabels, tooWide } from "./support.ts";
 
 // Playwright drives only its own build of Firefox, so these walk through each view with Puppeteer.
 
 const run = useMixedRun();
+const releasePage = useReleases();
 let browser: Browser;
 beforeAll(async () => {
   const executablePath = process.env.CONCORDAT_FIREFOX || findOnPath(["firefox-esr", "firefox"]);
@@ -64,6 +66,17 @@ test("every view fits a phone, where the keyboard moves between the list and a c
   expect(await tooWide(page)).toEqual([]);
   await page.keyboard.press("Escape");
   await focused(page).toBe("Cases");
+});
+
+test("each page of a site fits a phone, where the labels of a history stay apart", async () => {
+  const page = await open(releasePage("index.html"), "", PHONE.viewport);
+  await texts(page, "tbody th small").toEqual(["1.0.0-rc.20260401", "10.23.0"]);
+  for (const path of ["index.html", "requirements.html", "implementations/few.html", "implementations/many.html"]) {
+    await page.goto(pathToFileURL(releasePage(path)).href, { timeout: 0 });
+    expect(await tooWide(page), path).toEqual([]);
+    if (path.includes("/"))
+      expect(await plotLabels(page)).toMatchObject({ shown: expect.arrayContaining(["100%"]), spoiled: [] });
+  }
 });
 
 test("a page of findings keeps markup as text, and fits a phone", async () => {

@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { afterAll, beforeAll, expect, test } from "vitest";
 import { ECHO, echoModule, failing, passing } from "../support/suites.ts";
 import { answerOf, link, listed, pageOf, shownCase, textsOf, useBrowser } from "./support.ts";
 
@@ -12,8 +12,9 @@ export function execute(_operation, { id }) {
   if (id[${column}] === "e") throw new Error("boom");
   return id[${column}] === "s" ? { unavailable: "not built" } : { ok: true, result: { id: id[${column}] === "p" ? id : "wrong" } };
 }`;
-const spreadPage = () =>
-  pageOf(
+let spreadFile: string;
+beforeAll(async () => {
+  spreadFile = await pageOf(
     {
       "suite/cases.json": SPREADS.map((id) => passing(id)),
       "a.mjs": scripted(0),
@@ -21,10 +22,16 @@ const spreadPage = () =>
       "c.mjs": scripted(2),
     },
     ["run", "suite", ...["a", "b", "c"].flatMap((name) => ["--impl", `${name}=${name}.mjs`])],
+    (cleanup) => cleanups.push(cleanup),
   );
+});
+const cleanups = [];
+afterAll(() => {
+  for (const cleanup of cleanups) cleanup();
+});
 
 test("each filter keeps the cases that its name says", async () => {
-  const page = await open(await spreadPage());
+  const page = await open(spreadFile);
   const wanted = {
     "Results differ": ["ppf", "pep", "pff", "pps", "pfs", "fss", "fes"],
     "Only one fails": ["ppf", "pep", "pfs"],
@@ -45,8 +52,16 @@ test("each filter keeps the cases that its name says", async () => {
   await textsOf(listed(page)).toEqual(SPREADS);
 });
 
+test("where only one fails, the reader can say which", async () => {
+  const page = await open(spreadFile, "#view=cases&show=one-fails");
+  for (const [name, ids] of Object.entries({ b: ["pep", "pfs"], c: ["ppf"], a: [], "": ["ppf", "pep", "pfs"] })) {
+    await page.getByRole("combobox", { name: "Implementation" }).selectOption(name);
+    await textsOf(listed(page)).toEqual(ids);
+  }
+});
+
 test("a failure, an error and a skip each have their own word and reason", async () => {
-  const page = await open(await spreadPage(), "#view=cases&case=fes");
+  const page = await open(spreadFile, "#view=cases&case=fes");
   await textsOf(page.getByRole("option", { selected: true }).locator(".word")).toEqual(["fail", "error", "skip"]);
   await textsOf(answerOf(page, "a").locator(".pill, del, ins")).toEqual(["fail", "fes", "wrong"]);
   expect(await answerOf(page, "b").innerText()).toMatch(/error\s+threw: .*boom/);
@@ -151,25 +166,11 @@ test("a difference deep in a long text is in sight", async () => {
 });
 
 test("a link to a case that the report lacks says so", async () => {
-  const page = await open(await spreadPage(), "#view=cases&case=gone%");
+  const page = await open(spreadFile, "#view=cases&case=gone%");
   await textsOf(shownCase(page).locator(".empty")).toEqual(["This report has no case “gone%”."]);
 });
 
 test("without scripts, the page still gives the counts", async () => {
-  const page = await open(await spreadPage(), "", { javaScriptEnabled: false });
+  const page = await open(spreadFile, "", { javaScriptEnabled: false });
   expect(await page.locator("body").innerText()).toContain("b: 3 pass, 3 fail, 2 error, 2 skip");
-});
-
-test("a server's case that did not pass shows what was sent and what came back", async () => {
-  const steps = [1, 2].map((n) => ({ request: { path: `/page-${n}` }, response: { text: "/page-1" } }));
-  const files = {
-    "suite/suite.json": { name: "pages", protocol: "http" },
-    "suite/cases.json": [{ id: "two", steps }],
-    "server.cjs": `require("node:http").createServer((asked, reply) => reply.end(asked.url)).listen(process.env.PORT, "127.0.0.1");`,
-  };
-  const page = await open(await pageOf(files, ["run", "suite", "--impl", "server=node server.cjs"]), "#view=cases");
-  await textsOf(page.locator(".transcript .panes")).toEqual([
-    expect.stringMatching(/page-1.*answer.*200/s),
-    expect.stringMatching(/page-2.*answer.*page-2/s),
-  ]);
 });

@@ -7,13 +7,15 @@ import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { HOSTILE_NAMES, programme } from "../site/support.ts";
 import { passing } from "../support/suites.ts";
 import { launchChromium } from "./chromium.mjs";
-import { PHONE, tooWide } from "./support.ts";
+import { RELEASES, useReleases } from "./releases.ts";
+import { PHONE, plotLabels, tooWide } from "./support.ts";
 
 const MARKUP = "</code><img src=x><script>console.log(1)</script>";
 const cleanups = [];
 let browser: Browser;
 let out: string;
 let pages: string[];
+const releasePage = useReleases();
 
 beforeAll(async () => {
   const { cwd, submit, build } = programme(
@@ -93,6 +95,26 @@ test("names that look alike are told apart", async () => {
   await page.goto(`${fromDisk()}index.html`);
   const names = await page.locator("tbody th a").allInnerTexts();
   expect(names).toEqual(expect.arrayContaining(["best", "lib", "lib␣", "l\\u200bib", "\\u202ebil", HOSTILE_NAMES[3]]));
+});
+
+test.each(Object.keys(RELEASES))("the history of %s releases can be read at any width", async (name) => {
+  const page = await browser.newPage();
+  onTestFinished(() => page.close());
+  await page.goto(pathToFileURL(releasePage(`implementations/${name}.html`)).href);
+  for (const width of [320, 360, 703, 704, 1280]) {
+    await page.setViewportSize({ width, height: 700 });
+    const { shown, spoiled } = await plotLabels(page);
+    expect(spoiled, `at ${width}`).toEqual([]);
+    for (const version of [RELEASES[name][0], RELEASES[name].at(-1)])
+      expect(shown.join()).toContain(version.slice(0, 14));
+  }
+  const changes = page.getByRole("region", { name: "Since the release before" }).locator(".pill, code");
+  expect((await changes.allTextContents()).slice(0, 4)).toEqual([
+    "1 newly failing",
+    "a",
+    "1 run for the first time and failing",
+    "b",
+  ]);
 });
 
 test("under a sub-path, the keyboard alone leads through each page", async () => {

@@ -29,8 +29,8 @@ export function useBrowser() {
 }
 
 /** Runs a command among `files`, and gives the page that it wrote. */
-export async function pageOf(files: Record<string, unknown>, args: string[]) {
-  const cwd = folder(files);
+export async function pageOf(files: Record<string, unknown>, args: string[], whenFinished?) {
+  const cwd = folder(files, whenFinished);
   const { code, stderr } = await concordat([...args, "--reporter", "html=page.html"], { cwd });
   expect(code, stderr).toBeLessThan(2);
   return join(cwd, "page.html");
@@ -44,6 +44,18 @@ export const shownCase = (page: Page) => page.getByRole("region", { name: "Case"
 export const shownId = (page: Page) => shownCase(page).getByRole("heading", { level: 2 });
 export const answerOf = (page: Page, name: string) => page.getByRole("region", { name: `Answer of ${name}` });
 export const link = (page: Page, name: string | RegExp) => page.getByRole("link", { name, exact: true });
+
+/** The texts of a history plot that are shown, and those of them that touch another or leave the picture. */
+export const plotLabels = (page: Page) =>
+  page.evaluate(() => {
+    const frame = document.querySelector(".plot").getBoundingClientRect();
+    const labels = [...document.querySelectorAll(".plot text")]
+      .map((label) => ({ text: label.textContent, box: label.getBoundingClientRect() }))
+      .filter(({ box }) => box.width > 0);
+    const touch = (a, b) => a !== b && a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+    const isSpoiled = ({ box }) => box.right > frame.right || labels.some((other) => touch(box, other.box));
+    return { shown: labels.map(({ text }) => text), spoiled: labels.filter(isSpoiled).map(({ text }) => text) };
+  });
 
 /** The page itself, and the parts of it that scroll downward only, where they are wider than their room. */
 export const tooWide = (page: Page) =>

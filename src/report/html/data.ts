@@ -54,6 +54,9 @@ export interface CaseDetails
 /** Details come in blocks of JSON lines, a line for each case. */
 export const CASES_PER_BLOCK = 500;
 
+/** Opening a large page is mostly the browser reading its text, so the blocks after these are gzipped, in base64. */
+export const PLAIN_BLOCKS = 10;
+
 export function blockName(block: number): string {
   return `details-${block}`;
 }

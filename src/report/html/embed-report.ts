@@ -1,12 +1,13 @@
+import { gzipSync } from "node:zlib";
 import { groupByEach } from "../../base/collections.ts";
-import { isRecord, stringify } from "../../base/json.ts";
-import { decodeUtf8 } from "../../base/utf8.ts";
+import { stringify } from "../../base/json.ts";
 import type { CaseInfo } from "../../model/case.ts";
 import type { Report, RunRecord } from "../../model/report.ts";
 import { type Result, skipCauses } from "../../model/result.ts";
 import { stepsOf } from "../../model/steps.ts";
 import { Causes } from "../causes.ts";
 import { SkipCounts } from "../explain.ts";
+import { readable, rowText, searchText } from "./case-text.ts";
 import {
   blockName,
   CASES_PER_BLOCK,
@@ -14,6 +15,7 @@ import {
   type IndexedRun,
   type IndexedSkip,
   type Labels,
+  PLAIN_BLOCKS,
   type ReportIndex,
   type SharedResult,
   STATUSES,
@@ -57,43 +59,6 @@ function labelsOf(testCase: CaseInfo, group: string[], hasLevels: boolean): Labe
   };
 }
 
-/** Bytes travel in a field `base64`. Where they are text, that is what a reader wants to see. */
-function readable(input: unknown): unknown {
-  if (!isRecord(input) || typeof input.base64 !== "string") return input;
-  const { base64, ...others } = input;
-  const bytes = Buffer.from(base64, "base64");
-  const text = bytes.toString("base64") === base64 ? decodeUtf8(bytes) : undefined;
-  return text === undefined ? input : { "base64(decoded)": text, ...others };
-}
-
-/** An input as someone would type it into a search box: strings without JSON's quotes and escapes. */
-function plainText(value: unknown): string {
-  if (Array.isArray(value)) return `[${value.map(plainText).join(", ")}]`;
-  if (!isRecord(value)) return String(value);
-  const fields = Object.entries(value).filter(([, item]) => item !== undefined);
-  return `{${fields.map(([key, item]) => `${key}: ${plainText(item)}`).join(", ")}}`;
-}
-
-function inputText(input: unknown): string {
-  if (!isRecord(input)) return input === undefined ? "" : plainText(input);
-  const values = Object.values(input);
-  return values.length === 1 ? plainText(values[0]) : plainText(input).slice(1, -1);
-}
-
-function textOf(testCase: CaseInfo): string {
-  const inputs = [testCase, ...stepsOf(testCase)].map(({ input }) => inputText(readable(input)));
-  return [...inputs, testCase.note].filter(Boolean).join(" · ") || (testCase.operation ?? "");
-}
-
-/** What a search reads of a case's results: every answer, and every reason. */
-function saidIn(results: readonly Result[]): string {
-  const parts = results.flatMap(({ answer, reason, known, mismatches = [] }) => [
-    ...(isRecord(answer) ? Object.values({ ...answer, ok: undefined }) : [answer]),
-    ...[reason?.message, known, ...mismatches.map(({ message }) => message)],
-  ]);
-  return [...new Set(parts.filter((part) => part !== undefined).map(plainText))].join("\n");
-}
-
 function causesOf(results: readonly Result[], { cases, invocation }: Report): IndexedCause[] {
   return Causes.placed(results, cases, invocation.require).map(({ ids: _, example: __, ...shown }) => shown);
 }
@@ -120,6 +85,10 @@ function indexRun({ results, ...totals }: RunRecord, report: Report): IndexedRun
   };
 }
 
+function resultsAt({ runs }: Report, place: number): Result[] {
+  return runs.map(({ results }) => results[place] as Result);
+}
+
 function indexOf(report: Report): ReportIndex {
   const { cases, runs, ...head } = report;
   const hasLevels = head.invocation.require !== undefined;
@@ -132,7 +101,11 @@ function indexOf(report: Report): ReportIndex {
     ...head,
     runs: runs.map((run) => indexRun(run, report)),
     labels: pool.texts().map((text) => JSON.parse(text)),
-    cases: { id: cases.map(({ id }) => id), text: cases.map(textOf), labels },
+    cases: {
+      id: cases.map(({ id }) => id),
+      text: cases.map((testCase, place) => rowText(testCase, resultsAt(report, place))),
+      labels,
+    },
   };
 }
 
@@ -186,11 +159,11 @@ function detailsLine(testCase: CaseInfo, results: readonly Result[]): string {
 
 export function* embeddedReport(report: Report): Generator<[name: string, json: string]> {
   yield ["report", JSON.stringify(indexOf(report))];
-  const resultsAt = (place: number): Result[] => report.runs.map(({ results }) => results[place] as Result);
-  yield ["said", JSON.stringify(report.cases.map((_, place) => saidIn(resultsAt(place))))];
+  yield ["said", JSON.stringify(report.cases.map((testCase, place) => searchText(testCase, resultsAt(report, place))))];
   for (let first = 0; first < report.cases.length; first += CASES_PER_BLOCK) {
     const block = report.cases.slice(first, first + CASES_PER_BLOCK);
-    const lines = block.map((testCase, offset) => detailsLine(testCase, resultsAt(first + offset)));
-    yield [blockName(first / CASES_PER_BLOCK), lines.join("\n")];
+    const lines = block.map((testCase, offset) => detailsLine(testCase, resultsAt(report, first + offset)));
+    const [number, text] = [first / CASES_PER_BLOCK, lines.join("\n")];
+    yield [blockName(number), number < PLAIN_BLOCKS ? text : `"${gzipSync(text).toString("base64")}"`];
   }
 }

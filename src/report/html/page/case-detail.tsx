@@ -1,5 +1,4 @@
-import type { JSX } from "preact";
-import { useMemo } from "preact/hooks";
+import type { ComponentChildren, JSX } from "preact";
 import { type JsonObject, stringify } from "../../../base/json.ts";
 import { formatSource } from "../../../base/problem.ts";
 import { printable, printableLines } from "../../../base/text.ts";
@@ -15,8 +14,10 @@ import {
   type ReportIndex,
   type SharedResult,
 } from "../data.ts";
+import { speaksHttp } from "../http-message.ts";
 import { Command } from "./controls.tsx";
-import { readDetails } from "./embedded.ts";
+import { useDetails } from "./embedded.ts";
+import { Input } from "./exchange.tsx";
 import { Pill } from "./marks.tsx";
 import { rulesByKey } from "./matrix-rows.ts";
 import { Outcome } from "./outcome.tsx";
@@ -27,10 +28,11 @@ import { linkToCases } from "./view.ts";
 const LONGEST_UNFOLDED = 300;
 const URGENCY = { fail: 0, error: 0, pass: 1, skip: 2 };
 
-function Parts({ parts }: { parts: JsonObject }): JSX.Element {
+function Parts({ parts, children }: { parts: JsonObject; children?: ComponentChildren }): JSX.Element {
   const given = Object.entries(parts).filter(([, value]) => value !== undefined);
   return (
     <div class="panes">
+      {children}
       {given.map(([label, value]) => (
         <Labelled key={label} label={label} value={value} />
       ))}
@@ -38,12 +40,20 @@ function Parts({ parts }: { parts: JsonObject }): JSX.Element {
   );
 }
 
+interface CallProps {
+  operation: string | undefined;
+  call: JsonObject;
+  isHttp: boolean;
+}
+
 /** One call, with whatever else decides its verdict. Much of that is folded, or it would push the answers out of sight. */
-function Call({ call: { input, expect, ...others } }: { call: JsonObject }): JSX.Element {
+function Call({ operation, call: { input, expect, ...others }, isHttp }: CallProps): JSX.Element {
   const isBulky = stringify(others).length > LONGEST_UNFOLDED;
   return (
     <>
-      <Parts parts={{ input, expectation: expect, ...(isBulky ? {} : others) }} />
+      <Parts parts={{ expectation: expect, ...(isBulky ? {} : others) }}>
+        {input !== undefined && <Input label="input" {...{ operation, input, isHttp }} />}
+      </Parts>
       {isBulky && (
         <details>
           <summary class="label">What else the case holds</summary>
@@ -54,7 +64,8 @@ function Call({ call: { input, expect, ...others } }: { call: JsonObject }): JSX
   );
 }
 
-function Step({ step: { number, name, phase, operation, source, ...call } }: { step: PlacedStep }): JSX.Element {
+function Step({ step, isHttp }: { step: PlacedStep; isHttp: boolean }): JSX.Element {
+  const { number, name, phase, operation, source, ...call } = step;
   return (
     <>
       <h3>
@@ -63,7 +74,7 @@ function Step({ step: { number, name, phase, operation, source, ...call } }: { s
         {name !== undefined && `: ${printable(String(name))}`} <code class="quiet">{printable(operation)}</code>{" "}
         {source.line !== undefined && <span class="quiet">line {source.line}</span>}
       </h3>
-      <Call call={call} />
+      <Call {...{ operation, call, isHttp }} />
     </>
   );
 }
@@ -72,10 +83,11 @@ interface AnswerProps {
   run: IndexedRun;
   outcome: SharedResult;
   cause: IndexedCause | undefined;
+  written: readonly unknown[];
   rerun: string;
 }
 
-function Answer({ run, outcome, cause, rerun }: AnswerProps): JSX.Element {
+function Answer({ run, outcome, cause, written, rerun }: AnswerProps): JSX.Element {
   const isAdvisory = cause?.standing === "advisory";
   const tone = isAdvisory ? "error" : outcome.status;
   return (
@@ -84,7 +96,7 @@ function Answer({ run, outcome, cause, rerun }: AnswerProps): JSX.Element {
         {printable(run.name)} <Pill tone={tone} word={isAdvisory ? causeLabel(cause) : outcome.status} />
       </h3>
       {isAdvisory && <p class="notice">The case is below the required level, so this failure changes no verdict.</p>}
-      <Outcome outcome={outcome} />
+      <Outcome outcome={outcome} written={written} />
       <Command text={rerun} />
     </section>
   );
@@ -97,22 +109,14 @@ interface CaseDetailProps {
   focus: string | undefined;
 }
 
-export function CaseDetail({ index, place, focus }: CaseDetailProps): JSX.Element {
-  const {
-    source,
-    note,
-    input,
-    expect,
-    detail,
-    since,
-    until,
-    formerly,
-    steps = [],
-    outcomes,
-    outcomeOf,
-  } = useMemo(() => readDetails(place), [place]);
+export function CaseDetail({ index, place, focus }: CaseDetailProps): JSX.Element | undefined {
+  const details = useDetails(place);
+  if (!details) return undefined;
+  const { source, note, input, expect, detail, since, until, formerly, steps = [], outcomes, outcomeOf } = details;
   const id = index.cases.id[place] as string;
   const labels = index.labels[index.cases.labels[place] as number] as Labels;
+  const isHttp = speaksHttp(outcomes);
+  const written = [input, ...steps.map((step) => step.input)];
   const rules = rulesByKey(index);
   const history = Object.entries({ since, until, formerly: formerly?.join(", ") });
   const rank = (run: IndexedRun, { status }: SharedResult): number => (run.name === focus ? -1 : URGENCY[status]);
@@ -141,9 +145,9 @@ export function CaseDetail({ index, place, focus }: CaseDetailProps): JSX.Elemen
           ))}
         {note && <p class="message">{printableLines(note)}</p>}
       </header>
-      <Call call={{ input, expect, ...detail }} />
+      <Call operation={labels.operation[0]} call={{ input, expect, ...detail }} isHttp={isHttp} />
       {steps.map((step) => (
-        <Step key={step.number} step={step} />
+        <Step key={step.number} step={step} isHttp={isHttp} />
       ))}
       {answers.map(({ run, outcome }) => (
         <Answer
@@ -151,6 +155,7 @@ export function CaseDetail({ index, place, focus }: CaseDetailProps): JSX.Elemen
           run={run}
           outcome={outcome}
           cause={run.causes.find(({ places }) => places.includes(place))}
+          written={written}
           rerun={rerunCommand(index, run, id)}
         />
       ))}

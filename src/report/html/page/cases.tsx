@@ -36,7 +36,7 @@ export function Cases({ index, view, adjust }: CasesProps): JSX.Element {
   const pane = useRef<HTMLElement>(null);
   const scope = linkTo({ ...view, ...NO_CASE, show: undefined });
   const found = useMemo(() => findCases(index, view), [scope]);
-  const comparisons = useMemo(() => compareCases(index, found), [found]);
+  const comparisons = useMemo(() => compareCases(index, found, view), [found]);
   const places = comparisons.find(({ key }) => key === view.show)?.places ?? found;
   const place = view.case === undefined ? places[0] : placeOf(index.cases.id, view.case);
   const row = place === undefined ? -1 : places.indexOf(place);

@@ -1,5 +1,4 @@
 import type { JSX } from "preact";
-import { useMemo } from "preact/hooks";
 import { formatSource } from "../../../base/problem.ts";
 import { formatCount, plural, printable } from "../../../base/text.ts";
 import type { Status } from "../../../model/result.ts";
@@ -7,12 +6,14 @@ import { causeLabel } from "../../causes.ts";
 import { describeSummary, rerunCommand } from "../../describe.ts";
 import { type ExplainedProblem, explainProblems } from "../../explain.ts";
 import type { IndexedCause, IndexedRun, ReportIndex, SharedResult } from "../data.ts";
+import { speaksHttp } from "../http-message.ts";
 import { Command, useFirst } from "./controls.tsx";
-import { readDetails } from "./embedded.ts";
+import { useDetails } from "./embedded.ts";
+import { Input } from "./exchange.tsx";
 import { Pill, Sign } from "./marks.tsx";
 import { Outcome } from "./outcome.tsx";
 import { Standing } from "./overview.tsx";
-import { Labelled, Prose } from "./value.tsx";
+import { Prose } from "./value.tsx";
 import { linkToCases } from "./view.ts";
 
 /** The implementations share `ranked` and `causes`, so that the first screen holds them all. */
@@ -93,13 +94,17 @@ function ProblemCard({ problem: { title, sentence, messages } }: { problem: Expl
   );
 }
 
-function CauseCard({ index, run, nth }: RunProps & { nth: number }): JSX.Element {
+function CauseCard({ index, run, nth }: RunProps & { nth: number }): JSX.Element | undefined {
   const cause = run.causes[nth] as IndexedCause;
   const place = cause.places[0] as number;
   const id = index.cases.id[place] as string;
-  const { outcomes, outcomeOf, steps = [], ...testCase } = useMemo(() => readDetails(place), [place]);
+  const details = useDetails(place);
+  if (!details) return undefined;
+  const { outcomes, outcomeOf, steps = [], ...testCase } = details;
   const outcome = outcomes[outcomeOf[index.runs.indexOf(run)] as number] as SharedResult;
-  const { input, source } = steps.find(({ number }) => number === outcome.step) ?? testCase;
+  const step = steps.find(({ number }) => number === outcome.step);
+  const { input, source } = step ?? testCase;
+  const operation = step?.operation ?? index.labels[index.cases.labels[place] as number]?.operation[0];
   return (
     <article class={`answer cause ${toneOf(cause)}`}>
       <header>
@@ -115,8 +120,8 @@ function CauseCard({ index, run, nth }: RunProps & { nth: number }): JSX.Element
           </span>
           <code>{printable(formatSource(source))}</code>
         </p>
-        {input !== undefined && <Labelled label="input" value={input} />}
-        <Outcome outcome={outcome} isBrief />
+        {input !== undefined && <Input label="input" {...{ operation, input }} isHttp={speaksHttp(outcomes)} />}
+        <Outcome outcome={outcome} written={[input]} isBrief />
         <Command text={rerunCommand(index, run, id)} />
       </div>
     </article>

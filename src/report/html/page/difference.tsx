@@ -53,7 +53,13 @@ function Marked({ side, changes, kind, asText }: MarkedProps): JSX.Element {
   const unusual = unusualCharacters(changes, kind).map(describeCharacter);
   return (
     <Pane label={side.label}>
-      {nothing ? <pre class="quiet">{nothing}</pre> : <pre class={asText ? "text" : "json"}>{changes.map(piece)}</pre>}
+      {nothing ? (
+        <pre class="quiet">{nothing}</pre>
+      ) : (
+        <pre class={asText ? "text" : "json"}>
+          <span class={asText ? "string" : undefined}>{changes.map(piece)}</span>
+        </pre>
+      )}
       {unusual.length > 0 && <small class="code-points">{firstOf(unusual, MOST_CODE_POINTS).join(", ")}</small>}
     </Pane>
   );

@@ -1,5 +1,6 @@
+import { useEffect, useMemo, useState } from "preact/hooks";
 import { outlineJson, parseJson } from "../../../base/parse-json.ts";
-import { blockName, CASES_PER_BLOCK, type CaseDetails, type ReportIndex } from "../data.ts";
+import { blockName, CASES_PER_BLOCK, type CaseDetails, PLAIN_BLOCKS, type ReportIndex } from "../data.ts";
 import type { FindingsPage } from "../findings.ts";
 
 /** Numbers keep their text. Depth was limited when the values were first read. */
@@ -19,13 +20,33 @@ export function readIndex(): ReportIndex {
 
 let said: string[] | undefined;
 
-/** A case's answers and reasons as plain text. They are parsed when a search first needs them. */
+/** A case's expectations, answers and transcripts as plain text. They are parsed when a search first needs them. */
 export function readSaid(place: number): string {
   said ??= JSON.parse(document.getElementById("said")?.textContent as string) as string[];
   return said[place] as string;
 }
 
-export function readDetails(place: number): CaseDetails {
-  const block = document.getElementById(blockName(Math.floor(place / CASES_PER_BLOCK)));
-  return parse(block?.textContent?.split("\n")[place % CASES_PER_BLOCK] as string);
+/** The lines of the blocks that have been looked at. */
+const blocks = new Map<number, string[]>();
+
+function blockText(block: number): string {
+  return document.getElementById(blockName(block))?.textContent as string;
+}
+
+async function unpack(block: number): Promise<void> {
+  const bytes = Uint8Array.from(atob(JSON.parse(blockText(block))), (character) => character.charCodeAt(0));
+  const text = await new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).text();
+  blocks.set(block, text.split("\n"));
+}
+
+/** Undefined for the moment that it takes to unpack the case's block. */
+export function useDetails(place: number): CaseDetails | undefined {
+  const block = Math.floor(place / CASES_PER_BLOCK);
+  const [, setUnpacked] = useState<number>();
+  if (block < PLAIN_BLOCKS && !blocks.has(block)) blocks.set(block, blockText(block).split("\n"));
+  const line = blocks.get(block)?.[place % CASES_PER_BLOCK];
+  useEffect(() => {
+    if (line === undefined) void unpack(block).then(() => setUnpacked(block));
+  }, [block]);
+  return useMemo(() => (line === undefined ? undefined : parse<CaseDetails>(line)), [line]);
 }

@@ -44,11 +44,13 @@ interface FiltersProps {
 export function Filters({ index, view, adjust, comparisons, total }: FiltersProps): JSX.Element {
   const refine = (change: PageView): void => adjust({ ...change, ...NO_CASE });
   const refined = (change: PageView): string => linkToCases({ ...view, ...change, ...NO_CASE });
-  const isCompared = comparisons.some(({ key }) => key === view.show);
+  const compared = comparisons.find(({ key }) => key === view.show);
+  const narrowsFailures = view.impl !== undefined && view.cause === undefined;
+  const offersImplementation = view.status !== undefined || compared?.namesFailing || narrowsFailures;
   const removable = { ...view, cause: view.cause && clip(chosenCause(index, view).title, LONGEST_CHIP) };
   return (
     <search class="filters chips">
-      <a class="chip" href={refined({ show: undefined })} aria-current={!isCompared}>
+      <a class="chip" href={refined({ show: undefined })} aria-current={!compared}>
         All <b>{formatCount(total)}</b>
       </a>
       {comparisons.map(({ key, label, meaning, places }) => (
@@ -57,7 +59,7 @@ export function Filters({ index, view, adjust, comparisons, total }: FiltersProp
         </a>
       ))}
       <Choice label="Status" options={STATUSES} value={view.status} onChoose={(status) => refine({ status })} />
-      {index.runs.length > 1 && view.status !== undefined && (
+      {index.runs.length > 1 && offersImplementation && (
         <Choice
           label="Implementation"
           options={index.runs.map(({ name }) => name)}

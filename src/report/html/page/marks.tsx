@@ -24,7 +24,7 @@ export function Pill({ tone, word, title }: { tone: Status; word: string; title?
 
 export const VERDICTS: Record<Verdict["verdict"] | "not claimed", { tone: Status; meaning: string }> = {
   upheld: { tone: "pass", meaning: "all its cases pass" },
-  broken: { tone: "fail", meaning: "one of its cases fails or errs" },
+  broken: { tone: "fail", meaning: "one of its cases fails or ends in an error" },
   incomplete: { tone: "error", meaning: "some of its cases were declined, or left out of the run" },
   untested: { tone: "skip", meaning: "it is claimed, but no case is left to test it" },
   "not claimed": { tone: "skip", meaning: "the implementation does not offer it" },

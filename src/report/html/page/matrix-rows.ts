@@ -1,8 +1,8 @@
 import { groupBy, groupByEach } from "../../../base/collections.ts";
 import { LEVELS, type Rule, ruleKey } from "../../../model/rule.ts";
-import type { Facet, IndexedRun, ReportIndex } from "../data.ts";
-import { type Counts, noCounts } from "./counts.ts";
-import { keysIncluded, rowKeys, statusAt } from "./query.ts";
+import { type Facet, type ReportIndex, STATUSES } from "../data.ts";
+import { type Counts, noCounts, totalOf } from "./counts.ts";
+import { keysIncluded, rowKeys, statusNumberAt } from "./query.ts";
 
 export interface MatrixRow {
   name: string;
@@ -14,16 +14,26 @@ export interface MatrixRow {
   counts: Counts[];
 }
 
-/** The cases that count in each row of a facet. */
-function placesByKey({ cases, labels }: ReportIndex, facet: Facet): Map<string, number[]> {
-  const keys = labels.map((some) => some[facet].flatMap((name) => rowKeys(facet, name)));
-  if (keys.every((some) => some.length === 0)) return new Map();
-  return groupByEach(cases.labels.keys(), (place) => keys[cases.labels[place] as number] ?? []);
+/** For each run, how many cases of each set of labels have each status. The rows add these up, and never visit a case. */
+export function countByLabels({ cases, labels, runs }: ReportIndex): Uint32Array[] {
+  return runs.map((run) => {
+    const counts = new Uint32Array(labels.length * STATUSES.length);
+    cases.labels.forEach((set, place) => {
+      (counts[set * STATUSES.length + statusNumberAt(run, place)] as number)++;
+    });
+    return counts;
+  });
 }
 
-function countsOf(run: IndexedRun, places: readonly number[]): Counts {
+/** The sets of labels that count in each row of a facet. */
+function setsByKey({ labels }: ReportIndex, facet: Facet): Map<string, number[]> {
+  return groupByEach(labels.keys(), (set) => labels[set]?.[facet].flatMap((name) => rowKeys(facet, name)) ?? []);
+}
+
+function countsOf(byLabels: Uint32Array, sets: readonly number[]): Counts {
   const counts = noCounts();
-  for (const place of places) counts[statusAt(run, place)]++;
+  for (const [nth, status] of STATUSES.entries())
+    for (const set of sets) counts[status] += byLabels[set * STATUSES.length + nth] as number;
   return counts;
 }
 
@@ -45,8 +55,8 @@ export function rulesByKey({ rules = [] }: ReportIndex): Map<string, Rule> {
 }
 
 /** A rule or a claim with no case behind it gets a row too, so that the gap is seen. */
-export function matrixRows(index: ReportIndex, facet: Facet): MatrixRow[] {
-  const byKey = placesByKey(index, facet);
+export function matrixRows(index: ReportIndex, facet: Facet, byLabels: readonly Uint32Array[]): MatrixRow[] {
+  const byKey = setsByKey(index, facet);
   const rules = facet === "rule" ? rulesByKey(index) : undefined;
   const claimed = index.runs.flatMap(({ verdicts }) => verdicts.filter(({ kind }) => kind === facet));
   const used = new Set([...index.labels.flatMap((labels) => labels[facet]), ...claimed.map(({ name }) => name)]);
@@ -54,9 +64,8 @@ export function matrixRows(index: ReportIndex, facet: Facet): MatrixRow[] {
   const spellings = groupBy(names, (name) => rowKeys(facet, name)[0] as string);
   return Array.from(spellings, ([key, [name = key]]) => {
     const included = keysIncluded(index, facet, name);
-    const places =
-      included.length === 1 ? (byKey.get(key) ?? []) : [...new Set(included.flatMap((one) => byKey.get(one) ?? []))];
-    const counts = index.runs.map((run) => countsOf(run, places));
-    return { name, rule: rules?.get(key), includes: included.slice(1), cases: places.length, counts };
+    const sets = [...new Set(included.flatMap((one) => byKey.get(one) ?? []))];
+    const counts = byLabels.map((own) => countsOf(own, sets));
+    return { name, rule: rules?.get(key), includes: included.slice(1), cases: totalOf(counts[0] as Counts), counts };
   });
 }

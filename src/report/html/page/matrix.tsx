@@ -5,7 +5,7 @@ import { FACETS, type Facet, type IndexedRun, type ReportIndex } from "../data.t
 import { type Order, useFirst, useSorted } from "./controls.tsx";
 import type { Counts } from "./counts.ts";
 import { Bar, CountLinks, Pill, VerdictPill } from "./marks.tsx";
-import { type MatrixRow, matrixRows } from "./matrix-rows.ts";
+import { countByLabels, type MatrixRow, matrixRows } from "./matrix-rows.ts";
 import { RuleText } from "./rule-text.tsx";
 import { linkToCases } from "./view.ts";
 
@@ -124,7 +124,8 @@ function Table({ facet, rows, runs }: { facet: Facet; rows: MatrixRow[]; runs: I
 /** Implementations against each facet that the suite uses. */
 export function Matrix({ index }: { index: ReportIndex }): JSX.Element {
   const tables = useMemo(() => {
-    const all = FACETS.map((facet) => ({ facet, rows: matrixRows(index, facet) })).filter(
+    const byLabels = countByLabels(index);
+    const all = FACETS.map((facet) => ({ facet, rows: matrixRows(index, facet, byLabels) })).filter(
       ({ rows }) => rows.length > 0,
     );
     // Beside another table, a suite's only operation would just repeat the totals.

@@ -1,11 +1,12 @@
 import type { JSX } from "preact";
-import { plural, printable, printableLines } from "../../../base/text.ts";
+import { equalityKey } from "../../../base/json.ts";
+import { printable, printableLines } from "../../../base/text.ts";
 import type { Mismatch } from "../../../model/case.ts";
-import type { TranscriptEntry } from "../../../model/result.ts";
 import type { SharedResult } from "../data.ts";
 import { useFirst } from "./controls.tsx";
 import { Difference } from "./difference.tsx";
-import { Labelled, Pane, Text, Value } from "./value.tsx";
+import { AnswerValue, Transcript } from "./exchange.tsx";
+import { Labelled, Pane, Revealed } from "./value.tsx";
 
 function MismatchView({ mismatch: { path, message, expected, actual } }: { mismatch: Mismatch }): JSX.Element {
   const hasExpectation = expected !== undefined || message === undefined;
@@ -31,30 +32,21 @@ function MismatchView({ mismatch: { path, message, expected, actual } }: { misma
   );
 }
 
-function Transcript({ entries, isOpen }: { entries: readonly TranscriptEntry[]; isOpen: boolean }): JSX.Element {
-  const omitted = (entries[0]?.number ?? 1) - 1;
-  return (
-    <details class="transcript" open={isOpen}>
-      <summary class="label">
-        Transcript: {plural(entries.length, "call")}
-        {omitted > 0 && `, after ${plural(omitted, "earlier one")}`}
-      </summary>
-      {entries.map(({ number, operation, input, answer, unanswered }) => (
-        <div key={number} class="panes">
-          <Labelled label={`${number}. ${operation}`} value={input} />
-          <Labelled label={unanswered === undefined ? "answer" : "no answer"} value={unanswered ?? answer} />
-        </div>
-      ))}
-    </details>
-  );
+interface OutcomeProps {
+  outcome: SharedResult;
+  /** The inputs that the page shows above. */
+  written: readonly unknown[];
+  isBrief?: boolean;
 }
 
 /** What happened in one case. A brief account shows one difference, and folds the transcript. */
-export function Outcome({ outcome, isBrief = false }: { outcome: SharedResult; isBrief?: boolean }): JSX.Element {
+export function Outcome({ outcome, written, isBrief = false }: OutcomeProps): JSX.Element {
   const { status, answer, reason, step, cut, redacted, known, stale, transcript = [] } = outcome;
   const [mismatches, more] = useFirst(outcome.mismatches ?? [], isBrief ? 1 : 5);
   // That an input was rejected says less than the rejection does.
   const isAnswerShown = mismatches.some(({ path, actual }) => path !== "ok" && actual !== undefined);
+  const answerKey = transcript.length > 0 ? equalityKey(answer) : undefined;
+  const isInTranscript = transcript.some((entry) => equalityKey(entry.answer) === answerKey);
   return (
     <>
       {stale && <p class="notice">Listed as a known failure, but it passes.</p>}
@@ -74,23 +66,30 @@ export function Outcome({ outcome, isBrief = false }: { outcome: SharedResult; i
       )}
       {reason && "stderr" in reason && reason.stderr && (
         <Pane label="stderr">
-          <Text text={reason.stderr} />
+          <pre>
+            <Revealed text={reason.stderr} />
+          </pre>
         </Pane>
       )}
       {mismatches.map((mismatch, nth) => (
         <MismatchView key={nth} mismatch={mismatch} />
       ))}
       {more}
-      {answer !== undefined && (
+      {answer !== undefined && !isInTranscript && (
         <details open={!isAnswerShown}>
           <summary class="label">
             {cut ? "The answer, cut short" : "Whole answer"}
             {redacted && ", without credentials"}
           </summary>
-          <Value value={answer} />
+          <AnswerValue answer={answer} />
         </details>
       )}
-      {transcript.length > 0 && <Transcript entries={transcript} isOpen={!isBrief} />}
+      {transcript.length > 0 && <Transcript entries={transcript} written={written} isOpen={!isBrief} />}
+      {isInTranscript && (cut || redacted) && (
+        <p class="quiet">
+          The answer is {[cut && "cut short", redacted && "shown without credentials"].filter(Boolean).join(" and ")}.
+        </p>
+      )}
     </>
   );
 }

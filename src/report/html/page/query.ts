@@ -7,8 +7,13 @@ import type { PageView } from "./view.ts";
 
 const ZERO = "0".charCodeAt(0);
 
+/** The place of a case's status in `STATUSES`. */
+export function statusNumberAt(run: IndexedRun, place: number): number {
+  return run.statuses.charCodeAt(place) - ZERO;
+}
+
 export function statusAt(run: IndexedRun, place: number): Status {
-  return STATUSES[run.statuses.charCodeAt(place) - ZERO] as Status;
+  return STATUSES[statusNumberAt(run, place)] as Status;
 }
 
 /** How the implementations fared on one case. An error counts as failing, and a skip as neither. */
@@ -24,14 +29,17 @@ export interface CaseFilter {
   meaning: string;
   holds(spread: Spread): boolean;
   needsSeveral?: true;
+  /** The reader may say which implementation is the one that fails. */
+  namesFailing?: true;
 }
 
 const COMPARISONS: readonly CaseFilter[] = [
   {
     key: "failing",
     label: "Any failure",
-    meaning: "At least one implementation fails or errs",
+    meaning: "At least one implementation fails or ends in an error",
     holds: ({ failing }) => failing > 0,
+    namesFailing: true,
   },
   {
     key: "differ",
@@ -43,14 +51,15 @@ const COMPARISONS: readonly CaseFilter[] = [
   {
     key: "one-fails",
     label: "Only one fails",
-    meaning: "Exactly one fails or errs, and another passes",
+    meaning: "Exactly one fails or ends in an error, and another passes",
     holds: ({ passing, failing }) => failing === 1 && passing > 0,
+    namesFailing: true,
     needsSeveral: true,
   },
   {
     key: "none-pass",
     label: "Nobody passes",
-    meaning: "Every implementation fails, errs or skips",
+    meaning: "Every implementation fails, ends in an error or skips",
     holds: ({ passing }) => passing === 0,
   },
 ];
@@ -145,11 +154,14 @@ function holding(index: ReportIndex): Uint8Array {
   return bits;
 }
 
-/** Each comparison that the report allows, with those of `places` for which it holds. */
-export function compareCases(index: ReportIndex, places: readonly number[]): FilteredCases[] {
+/** Each comparison that the report allows, with those of `places` for which it holds. With a status, `impl` belongs to that. */
+export function compareCases(index: ReportIndex, places: readonly number[], view: PageView = {}): FilteredCases[] {
   const bits = holding(index);
-  return COMPARISONS.map((comparison, nth) => ({
-    ...comparison,
-    places: places.filter((place) => (bits[place] as number) & (1 << nth)),
-  })).filter(({ needsSeveral }) => index.runs.length > 1 || !needsSeveral);
+  const named = view.status === undefined ? view.impl : undefined;
+  const run = index.runs.find(({ name }) => name === named);
+  const fails = (place: number): boolean => run !== undefined && ["fail", "error"].includes(statusAt(run, place));
+  return COMPARISONS.map((comparison, nth) => {
+    const held = places.filter((place) => (bits[place] as number) & (1 << nth));
+    return { ...comparison, places: comparison.namesFailing && named !== undefined ? held.filter(fails) : held };
+  }).filter(({ needsSeveral }) => index.runs.length > 1 || !needsSeveral);
 }

@@ -49,10 +49,13 @@ export function Prose({ text }: { text: string }): JSX.Element {
   );
 }
 
+/** A string without JSON's quotes and escapes. The styles show where it begins and ends. */
 export function Text({ text }: { text: string }): JSX.Element {
   return (
     <pre class="text">
-      <Revealed text={text} />
+      <span class="string">
+        <Revealed text={text} />
+      </span>
     </pre>
   );
 }
@@ -80,8 +83,9 @@ function Json({ value }: { value: unknown }): JSX.Element {
   );
 }
 
-export function Value({ value }: { value: unknown }): JSX.Element {
+export function Value({ value, asJson }: { value: unknown; asJson?: boolean }): JSX.Element {
   if (value === undefined) return <pre class="quiet">(absent)</pre>;
+  if (asJson) return <Json value={value} />;
   if (typeof value === "string" && value.trim() !== "") return <Text text={value} />;
   const fields = fieldsOf(value, []);
   if (!isRecord(value) || !holdsProse(value) || fields.length > MOST_FIELDS) return <Json value={value} />;

@@ -1,11 +1,12 @@
-import { basename, resolve } from "node:path";
+import { basename, dirname, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { Jiti } from "jiti";
 import { FileError, isUsageError, messageOf } from "../base/errors.ts";
-import { displayPath, isFile } from "../base/paths.ts";
+import { builtFile, displayPath, isFile } from "../base/paths.ts";
 import type { Source } from "../base/problem.ts";
 import { hearInterruptsWhileBusy } from "../process/watchdog.ts";
 import { withImports } from "./imports.ts";
+import { findInstalled } from "./packages.ts";
 import { fileError, readText } from "./read.ts";
 import { noteRead } from "./read-log.ts";
 
@@ -13,14 +14,35 @@ export type Exports = Record<string, unknown>;
 
 let typeScriptLoader: Promise<Jiti> | undefined;
 
-export async function importModule(path: string): Promise<Exports> {
-  hearInterruptsWhileBusy();
-  if (/\.[cm]?js$/.test(path)) return import(pathToFileURL(resolve(path)).href);
-  // Our own entries load natively, so that a user's file shares our classes and is not slowed by their size.
+/** "concordat" is the copy that is running, so a user's file shares our classes and needs no installed package. */
+async function importWithJiti(path: string): Promise<Exports> {
+  const alias = {
+    concordat: builtFile("index.js"),
+    "concordat/writers": builtFile("writers.js"),
+    "concordat/documents": builtFile("documents.js"),
+    "concordat/schemas": builtFile("../schemas"),
+    "concordat/package.json": builtFile("../package.json"),
+  };
+  // Our own entries load natively, so that the file is not slowed by their size.
   typeScriptLoader ??= import("jiti").then(({ createJiti }) =>
-    createJiti(import.meta.url, { interopDefault: false, nativeModules: ["concordat"] }),
+    createJiti(import.meta.url, { interopDefault: false, nativeModules: ["concordat"], alias }),
   );
   return (await typeScriptLoader).import(resolve(path));
+}
+
+/** As in a project without a package.json, or in the checkout of an upstream. */
+function lacksOurPackage(path: string): boolean {
+  const importsUs = (file: string): boolean => isFile(file) && /["']concordat(\/\w+)?["']/.test(readText(file));
+  return findInstalled("concordat", dirname(path)) === undefined && [...withImports([path])].some(importsUs);
+}
+
+export async function importModule(path: string): Promise<Exports> {
+  hearInterruptsWhileBusy();
+  if (!/\.[cm]?js$/.test(path)) return importWithJiti(path);
+  return import(pathToFileURL(resolve(path)).href).catch((error) => {
+    if (error?.code === "ERR_MODULE_NOT_FOUND" && lacksOurPackage(resolve(path))) return importWithJiti(path);
+    throw error;
+  });
 }
 
 /** Node gives no position for a syntax error in an imported module. */

@@ -13,11 +13,21 @@ import type { RunningImplementation } from "./session.ts";
 import { Tally } from "./tally.ts";
 import type { BaselineUpdate } from "./update-expected.ts";
 
+/** Runs cases of the plan, each named by its place in the suite, and hands over their results. */
+export type CaseOrder = (
+  plan: Plan,
+  resultOf: (index: number) => Result | Promise<Result>,
+  take: (result: Result, index: number) => void,
+) => Promise<void>;
+
+const inSuiteOrder: CaseOrder = ({ indexes }, resultOf, take) => inOrder(indexes, resultOf, take);
+
 export interface RunContext {
   plan: Plan;
   head: ReportHead;
   reporter: Required<Reporter>;
   baselines?: BaselineUpdate;
+  order?: CaseOrder;
 }
 
 function withoutCredentials(result: Result, redact: RunningImplementation["redact"]): Result {
@@ -39,7 +49,7 @@ function withoutCredentials(result: Result, redact: RunningImplementation["redac
 export async function runOne(
   { started, resultOf, problems }: Plan["runs"][number],
   known: KnownFailures | undefined,
-  { plan, head, reporter, baselines }: RunContext,
+  { plan, head, reporter, baselines, order = inSuiteOrder }: RunContext,
 ): Promise<RunTotals> {
   const { suite } = plan;
   const { claim, implementation, redact } = started;
@@ -66,7 +76,7 @@ export async function runOne(
     reporter.result(trim(withoutCredentials(result, redact)), testCase);
   };
   reporter.beginRun(run);
-  await inOrder(plan.indexes, (index) => resultOf(plan.cases[index] as Case), take);
+  await order(plan, (index) => resultOf(plan.cases[index] as Case), take);
   const misspelt = misspeltPins(suite.skips, names);
   const findings = [
     await started.close(),

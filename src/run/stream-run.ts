@@ -24,7 +24,7 @@ import { makePlan, type Plan } from "./plan.ts";
 import { tidyProblems } from "./problems.ts";
 import { rulesForReport } from "./report-rules.ts";
 import { keepsRules, type ReporterSpec, reporterDestinations, withReporters } from "./reporters.ts";
-import { runOne } from "./run-one.ts";
+import { type CaseOrder, runOne } from "./run-one.ts";
 import { toSelection } from "./select.ts";
 import { type Session, type SessionHooks, type SessionOptions, withSession } from "./session.ts";
 import type { BaselineUpdate } from "./update-expected.ts";
@@ -50,6 +50,8 @@ export interface RunRequest extends RunOptions, KnownFlags, SessionHooks {
   withRules?: boolean;
   /** Whether a crash or a hang of the case is known, though no list says so. */
   expectsError?(caseId: string): boolean;
+  /** For a test runner that chooses the cases itself. What it leaves out has no result, so no report may be stored. */
+  order?: CaseOrder;
 }
 
 /** What is settled before any implementation starts. */
@@ -92,6 +94,8 @@ async function prepare(session: Session, selection: Selection, options: RunReque
     throw new UsageError("--update-expected takes the answers of one implementation. Name it with --impl.");
   if (updateExpected && updateKnown)
     throw new UsageError("--update-expected takes a failing answer for right, and --update-known for wrong. Give one.");
+  if (updateExpected && session.suite.upstream)
+    throw new UsageError("--update-expected would edit a pinned `upstream`. Run it in a clone of that repository.");
   const specs = listOf(options.reporter);
   const knownFiles = session.implementations.map((implementation) => knownFilesOf(implementation, options));
   checkDestinations(
@@ -135,7 +139,13 @@ async function runAll(
   const runs: RunTotals[] = [];
   const failedWrites: unknown[] = [];
   for (const [index, planned] of plan.runs.entries()) {
-    const totals = await runOne(planned, known[index], { plan, head: begun.head, reporter, baselines });
+    const totals = await runOne(planned, known[index], {
+      plan,
+      head: begun.head,
+      reporter,
+      baselines,
+      order: options.order,
+    });
     const [file, observed] = [knownFiles[index]?.at(-1), known[index]?.observed];
     if (updateKnown && file !== undefined && observed && !signal?.aborted) {
       const { updateKnownList } = await import("./update-known.ts");

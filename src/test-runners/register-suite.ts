@@ -1,14 +1,12 @@
 import type { ImplementationSpec } from "../adapters/target.ts";
 import { UsageError } from "../base/errors.ts";
-import { printable, printableLines } from "../base/text.ts";
+import { printable } from "../base/text.ts";
 import type { CaseInfo } from "../model/case.ts";
-import type { Report, RunRecord } from "../model/report.ts";
-import { isTolerated, type Result } from "../model/result.ts";
+import type { RunRecord } from "../model/report.ts";
 import { text } from "../model/schemas/common.ts";
 import { runOptions } from "../model/schemas/config-file.ts";
 import type { Suite } from "../model/suite.ts";
-import { describeResult, problemsOf, rerunCommand } from "../report/describe.ts";
-import { evidence } from "../report/describe-report.ts";
+import { problemsOf, rerunCommand } from "../report/describe.ts";
 import { printWarning } from "../report/terminal.ts";
 import { checkOptions, checkSuiteArgument } from "../run/check-options.ts";
 import { run } from "../run/run.ts";
@@ -16,23 +14,13 @@ import { selectCases, toSelection } from "../run/select.ts";
 import { implementationsOf, loadSuiteFor } from "../run/session.ts";
 import type { RunOptions } from "../run/stream-run.ts";
 import { isListable } from "../run/suite-kinds.ts";
-import { type FinishedRun, registerGroup, type TestEnding, type TestGroup, type TestRunner } from "./register-tests.ts";
+import { type FinishedRun, registerGroup, type TestGroup, type TestRunner } from "./register-tests.ts";
+import { endingOf, type TestEnding } from "./test-ending.ts";
 
 export interface DescribeSuiteOptions extends Omit<RunOptions, "impl"> {
   impl?: ImplementationSpec;
   /** The title of the group. The default is the suite's path or name. */
   name?: string;
-}
-
-function endingOf(result: Result, testCase: CaseInfo, report: Report, record: RunRecord): TestEnding {
-  if (result.stale) return { kind: "fail", why: "stale known failure: the case now passes. Remove it from the list." };
-  if (result.status === "pass") return { kind: "pass" };
-  if (result.status === "skip") return { kind: "skip", why: printable(describeResult(result)) };
-  if (result.known !== undefined) return { kind: "skip", why: printable(`known failure: ${result.known}`) };
-  if (isTolerated(result, testCase, report.invocation.require))
-    return { kind: "skip", why: printable(`missed ${testCase.level?.toUpperCase()}: ${describeResult(result)}`) };
-  const rerun = record.target && rerunCommand(report, record, result.id);
-  return { kind: "fail", why: printableLines(evidence(result, testCase, rerun)) };
 }
 
 async function runSuite(suite: Suite, options: RunOptions): Promise<FinishedRun> {
@@ -41,7 +29,12 @@ async function runSuite(suite: Suite, options: RunOptions): Promise<FinishedRun>
   for (const { message } of record.warnings) printWarning(options.io ?? process, message);
   const endings = record.results.map((result, index): [string, TestEnding] => [
     result.id,
-    endingOf(result, report.cases[index] as CaseInfo, report, record),
+    endingOf(
+      result,
+      report.cases[index] as CaseInfo,
+      report.invocation.require,
+      record.target && rerunCommand(report, record, result.id),
+    ),
   ]);
   const problems = [...problemsOf(record, report.selection), ...(report.complete ? [] : ["the run was interrupted"])];
   return { endings: new Map(endings), problems: problems.map(printable) };

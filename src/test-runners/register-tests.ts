@@ -1,8 +1,6 @@
 import { onExit } from "../process/exit.ts";
 import { printToStderr } from "../report/terminal.ts";
-
-/** Under a test runner, an error is a failure and a known failure is a skip: neither may show as a pass. */
-export type TestEnding = { kind: "pass" } | { kind: "skip"; why: string } | { kind: "fail"; why: string };
+import type { TestEnding } from "./test-ending.ts";
 
 /** What Concordat needs of a test runner. Tests have no time limit there, since the run has its own. */
 export interface TestRunner {
@@ -52,7 +50,7 @@ function registerTests(runner: TestRunner, { tests, run, mayHaveProblems }: Test
     runner.test(title, async (skip) => {
       const ending = (await finished()).endings.get(id) ?? { kind: "fail", why: "the run gave no result" };
       if (ending.kind === "fail") throw failure(ending.why);
-      if (ending.kind === "skip") skip(ending.why);
+      if (ending.kind !== "pass") skip(ending.why);
     });
   }
   if (mayHaveProblems)

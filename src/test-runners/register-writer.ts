@@ -2,7 +2,8 @@ import { runInWorkspace, settingsFor } from "../writers/conformance.ts";
 import type { Contract } from "../writers/contract.ts";
 import { caseIdOf, messagesOf, type PartOutcome, partsOf, skipReasonOf } from "../writers/outcome.ts";
 import type { WriterFactory, WriterOptions } from "../writers/writer.ts";
-import { registerGroup, type TestEnding, type TestRunner } from "./register-tests.ts";
+import { registerGroup, type TestRunner } from "./register-tests.ts";
+import type { TestEnding } from "./test-ending.ts";
 
 export interface DescribeWriterOptions extends WriterOptions {
   /** The writer's name, for the title of the group. */

@@ -41,7 +41,7 @@ function scratchProject(): string {
 }
 
 /** Makes a line that ends `# exits N` succeed on exactly that code. */
-const demandingExitCodes = (script: string) =>
+export const demandingExitCodes = (script: string) =>
   script.replace(/^((?:.*\\\n)*.*?) +# exits (\d+)$/gm, 'code=0; $1 || code=$$?; [ "$$code" = $2 ]');
 
 export async function expectBlocksToWork(blocks) {

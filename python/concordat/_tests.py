@@ -1,0 +1,65 @@
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, Literal
+
+from ._wire import Execute
+
+FilePath = str | os.PathLike[str]
+
+
+def tests(
+    suite: FilePath,
+    execute: Execute,
+    *,
+    metadata: Mapping[str, Any] | None = None,
+    known: FilePath | Sequence[FilePath] = (),
+    format: str | None = None,
+    set: Mapping[str, str] | None = None,
+    filter: str | Sequence[str] | None = None,
+    exclude: str | Sequence[str] | None = None,
+    profile: str | Sequence[str] | None = None,
+    tag: str | Sequence[str] | None = None,
+    rule: str | Sequence[str] | None = None,
+    shard: str | None = None,
+    revision: str | None = None,
+    require: Literal["must", "should", "may"] | None = None,
+    digest: str | None = None,
+    no_skip: bool = False,
+) -> Callable[..., None]:
+    """A pytest test with an item for each case of the suite. Assign it to a name that begins with `test`.
+
+    `execute` and `metadata` are those of `serve`, and `execute` runs in this process. The other options are the flags
+    of `concordat run`. Paths start from the file that calls this.
+    """
+    # Only this function needs pytest.
+    from ._suite_run import SuiteRun
+
+    __tracebackhide__ = True
+    if not callable(execute):
+        raise TypeError("the second argument of tests() is your function execute(operation, input)")
+    options = {
+        "known": [os.fspath(path) for path in ([known] if isinstance(known, (str, os.PathLike)) else known)],
+        "format": format,
+        "set": set,
+        "filter": filter,
+        "exclude": exclude,
+        "profile": profile,
+        "tag": tag,
+        "rule": rule,
+        "shard": shard,
+        "revision": revision,
+        "require": require,
+        "digest": digest,
+        "noSkip": no_skip,
+    }
+    given = {name: value for name, value in options.items() if value is not None}
+    folder = Path(sys._getframe(1).f_code.co_filename).absolute().parent
+    return SuiteRun(folder, {"suite": os.fspath(suite), "options": given}, execute, metadata).test_function()
+
+
+# Its name begins with "test", so pytest would collect it from every file that imports it.
+tests.__test__ = False  # type: ignore[attr-defined]

@@ -1,0 +1,156 @@
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+LOG_CALL = "open('calls', 'a').write(input + ' ')"
+LOG_CHILDREN = "open('children', 'w').write(open(f'/proc/self/task/{os.getpid()}/children').read())"
+
+
+def outcomes(recorder):
+    reports = recorder.getreports("pytest_runtest_logreport")
+    return {
+        report.nodeid.partition("[")[2][:-1]: "xfailed" if hasattr(report, "wasxfail") else report.outcome
+        for report in reports
+        if report.when == "call"
+    }
+
+
+def is_alive(pid):
+    try:
+        return ") Z " not in Path(f"/proc/{pid}/stat").read_text()
+    except OSError:
+        return False
+
+
+def test_each_status_has_its_outcome(pytester, project):
+    wanted = {
+        "right": "passed",
+        "wrong": "failed",
+        "known": "xfailed",
+        "should": "xfailed",
+        "declined": "skipped",
+        "fresh": "skipped",
+        "exits": "failed",
+        "skips": "failed",
+        "skips-too": "failed",
+        "nothing": "failed",
+        "raises-for-a-rejection": "failed",
+    }
+    body = [
+        "if input in ('wrong', 'known', 'should'): return {'ok': True, 'result': 0}",
+        "if input == 'declined': return {'unavailable': 'no'}",
+        "if input == 'exits': sys.exit(0)",
+        "if input == 'skips': pytest.skip()",
+        "if input == 'skips-too': raise unittest.SkipTest()",
+        "if input == 'nothing': return None",
+        "if input == 'raises-for-a-rejection': raise ValueError()",
+    ]
+    changes = {"should": {"level": "should"}, "fresh": {"fresh": True}}
+    project(wanted, body, known=["known"], **changes, **{"raises-for-a-rejection": {"expect": {"ok": False}}})
+    assert outcomes(pytester.inline_run()) == wanted
+
+
+def test_a_failure_shows_the_mismatch_or_the_traceback(pytester, project):
+    project(["a", "b"], ["print('working on', input)", "if input == 'a': 1 / 0", "input = 'other'"])
+    lines = [
+        "*> * 1 / 0",
+        "E * ZeroDivisionError*",
+        "working on a",
+        '*result: expected "b", got "other"*',
+        "working on b",
+    ]
+    pytester.runpytest().stdout.fnmatch_lines(lines)
+
+
+def test_only_selected_cases_run_and_in_the_order_of_pytest(pytester, project):
+    project(["a/1", "b/1", "c/1"], [LOG_CALL])
+    pytester.runpytest("-k", "b/1").assert_outcomes(passed=1)
+    pytester.makeconftest("def pytest_collection_modifyitems(items): items.reverse()")
+    pytester.runpytest().assert_outcomes(passed=3)
+    assert Path("calls").read_text() == "b/1 c/1 b/1 a/1 "
+
+
+def test_an_exception_in_a_separate_step_is_shown_under_that_step(pytester, project):
+    project([], ["if input == 'b': 1 / 0"])
+    steps = [{"name": name, "operation": "op", "input": name, "expect": {"ok": True}} for name in "ab"]
+    Path("checks/suite/cases.json").write_text(json.dumps([{"id": "s", "separate": True, "steps": steps}]))
+    result = pytester.runpytest()
+    result.assert_outcomes(passed=1, failed=1)
+    result.stdout.fnmatch_lines(["*test_suite?s/b?*", "E * ZeroDivisionError*"])
+
+
+def test_a_known_failure_that_passes_fails_its_item(pytester, project):
+    project(["a"], [], known=["a"])
+    assert outcomes(pytester.inline_run()) == {"a": "failed"}
+
+
+def test_a_known_failure_of_no_case_fails_the_session_whatever_is_selected(pytester, project):
+    project(["a/1", "b/1"], [], known=["gone"])
+    result = pytester.runpytest("-k", "a/1")
+    assert result.ret == pytest.ExitCode.TESTS_FAILED
+    result.stdout.fnmatch_lines(['*stale known failure: "gone" matches no case*'])
+
+
+def test_a_run_that_tests_nothing_fails_the_session(pytester, project):
+    project(["a"], ["return {'unavailable': 'no'}"])
+    assert pytester.runpytest().ret == pytest.ExitCode.TESTS_FAILED
+
+
+def test_runxfail_shows_a_known_failure_as_a_failure(pytester, project):
+    project(["a"], ["input = 0"], known=["a"])
+    pytester.runpytest("--runxfail").assert_outcomes(failed=1)
+
+
+def test_a_wrong_option_stops_the_collection(pytester, project):
+    project(["a"], [], "filter='nothing'")
+    result = pytester.runpytest()
+    assert result.ret == pytest.ExitCode.INTERRUPTED
+    result.stdout.fnmatch_lines(["*concordat: no cases matched --filter nothing*"])
+
+
+def test_what_the_suite_prints_is_not_taken_for_a_message(pytester, project):
+    project(["a"], [])
+    Path("checks/suite/suite.mjs").write_text(
+        'console.log(\'{"kind":"plan","ids":[]}\'); process.stdout.write("x"); export default { cases: "cases.json" };'
+    )
+    pytester.runpytest().assert_outcomes(passed=1)
+
+
+def test_a_suite_that_ends_the_process_fails(pytester, project):
+    project(["a"], [], a={"assertion": "ends"})
+    Path("checks/suite/suite.mjs").write_text(
+        'export default { cases: "cases.json", assertions: { ends: () => process.exit(0) } };'
+    )
+    pytester.runpytest().assert_outcomes(failed=1)
+
+
+@pytest.mark.parametrize(("line", "flags"), [("breakpoint()", []), ("1 / 0", ["--pdb"])])
+def test_the_debugger_stops_in_execute(pytester, project, line, flags):
+    project(["a", "b"], ["secret = input * 3", line, "pass"])
+    result = pytester.run(sys.executable, "-m", "pytest", *flags, stdin=b"p secret\nquit\n")
+    result.stdout.fnmatch_lines(["*test_it.py(*)execute()", "*'aaa'"])
+    assert result.ret == pytest.ExitCode.INTERRUPTED
+
+
+@pytest.mark.parametrize("line", ["input = 0", "os.kill(os.getpid(), signal.SIGINT); signal.pause()"])
+def test_no_process_is_left_after_exitfirst_or_an_interrupt(pytester, project, line):
+    project(["a", "b"], [LOG_CALL, LOG_CHILDREN, line])
+    result = pytester.runpytest_subprocess("-x")
+    assert (result.ret != 0, Path("calls").read_text(), result.errlines) == (True, "a ", [])
+    assert [is_alive(pid) for pid in Path("children").read_text().split()] == [False]
+
+
+def test_no_process_is_left_when_pytest_is_killed(project):
+    project(["a"], [LOG_CHILDREN, "os.kill(os.getpid(), signal.SIGKILL)"])
+    assert subprocess.run([sys.executable, "-m", "pytest"], env=os.environ).returncode == -signal.SIGKILL
+    (child,) = Path("children").read_text().split()
+    deadline = time.monotonic() + 60
+    while is_alive(child):
+        assert time.monotonic() < deadline
+        time.sleep(0.02)

@@ -9,7 +9,7 @@ import type { Suite } from "../model/suite.ts";
 import type { TransportHooks } from "../model/transport-hooks.ts";
 import type { Child } from "../process/child.ts";
 import { environmentWith, findProgram } from "../process/command.ts";
-import { redactorFor } from "./redact.ts";
+import type { ReplayOptions } from "./replay.ts";
 import { Supervisor } from "./supervisor/supervisor.ts";
 import { withTaggedReplies } from "./tagged-replies.ts";
 import { moduleTransport } from "./transports/module.ts";
@@ -21,7 +21,7 @@ export const DEFAULT_TIMEOUT_MS = 10_000;
 const INTERPRETER = /^(python|pypy|node|bun|ruby|perl|php|lua|java|julia|Rscript|(ba|da|z)?sh)[\d.]*(\.exe)?$/;
 const SCRIPT = /^[^-].*\.(py|[cm]?[jt]s|rb|pl|php|lua|jar|jl|R|sh)$/;
 
-interface OpenSettings extends AdapterSettings, Pick<Suite, "values" | "env"> {
+interface OpenSettings extends AdapterSettings, ReplayOptions, Pick<Suite, "values" | "env"> {
   protocol?: ProtocolTransport;
   /** The implementations that the config names, one of which a missing program may be a slip for. */
   configuredNames?: readonly string[];
@@ -129,7 +129,7 @@ async function transportFor(
         ? (await import("./transports/in-process.ts")).inProcessTransport(target.object, settings)
         : target.object;
     case "replay":
-      return (await import("./replay.ts")).replaying(target.file);
+      return (await import("./replay.ts")).replaying(target.file, options);
     case "module":
       return moduleTransport(target, settings, conventions.bridge, started);
     case "address":
@@ -160,7 +160,7 @@ export async function openAdapter(
   const { name: label, target, claim } = implementation;
   const { timeoutMs = DEFAULT_TIMEOUT_MS, protocol, env } = options;
   const placed = { ...implementation, env: { ...env, ...implementation.env } };
-  const redact = redactorFor(implementation, options);
+  const redact = options.secrets.hideInLog;
   const obstacle =
     whyUnfit(implementation, protocol) ??
     whyCannotStart(placed, options.configuredNames ?? []) ??

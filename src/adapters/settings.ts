@@ -1,7 +1,7 @@
 import { listOf } from "../base/collections.ts";
 import { UsageError } from "../base/errors.ts";
 import { limits } from "../base/limits.ts";
-import { parseDuration, parseSize } from "../base/units.ts";
+import { parseDuration, parseSize, parseTimeLimit } from "../base/units.ts";
 import type { AdapterOptions } from "../model/config.ts";
 import type { AdapterSettings } from "../model/implementation.ts";
 
@@ -11,17 +11,25 @@ function parseHeader(line: string): [string, string] {
   return [name.toLowerCase(), value];
 }
 
+/** By name, in lower case. Of two with one name the later counts. */
+export function parseHeaders(lines: AdapterOptions["header"]): AdapterSettings["headers"] {
+  return Object.fromEntries(listOf(lines).map(parseHeader));
+}
+
 /** Throws `UsageError` for a bad value, whether or not any implementation would have used it. */
 export function parseAdapterSettings(options: AdapterOptions & { signal?: AbortSignal }): AdapterSettings {
   const { timeout, startTimeout, maxAnswer, jobs, header, signal } = options;
   if (jobs !== undefined && !(Number.isInteger(jobs) && jobs >= 1 && jobs <= limits.jobs))
     throw new UsageError(`--jobs takes a whole number from 1 to ${limits.jobs}.`);
+  const timeoutMs = timeout === undefined ? undefined : parseTimeLimit(timeout);
   return {
-    timeoutMs: timeout === undefined ? undefined : parseDuration(timeout),
-    startTimeoutMs: startTimeout === undefined ? undefined : parseDuration(startTimeout),
+    timeoutMs,
+    // A debugger may stop a process before it has answered anything.
+    startTimeoutMs:
+      timeoutMs === Infinity ? timeoutMs : startTimeout === undefined ? undefined : parseDuration(startTimeout),
     maxAnswerBytes: maxAnswer === undefined ? limits.answerBytes : parseSize(maxAnswer),
     jobs,
-    headers: Object.fromEntries(listOf(header).map(parseHeader)),
+    headers: parseHeaders(header),
     signal,
   };
 }

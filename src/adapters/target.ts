@@ -11,7 +11,7 @@ import type { Implementation, Target } from "../model/implementation.ts";
 import type { NamedImplementation } from "../model/options.ts";
 import type { AdapterModule } from "../model/transport-hooks.ts";
 import { environmentWith, findProgram, splitCommand } from "../process/command.ts";
-import { redactorFor } from "./redact.ts";
+import { targetHider } from "./secrets/hidden.ts";
 
 /** `[name=]target`, or an adapter that runs in this process. */
 export type ImplementationSpec = string | ((AdapterModule | Adapter) & { name?: string });
@@ -55,17 +55,27 @@ function defaultName({ target, text = "" }: Omit<Implementation, "name">): strin
   if (target.kind === "address") return /\/\/(?:[^/]*@)?([^/?#]*)/.exec(target.address)?.[1] ?? "server";
   if (target.kind === "module") return target.exportName ?? (isFile(text) ? basename(text) : text.replace(/^@/, ""));
   if (target.kind === "replay") return basename(target.file);
-  const command = redactorFor({ target })(target.command);
+  const command = targetHider(target)(target.command);
   return basename(command.find((word, index) => index > 0 && /^[^-]\S*\.\w+$/.test(word)) ?? command[0] ?? "");
 }
 
 /** Quoting may break a credential up, so a command that holds one is written anew from its words. */
 function withoutCredentials(text: string, target: Target): string {
-  const redact = redactorFor({ target });
+  const redact = targetHider(target);
   if (!("command" in target)) return redact(text.replace(/^(\w+:\/\/)[^/]*@/, "$1"));
   const line = target.command.map(shellWord).join(" ");
   const hidden = redact(redact(target.command).map(shellWord).join(" "));
   return hidden === line ? text : `${target.kind === "command" ? "" : `${target.kind}:`}${hidden}`;
+}
+
+/** `NAME=value command`, as a shell takes it, would name an implementation whose program is the value. */
+function refuseVariable(name: string, target: Target): void {
+  if (target.kind !== "command" || target.command.length < 2 || !/^[A-Z_][A-Z\d_]*$/.test(name)) return;
+  const [program = ""] = target.command;
+  if (!/^(true|false|yes)$/.test(program) && findProgram(program, { env: process.env }).kind === "found") return;
+  throw new UsageError(
+    `In --impl, ${name}= gives the implementation a name, and what follows does not start with its program. To set the variable, write --impl 'env ${name}=VALUE COMMAND', or use \`env\` in the config.`,
+  );
 }
 
 function parseImplementation(
@@ -77,6 +87,7 @@ function parseImplementation(
   const configured = getOwn(named, text);
   if (configured === undefined) {
     const target = parseTarget(text);
+    if (name !== undefined) refuseVariable(name, target);
     return { name, text: withoutCredentials(text, target), target };
   }
   const { command, ...settings }: NamedImplementation =

@@ -13,6 +13,11 @@ export function parseDuration(value: string | number): number {
   return Math.min(ms, LONGEST_TIMER_MS);
 }
 
+/** A duration, or `none`, which gives `Infinity`. */
+export function parseTimeLimit(value: string | number): number {
+  return value === "none" ? Infinity : parseDuration(value);
+}
+
 export function formatDuration(ms: number): string {
   return ms < 1000 ? `${ms}ms` : `${ms / 1000}s`;
 }

@@ -13,9 +13,10 @@ export interface Io extends Streams {
 }
 
 /** What the flag of each type of option gives. */
-export type FlagValues = Omit<OptionValues, "list" | "duration" | "size"> & {
+export type FlagValues = Omit<OptionValues, "list" | "duration" | "timeLimit" | "size"> & {
   list: string[];
   duration: string;
+  timeLimit: string;
   size: string;
 };
 

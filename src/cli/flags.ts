@@ -1,5 +1,5 @@
 import { type Command, Option as Flag, InvalidArgumentError } from "commander";
-import { parseDuration, parseSize } from "../base/units.ts";
+import { parseDuration, parseSize, parseTimeLimit } from "../base/units.ts";
 import { OPTIONS, type Option, type OptionKey, type OptionType } from "../model/options.ts";
 import { LEVELS } from "../model/rule.ts";
 import type { CommandDefinition, Flags, FlagValues, Invocation } from "./command.ts";
@@ -22,6 +22,7 @@ const PARSERS: { [Type in OptionType]?: (value: string, earlier?: FlagValues[Typ
   text: once,
   digest: once,
   duration: lastWins(parseDuration),
+  timeLimit: lastWins(parseTimeLimit),
   size: lastWins(parseSize),
   list: (value, earlier = []) => [...earlier, value],
   count(value) {

@@ -71,7 +71,7 @@ export const CLAIM_OPERATION = "meta.claim";
 /** Follows the last step of a conversation that has passed so far. It is an error if the peer has misbehaved since. */
 export const END_OPERATION = "concordat.end";
 
-/** Stands where a credential stood, in whatever is stored or shown. */
+/** Stands where a secret stood, in whatever is stored or shown. */
 export const REDACTED = "[redacted]";
 
 export function answer(envelope: Envelope): Reply {

@@ -16,6 +16,8 @@ export interface Implementation {
   target: Target;
   env?: Readonly<Record<string, string>>;
   cwd?: string;
+  /** Its own headers, from the config. */
+  header?: string | readonly string[];
   /** Its own list of known failures, from the config. */
   known?: string;
   /** The claim of a server or a peer, which is never asked for one. */

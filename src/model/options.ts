@@ -9,6 +9,8 @@ export interface NamedImplementation {
   cwd?: string;
   /** This implementation's known failures. */
   known?: string;
+  /** Sent to this implementation alone. */
+  header?: string | readonly string[];
   claim?: JsonObject;
   /** A path that answers 2xx once the server is ready. */
   ready?: string;
@@ -25,6 +27,8 @@ export interface OptionValues {
   list: string | readonly string[];
   count: number;
   duration: string | number;
+  /** A duration, or `none`. */
+  timeLimit: string | number;
   size: string | number;
   level: Level;
   /** Its flag takes `key=value`, and may be repeated. */
@@ -98,8 +102,8 @@ export const OPTIONS = {
   timeout: {
     flag: "--timeout <duration>",
     config: true,
-    type: "duration",
-    help: "the time limit of each call, such as 500ms or 2s; a bare number is seconds (default: 10s)",
+    type: "timeLimit",
+    help: "the time limit of each call, such as 500ms, 2s or none; a bare number is seconds (default: 10s)",
   },
   startTimeout: {
     flag: "--start-timeout <duration>",
@@ -115,6 +119,21 @@ export const OPTIONS = {
     help: "the size limit of an answer (default: 64MiB)",
   },
   header: { flag: "--header <'Name: value'>", config: true, type: "list", help: "send this HTTP header" },
+  secrets: {
+    config: true,
+    type: "list",
+    help: "names of further variables, flags, headers and parameters that are secret",
+  },
+  trace: {
+    flag: "--trace",
+    type: "switch",
+    help: "make one call at a time, and show each with its reply and all that the implementation prints",
+  },
+  inspectBrk: {
+    flag: "--inspect-brk",
+    type: "switch",
+    help: "have a Node.js implementation wait for a debugger; implies --trace and --timeout none",
+  },
 
   // Choosing cases
   filter: {
@@ -175,6 +194,7 @@ export const OPTIONS = {
   },
   record: { flag: "--record <file>", config: true, type: "text", help: "save the answers, for --impl replay:FILE" },
   json: { flag: "--json", type: "switch", help: "print the result as JSON" },
+  requests: { flag: "--requests", type: "switch", help: "print the lines that a stdio: adapter would get" },
   verbose: {
     flag: "-V, --verbose",
     type: "switch",
@@ -271,6 +291,7 @@ export const ADAPTER_KEYS = [
   "jobs",
   "maxAnswer",
   "header",
+  "secrets",
 ] as const;
 
 export const SESSION_KEYS = ["impl", ...ADAPTER_KEYS, ...SUITE_KEYS, "revision"] as const;

@@ -93,6 +93,8 @@ export interface CaseRecord extends CaseInfo {
   readonly index: number;
   /** For a step of a case with `separate`: that case. */
   readonly sequence?: { readonly id: string };
+  /** Secrets were taken out of it, so only the suite can show that `hash` is its own. */
+  readonly redacted?: true;
 }
 
 export interface RunHead {

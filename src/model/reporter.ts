@@ -22,6 +22,8 @@ export interface Reporter {
   begin?(start: ReportStart): void;
   beginRun?(run: RunHead): void;
   result?(result: Result, testCase: CaseInfo): void;
+  /** For showing progress: a case has ended, and its `result` comes only at the end of the run. */
+  held?(status: Result["status"]): void;
   endRun?(run: RunTotals): void;
   /** May throw `UsageError`: its own file is then left as it was, and the other reporters still finish. */
   end?(end: ReportEnd): void | Promise<void>;

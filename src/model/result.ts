@@ -22,9 +22,11 @@ interface ResultBase {
   step?: number;
   /** Of a protocol suite's case that did not pass: what was sent and what came back. */
   transcript?: TranscriptEntry[];
+  /** In a run of this case alone, where it is no pass and no error: the end of what the implementation printed. */
+  stderr?: string;
   /** Parts of a huge answer were left out, so it cannot be judged again. */
   cut?: true;
-  /** Credentials were taken out of the answer, so it cannot be judged again. */
+  /** Secrets were taken out of the answer, so it cannot be judged again. */
   redacted?: true;
   /** The reason given for a known failure or a known skip. It changes the exit code and nothing else. */
   known?: string;
@@ -62,6 +64,10 @@ export interface Verdict {
   kind: "profile" | "capability";
   name: string;
   verdict: "upheld" | "broken" | "incomplete" | "untested";
+}
+
+export function stderrOf(result: Result): string | undefined {
+  return result.status === "error" ? result.reason.stderr : result.stderr;
 }
 
 export function isFailing(result: Result): boolean {

@@ -62,7 +62,7 @@ async function observe({ implementations, settings: { signal }, start, suiteFor 
   const scope = scopeOf(suite);
   const checked = checkClaim(started.claim, claimGatesOf(suite, suite.cases, scope), suite.version, scope.revisions);
   const ofClaim = [...checked.problems, ...ofKind("invalid-claim")];
-  return started.redact<Observation[]>([
+  return started.secrets.hideInLog<Observation[]>([
     { level: "ok", message: suite.protocol ? "it is up" : `it starts, and answers ${CLAIM_OPERATION}` },
     ...(ofClaim.length > 0 ? ofClaim.map(faultOf) : [observeClaim(started, suite)]),
     ...(ofKind("stray-reply").length > 0 ? [WRONG_ID] : answers),

@@ -42,6 +42,7 @@ export function combineReporters(opened: readonly OpenReporter[]): CombinedRepor
     },
     beginRun: (run) => tell((reporter) => reporter.beginRun?.(run)),
     result: (result, testCase) => tell((reporter) => reporter.result?.(result, testCase)),
+    held: (status) => tell((reporter) => reporter.held?.(status)),
     endRun: (run) => tell((reporter) => reporter.endRun?.(run)),
     async end(end) {
       for (const { reporter, output } of working) {

@@ -3,7 +3,7 @@ import { clip, firstOf, formatCount, plural, preview, shellWord } from "../base/
 import type { CaseInfo } from "../model/case.ts";
 import { isWholeSuite, type ReportHead, type Selection, type SuiteInfo, selectionFlags } from "../model/report.ts";
 import type { ReportEnd } from "../model/reporter.ts";
-import type { Result } from "../model/result.ts";
+import { type Result, stderrOf } from "../model/result.ts";
 import { stepLabel, stepsOf } from "../model/steps.ts";
 import { describeMismatch, describeResult, problemsOf } from "./describe.ts";
 import { transcriptLines } from "./transcript.ts";
@@ -92,7 +92,7 @@ export function evidence(
     input !== undefined && `input: ${preview(input, LONGEST_LINE)}`,
     result.answer !== undefined && `answer: ${preview(result.answer, LONGEST_LINE)}`,
     ...firstOf(others, MOST_MISMATCHES - 1),
-    result.status === "error" && result.reason.stderr && `stderr: ${result.reason.stderr}`,
+    stderrOf(result) && `stderr: ${stderrOf(result)}`,
     result.transcript && ["transcript:", ...transcriptLines(result, MOST_CALLS, LONGEST_LINE)].join("\n  "),
   ];
   const last = rerun === undefined ? "" : `\nrerun: ${rerun}`;

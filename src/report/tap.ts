@@ -3,7 +3,7 @@ import { clip, printable } from "../base/text.ts";
 import type { CaseInfo, Mismatch } from "../model/case.ts";
 import type { RunHead, Selection } from "../model/report.ts";
 import type { Output, VerdictReporter } from "../model/reporter.ts";
-import type { Result } from "../model/result.ts";
+import { type Result, stderrOf } from "../model/result.ts";
 import type { Level } from "../model/rule.ts";
 import { contrast, visibleJson } from "./contrast.ts";
 import { describeResult, describeSummary, levelLines, problemsOf } from "./describe.ts";
@@ -59,7 +59,7 @@ function diagnostics(result: Result, testCase: CaseInfo): string {
   if (label !== undefined) block += field("step", label) + field("input", input);
   if (result.stale) block += field("message", "listed as a known failure, but it passes");
   if (result.reason) block += field("message", describeResult(result));
-  if (result.status === "error") block += field("stderr", result.reason.stderr);
+  block += field("stderr", stderrOf(result));
   if (mismatches.length > 0) block += "  mismatches:\n";
   block += mismatches.slice(0, MOST_MISMATCHES).map(mismatchFields).join("");
   if (mismatches.length > MOST_MISMATCHES) block += field("more", mismatches.length - MOST_MISMATCHES);

@@ -1,5 +1,6 @@
+import type { ReplayableAdapter } from "../adapters/calls.ts";
 import { PROTOCOLS } from "../formats/protocols/registry.ts";
-import { type Adapter, type Caller, END_OPERATION } from "../model/adapter.ts";
+import { type Caller, END_OPERATION } from "../model/adapter.ts";
 import type { Case, Sequence } from "../model/case.ts";
 import type { Result } from "../model/result.ts";
 import type { Suite } from "../model/suite.ts";
@@ -19,8 +20,8 @@ async function afterEnd(passed: Result, { id, timeoutMs }: Case, call: Caller): 
 
 /** Gives the function that judges a case on an adapter, with a process to itself where it needs one. */
 export function caseJudge(
-  { everyAnswer, protocol }: Suite,
-  adapter: Adapter,
+  { everyAnswer, protocol, kind }: Suite,
+  adapter: ReplayableAdapter,
   signal?: AbortSignal,
 ): (testCase: Case) => Promise<Result> {
   const inTurn = signal && takingTurns(signal);
@@ -57,12 +58,19 @@ export function caseJudge(
       );
   };
 
-  return (testCase) => {
+  const judgeCase: Judge = (testCase) => {
     const { id, sequence, stateful, fresh } = testCase;
     if (!sequence) return stateful || fresh ? alone(testCase, (judge) => judge(testCase)) : judgeOn(shared)(testCase);
     if (!begun.has(id)) begin(testCase, sequence);
     const result = begun.get(id) as Promise<Result>;
     begun.delete(id);
     return result;
+  };
+
+  return (testCase) => {
+    const kept = adapter.keptResult?.(testCase);
+    if (!kept) return judgeCase(testCase);
+    // A suite that finds its cases by running needs each to run, whatever becomes of it.
+    return kind.tag === "discovered" ? judgeCase(testCase).then(() => kept) : Promise.resolve(kept);
   };
 }

@@ -59,6 +59,17 @@ function rebase(config: Config, folder: string): Config {
   };
 }
 
+/** Where a config names implementations, its `header` and `claim` are theirs, and reach no other that `--impl` names. */
+function handedToNamed(config: Config): Config {
+  const { header, claim, implementations = {}, ...others } = config;
+  if (Object.keys(implementations).length === 0 || (!header && !claim)) return config;
+  const handTo = (given: string | NamedImplementation): NamedImplementation => {
+    const named: NamedImplementation = typeof given === "string" ? { command: given } : given;
+    return { ...named, header: [...listOf(header), ...listOf(named.header)], claim: named.claim ?? claim };
+  };
+  return { ...others, implementations: mapValues(implementations, handTo) };
+}
+
 export function isConfigOf(suite: string, config: Pick<Config, "suite">): boolean {
   return config.suite === undefined || realDestination(suite) === realDestination(config.suite);
 }
@@ -84,5 +95,5 @@ export async function loadConfig(file: string | undefined = findConfigFile()): P
   const checked = checkValue(configSchema, data.value ?? {});
   if (!checked.ok) throw errorInFile(data, checked.error);
   const { $schema: _, ...config } = checked.value;
-  return rebase(config, dirname(resolve(file)));
+  return rebase(handedToNamed(config), dirname(resolve(file)));
 }

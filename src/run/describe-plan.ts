@@ -1,4 +1,6 @@
 import { version as runnerVersion } from "../../package.json";
+import { hideRecord } from "../adapters/secrets/hidden.ts";
+import type { Secrets } from "../adapters/secrets/secrets.ts";
 import { UsageError } from "../base/errors.ts";
 import type { Case } from "../model/case.ts";
 import { digestOf, hashCase, toCaseRecord } from "../model/digest.ts";
@@ -20,6 +22,7 @@ export function creationTime(): string {
 export function describePlan(
   { suite, cases, indexes, runs }: Plan,
   { created, selection, invocation, rules }: Pick<ReportHead, "created" | "selection" | "invocation" | "rules">,
+  secrets: Secrets,
 ): ReportStart {
   let hashes: string[] | undefined;
   let digest: string | undefined;
@@ -54,7 +57,7 @@ export function describePlan(
     *cases() {
       for (const index of indexes) {
         const testCase = cases[index] as Case;
-        const record = toCaseRecord(testCase, index, allHashes()[index] as string);
+        const record = hideRecord(toCaseRecord(testCase, index, allHashes()[index] as string), secrets);
         yield testCase.sequence ? { ...record, sequence: { id: testCase.sequence.id } } : record;
       }
     },

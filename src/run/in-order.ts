@@ -8,11 +8,12 @@ export async function inOrder<Item, Outcome>(
   items: readonly Item[],
   start: (item: Item) => Outcome | Promise<Outcome>,
   take: (outcome: Outcome, item: Item) => void,
+  ahead = AHEAD,
 ): Promise<void> {
   const running: (Outcome | Promise<Outcome> | undefined)[] = [];
   let started = 0;
   for (let done = 0; done < items.length; done++) {
-    for (; started < items.length && started < done + AHEAD; started++)
+    for (; started < items.length && started < done + ahead; started++)
       running[started % AHEAD] = start(items[started] as Item);
     const outcome = (await running[done % AHEAD]) as Outcome;
     running[done % AHEAD] = undefined;

@@ -87,7 +87,7 @@ export async function makePlan(session: Session, selection: Selection, signal?: 
   const indexes = isListable(session.suite) ? selectCases(session.suite, selection) : undefined;
   const unusable = indexes?.flatMap((index) => session.suite.cases[index]?.unusable ?? []) ?? [];
   if (unusable.length > 0) throw new FileError(unusable);
-  const all = await session.start();
+  const all = await session.start({ keepsOutput: indexes?.length === 1 });
   const suite = session.suiteFor(all);
   if (!indexes) return discoverPlan(suite, all, selection, signal);
   const runs = all.map((started) => ({ started, resultOf: caseRunner(suite, started, signal), problems: [] }));

@@ -1,3 +1,4 @@
+import { hideReason } from "../adapters/secrets/hidden.ts";
 import type { Problem } from "../base/problem.ts";
 import type { Case } from "../model/case.ts";
 import type { ReportHead, RunTotals } from "../model/report.ts";
@@ -8,8 +9,7 @@ import { inOrder } from "./in-order.ts";
 import type { KnownFailures } from "./known-failures.ts";
 import { misspeltPins, PinnedSkips, pinsFor } from "./pinned-skips.ts";
 import type { Plan } from "./plan.ts";
-import { resultTrimmer } from "./result-trimmer.ts";
-import type { RunningImplementation } from "./session.ts";
+import { ResultDelivery } from "./result-delivery.ts";
 import { Tally } from "./tally.ts";
 import type { BaselineUpdate } from "./update-expected.ts";
 
@@ -20,50 +20,37 @@ export type CaseOrder = (
   take: (result: Result, index: number) => void,
 ) => Promise<void>;
 
-const inSuiteOrder: CaseOrder = ({ indexes }, resultOf, take) => inOrder(indexes, resultOf, take);
-
 export interface RunContext {
   plan: Plan;
   head: ReportHead;
   reporter: Required<Reporter>;
   baselines?: BaselineUpdate;
   order?: CaseOrder;
-}
-
-function withoutCredentials(result: Result, redact: RunningImplementation["redact"]): Result {
-  const [answer, mismatches, reason] = [redact(result.answer), redact(result.mismatches), redact(result.reason)];
-  const transcript = redact(result.transcript);
-  if (answer === result.answer && mismatches === result.mismatches && reason === result.reason && !transcript)
-    return result;
-  return {
-    ...result,
-    answer,
-    mismatches,
-    reason,
-    transcript,
-    redacted: answer === result.answer ? undefined : true,
-  } as Result;
+  /** Each case ends before the next begins. */
+  isOneAtATime?: boolean;
 }
 
 /** Judges one implementation, hands each result to the reporter, stops the implementation, and sums the run up. */
 export async function runOne(
   { started, resultOf, problems }: Plan["runs"][number],
   known: KnownFailures | undefined,
-  { plan, head, reporter, baselines, order = inSuiteOrder }: RunContext,
+  { plan, head, reporter, baselines, order, isOneAtATime }: RunContext,
 ): Promise<RunTotals> {
   const { suite } = plan;
-  const { claim, implementation, redact } = started;
-  const run = { name: implementation.name, target: implementation.text, claim: redact(claim) };
+  const { claim, implementation, secrets } = started;
+  const run = { name: implementation.name, target: secrets.hideInLog(implementation.text), claim: secrets.hide(claim) };
   const names = [run.name, String(claim.implementation)];
   const pins = pinsFor(suite.skips, names);
   const pinned = pins && new PinnedSkips(pins, plan.cases);
   const promised = namedClaims(claim, suite);
   const declined: Problem[] = [];
   const tally = new Tally(head.invocation.require);
-  const trim = resultTrimmer(plan.cases.length);
+  // Whoever sets the order waits for each result before asking for the next.
+  const delivery = new ResultDelivery(started, plan, reporter, { mayHold: !order });
   let hasSkipped = false;
   const take = (judged: Result, index: number): void => {
     const testCase = plan.cases[index] as Case;
+    started.judged?.(judged, testCase);
     const isSkip = judged.status === "skip" && !isSuiteSkip(judged.reason);
     const result = isSkip && head.invocation.noSkip ? ({ ...judged, status: "fail" } as Result) : judged;
     const breach = isSkip && !pinned?.covers(result.id) ? declinedClaim(result, testCase, promised) : undefined;
@@ -73,13 +60,16 @@ export async function runOne(
     pinned?.check(result);
     baselines?.note(result, testCase);
     tally.add(result, testCase);
-    reporter.result(trim(withoutCredentials(result, redact)), testCase);
+    delivery.add(result, testCase);
   };
   reporter.beginRun(run);
-  await order(plan, (index) => resultOf(plan.cases[index] as Case), take);
+  const start = (index: number): Result | Promise<Result> => resultOf(plan.cases[index] as Case);
+  await (order ? order(plan, start, take) : inOrder(plan.indexes, start, take, isOneAtATime ? 1 : undefined));
+  const closed = await started.close();
+  delivery.finish();
   const misspelt = misspeltPins(suite.skips, names);
   const findings = [
-    await started.close(),
+    closed,
     checkClaim(claim, head.requirements, suite.version, head.suite.revisions),
     known?.findings() ?? {},
     baselines?.write() ?? {},
@@ -88,8 +78,8 @@ export async function runOne(
   ] as { problems?: readonly Problem[]; warnings?: readonly Problem[] }[];
   return {
     ...run,
-    problems: redact(findings.flatMap((found) => found.problems ?? [])),
-    warnings: redact(findings.flatMap((found) => found.warnings ?? [])),
+    problems: findings.flatMap((found) => found.problems ?? []).map((problem) => hideReason(problem, secrets)),
+    warnings: findings.flatMap((found) => found.warnings ?? []).map((warning) => hideReason(warning, secrets)),
     ...tally.totals(claim, head.requirements),
   };
 }

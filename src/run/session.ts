@@ -1,16 +1,14 @@
 import { readFileSync } from "node:fs";
 import { openAdapter } from "../adapters/open.ts";
-import { redactorFor } from "../adapters/redact.ts";
-import type { RecordingAdapter } from "../adapters/replay.ts";
+import type { Secrets } from "../adapters/secrets/secrets.ts";
 import { parseAdapterSettings } from "../adapters/settings.ts";
 import { filesOf, type ImplementationSpec, parseImplementations } from "../adapters/target.ts";
 import { startModuleHost } from "../adapters/transports/module-process.ts";
 import { listOf } from "../base/collections.ts";
-import { UsageError } from "../base/errors.ts";
-import type { JsonObject } from "../base/json.ts";
+import { isUsageError, UsageError } from "../base/errors.ts";
 import { loadSuite } from "../formats/load-suite.ts";
 import { PROTOCOLS } from "../formats/protocols/registry.ts";
-import type { Adapter, RunProblems } from "../model/adapter.ts";
+import type { Adapter } from "../model/adapter.ts";
 import type { AdapterOptions, SuiteOptions } from "../model/config.ts";
 import type { AdapterSettings, Implementation } from "../model/implementation.ts";
 import type { Options } from "../model/options.ts";
@@ -20,9 +18,16 @@ import type { OpenImplementation, Suite } from "../model/suite.ts";
 import type { ModuleTarget } from "../model/transport-hooks.ts";
 import type { Child } from "../process/child.ts";
 import { type KnownFlags, knownListsIn } from "./known-files.ts";
+import { addSuite, caseStamper, secretsGiven } from "./run-secrets.ts";
 import { atClaimedRevision } from "./spec-version.ts";
+import {
+  type OpenedImplementation,
+  openImplementation,
+  type RunningImplementation,
+  type Watching,
+} from "./start-implementation.ts";
 
-export interface SessionOptions extends SuiteOptions, Options<"revision">, AdapterOptions {
+export interface SessionOptions extends SuiteOptions, Options<"revision" | "inspectBrk">, AdapterOptions {
   signal?: AbortSignal;
   /** Where reporters without a file print. The default is `process`. */
   io?: Streams;
@@ -37,22 +42,11 @@ export interface SessionHooks {
   onInputs?(files: readonly string[]): Promise<void>;
 }
 
-export interface RunningImplementation {
-  implementation: Implementation;
-  adapter: Adapter;
-  /** Empty for an unidentified adapter. */
-  claim: JsonObject;
-  /** Hides its credentials. For whatever is stored or shown, and never before judging. */
-  redact<T>(value: T): T;
-  /** May be called more than once. */
-  close(): Promise<RunProblems>;
-}
+export type { RunningImplementation };
 
-export interface StartOptions {
+export interface StartOptions extends Watching {
   /** Whether a crash or a hang of this case is known, for the implementation at that place in the session. */
   isExpected?(index: number, caseId: string): boolean;
-  /** A partial run keeps the answers that the file holds for other cases. */
-  record?: { file: string; isPartial: boolean };
 }
 
 export interface Session {
@@ -60,6 +54,7 @@ export interface Session {
   suite: Suite;
   implementations: readonly Implementation[];
   settings: AdapterSettings;
+  secrets: Secrets;
   /** Every file that the suite, the implementations and the options were read from. No output may replace one. */
   inputs: readonly string[];
   /** Call it once. Starts every implementation, so that one that will not start is known before any case runs. */
@@ -101,11 +96,14 @@ function startModuleHosts(implementations: readonly Implementation[]): Map<Imple
 
 /** A driven suite opens an implementation in its own way, unless that is a whole adapter already. */
 async function adapterFor(
-  { kind, conventions = {}, protocol, values, env }: Suite,
+  suite: Suite,
   implementation: Implementation,
   settings: AdapterSettings,
+  secrets: Secrets,
   host: Child | undefined,
 ): Promise<Adapter> {
+  const { kind, conventions = {}, protocol, values, env } = suite;
+  const stampOf = caseStamper(suite, secrets);
   const { target } = implementation;
   const isAdapter = target.kind === "replay" || (target.kind === "object" && "call" in target.object);
   const unused = listOf(host);
@@ -113,10 +111,15 @@ async function adapterFor(
     openAdapter(
       implementation,
       hooks,
-      { ...given, protocol: protocol && PROTOCOLS[protocol], values, env },
+      { ...given, protocol: protocol && PROTOCOLS[protocol], values, env, secrets, stampOf },
       unused.pop(),
     );
   return kind.tag === "driven" && !isAdapter ? kind.open(implementation, settings, open) : open(conventions, settings);
+}
+
+function awaitingDebugger(implementation: Implementation): Implementation {
+  const { NODE_OPTIONS = "" } = { ...process.env, ...implementation.env };
+  return { ...implementation, env: { ...implementation.env, NODE_OPTIONS: `${NODE_OPTIONS} --inspect-brk`.trim() } };
 }
 
 /** Loads the suite, lends it to `work` with its implementations, and leaves no process behind. */
@@ -126,33 +129,31 @@ export async function withSession<T>(
   work: (session: Session) => Promise<T>,
 ): Promise<T> {
   const settings = { ...parseAdapterSettings(options), configuredNames: Object.keys(options.implementations ?? {}) };
-  const named = implementationsOf(options);
+  const named = implementationsOf(options).map((one) => (options.inspectBrk ? awaitingDebugger(one) : one));
   if (options.onInputs) await options.onInputs([]);
   const hosts = startModuleHosts(typeof source === "string" ? named : []);
-  const opened: Omit<RunningImplementation, "claim">[] = [];
-  let recorder: RecordingAdapter | undefined;
+  const opened: OpenedImplementation[] = [];
+  let hideInLog = (message: string): string => message;
   try {
-    const { revision, claim, ready } = options;
+    const { revision, claim, ready, io = process } = options;
+    const secrets = secretsGiven(options);
+    hideInLog = secrets.hideInLog;
     const loaded = typeof source === "string" ? await loadSuiteFor(source, options) : source;
     const suite = revision === undefined ? loaded : atRevision(loaded, String(revision));
     const implementations =
       named.length > 0 ? named : implementationsOf({ impl: listOf(suite.defaults?.impl), claim, ready });
-    const start: Session["start"] = async ({ isExpected, record } = {}) => {
+    addSuite(secrets, suite);
+    for (const implementation of implementations) secrets.addImplementation(implementation);
+    const start: Session["start"] = async ({ isExpected, ...watching } = {}) => {
       if (implementations.length === 0)
         throw new UsageError("Name an implementation, as in --impl ./adapter.mjs or --impl 'python3 adapter.py'.");
-      if (implementations.length > 1 && record)
+      if (implementations.length > 1 && watching.record)
         throw new UsageError("--record saves the answers of one implementation. Run each by itself.");
       for (const [index, implementation] of implementations.entries()) {
         const own = { ...settings, isExpected: isExpected && ((caseId: string) => isExpected(index, caseId)) };
-        const redact = redactorFor(implementation, settings);
-        const inner = await adapterFor(suite, implementation, own, hosts.get(implementation));
-        if (record) {
-          const { recording } = await import("../adapters/replay.ts");
-          recorder = recording(inner, record.file, { redact, isPartial: record.isPartial, signal: settings.signal });
-        }
-        const adapter = recorder ?? inner;
-        let closing: Promise<RunProblems> | undefined;
-        opened.push({ implementation, adapter, redact, close: () => (closing ??= adapter.close()) });
+        const open = (given: AdapterSettings): Promise<Adapter> =>
+          adapterFor(suite, implementation, given, secrets, hosts.get(implementation));
+        opened.push(await openImplementation(implementation, { ...watching, suite, settings: own, secrets, io, open }));
       }
       return Promise.all(opened.map(async (one) => ({ ...one, claim: (await one.adapter.claim()) ?? {} })));
     };
@@ -160,10 +161,14 @@ export async function withSession<T>(
       revision === undefined ? atClaimedRevision(suite, started) : suite;
     const inputs = [options.inputs ?? [], suite.files ?? [], implementations.flatMap(filesOf)].flat();
     await options.onInputs?.(inputs);
-    return await work({ suite, implementations, settings, inputs, start, suiteFor });
+    return await work({ suite, implementations, settings, secrets, inputs, start, suiteFor });
+  } catch (error) {
+    // A refusal may quote a case, into which a module has put a secret.
+    if (isUsageError(error)) error.message = hideInLog(error.message);
+    throw error;
   } finally {
     // A run that finished has saved its recording by now. Any other must not replace the file.
-    recorder?.discard();
+    for (const { recorder } of opened) recorder?.discard();
     await Promise.allSettled(opened.map(({ close }) => close()));
     await Promise.all([...hosts.values()].map((host) => host.kill()));
   }

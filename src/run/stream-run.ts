@@ -37,6 +37,8 @@ export const RUN_KEYS = [
   "updateKnown",
   "updateExpected",
   "record",
+  "trace",
+  "inspectBrk",
   "config",
 ] as const;
 
@@ -63,17 +65,18 @@ interface Preparation {
   knownLists: KnownEntry[][][];
 }
 
-function invocationOf({ settings }: Session, { suite, cases }: Plan, options: RunRequest): RunInvocation {
+function invocationOf({ settings, secrets }: Session, { suite, cases }: Plan, options: RunRequest): RunInvocation {
   const scope = scopeOf(suite);
   const hasLevels = cases.some((testCase) => testCase.level !== undefined && isInScope(testCase, scope));
   const known = listOf(options.knownFlags ?? options.known);
   return {
     ...suite.invocation,
+    set: suite.invocation.set && secrets.hideNamed(suite.invocation.set),
     noSkip: options.noSkip || suite.defaults?.noSkip || undefined,
     require: hasLevels ? (options.require ?? "must") : undefined,
     revision: options.revision === undefined ? undefined : scope.revision,
-    timeout: settings.timeoutMs,
-    startTimeout: settings.startTimeoutMs,
+    // JSON has no infinity, and whoever runs this again has no debugger attached.
+    ...(settings.timeoutMs !== Infinity && { timeout: settings.timeoutMs, startTimeout: settings.startTimeoutMs }),
     maxAnswer: options.maxAnswer === undefined ? undefined : settings.maxAnswerBytes,
     jobs: settings.jobs,
     known: known.length > 0 ? known : undefined,
@@ -119,8 +122,10 @@ async function runAll(
     known = knownLists.map((lists) => (lists.length > 0 ? new KnownFailures(lists, cases, updateKnown) : undefined));
   };
   let baselines: BaselineUpdate | undefined;
-  const start: Session["start"] = async () => {
+  const start: Session["start"] = async (watching) => {
     const started = await session.start({
+      ...watching,
+      trace: options.trace,
       isExpected: (index, caseId) => known[index]?.expectsError(caseId) || (options.expectsError?.(caseId) ?? false),
       record: record === undefined ? undefined : { file: record, isPartial: !isWholeSuite(selection) },
     });
@@ -133,7 +138,11 @@ async function runAll(
   if (plan.cases !== session.suite.cases) holdTo(plan.cases);
   const { rules, warnings = [] } =
     options.withRules || keepsRules(listOf(options.reporter)) ? await rulesForReport(plan) : {};
-  const begun = describePlan(plan, { created, selection, invocation: invocationOf(session, plan, options), rules });
+  const begun = describePlan(
+    plan,
+    { created, selection, invocation: invocationOf(session, plan, options), rules },
+    session.secrets,
+  );
   if (!signal?.aborted) requireDigest(begun.head.suite, options.digest);
   reporter.begin(begun);
   const runs: RunTotals[] = [];
@@ -145,6 +154,7 @@ async function runAll(
       reporter,
       baselines,
       order: options.order,
+      isOneAtATime: options.trace,
     });
     const [file, observed] = [knownFiles[index]?.at(-1), known[index]?.observed];
     if (updateKnown && file !== undefined && observed && !signal?.aborted) {
@@ -170,7 +180,8 @@ async function runAll(
 }
 
 /** Runs a suite and tells only the reporters, keeping no result. */
-export async function streamRun(source: Suite | string, options: RunRequest): Promise<ExitCode> {
+export async function streamRun(source: Suite | string, given: RunRequest): Promise<ExitCode> {
+  const options = given.inspectBrk ? { ...given, trace: true, timeout: "none" } : given;
   const selection = toSelection(options);
   return withSession(source, options, async (session) => {
     const prepared = await prepare(session, selection, options);

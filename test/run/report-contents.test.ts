@@ -35,7 +35,7 @@ test("under a protocol, what did not pass has a transcript that is bounded and h
   const secret = "s3cret-s3cret-s3cret";
   const { at } = project([
     passing("passes"),
-    { id: "throws", steps: [step({ secret }), { ...step({}), operation: "throw" }] },
+    { id: "throws", steps: [step({ asks: "secret" }), { ...step({}), operation: "throw" }] },
     { id: "long", steps: [...Array.from({ length: 60 }, () => step({})), step({}, false)] },
     { id: "huge", steps: [step({ text: "x".repeat(100_000) }), step({ last: true }, false)] },
   ]);
@@ -44,7 +44,7 @@ test("under a protocol, what did not pass has a transcript that is bounded and h
     call: async (operation, result) =>
       operation === "throw"
         ? { kind: "error", reason: { kind: "crash", message: "it died" } }
-        : { kind: "answer", envelope: { ok: true, result } },
+        : { kind: "answer", envelope: { ok: true, result: result.asks ? { secret } : result } },
     close: async () => ({ problems: [], warnings: [] }),
   };
   const suite = { ...(await loadSuite(at("suite"))), protocol: "http" };
@@ -55,7 +55,7 @@ test("under a protocol, what did not pass has a transcript that is bounded and h
     {
       number: 1,
       operation: "echo",
-      input: { secret: "[redacted]" },
+      input: { asks: "secret" },
       answer: { ok: true, result: { secret: "[redacted]" } },
     },
     { number: 2, operation: "throw", input: {}, unanswered: "it died" },

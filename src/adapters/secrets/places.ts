@@ -1,4 +1,5 @@
 import { isRecord, type JsonObject, mapValues } from "../../base/json.ts";
+import { REDACTED } from "../../model/adapter.ts";
 import type { SecretNames } from "./names.ts";
 
 // The places of an HTTP message that hold secrets. One walk serves both to learn them and to hide them.
@@ -44,7 +45,8 @@ function mapText(value: unknown, change: (text: string) => string): unknown {
   if (!parts.every(isText)) return value;
   const text = parts.join("");
   const changed = change(text);
-  return changed === text ? value : changed;
+  // A replay puts the mark in as one of the parts, and must come to the same value.
+  return changed === text && !text.includes(REDACTED) ? value : changed;
 }
 
 /** A list repeats its name. */

@@ -9,15 +9,18 @@ import { mapField, type Visit } from "./places.ts";
 import { PublicTexts } from "./public-texts.ts";
 import { SHORTEST } from "./text-finder.ts";
 
-export interface SecretsOptions {
-  /** The config's `secrets`. */
-  declared?: readonly string[];
-  /** The default is this process's own. */
-  inherited?: Readonly<Record<string, string | undefined>>;
+export interface SuiteFacts {
   /** The suite file and the case files, whose texts are public. */
   publicFiles?(): Iterable<string>;
   /** The calls are a protocol's, so their `headers`, `query` and `path` are those of requests and responses. */
   hasMessages?: boolean;
+}
+
+export interface SecretsOptions extends SuiteFacts {
+  /** The config's `secrets`. */
+  declared?: readonly string[];
+  /** The default is this process's own. */
+  inherited?: Readonly<Record<string, string | undefined>>;
 }
 
 /** Undefined where the body is not what its header says. Reads as much as there is of one that was cut. */
@@ -41,25 +44,29 @@ export class Secrets {
   count = 0;
   /** Whether messages with headers have been seen, of which a later one may make part of an earlier one secret. */
   isLearning = false;
-  readonly hasMessages: boolean;
+  hasMessages = false;
   readonly #names: SecretNames;
-  readonly #public: PublicTexts;
+  #public!: PublicTexts;
   readonly #known = new Set<string>();
   /** Each short secret with the text before it, and what is shown for the two. */
   readonly #short = new Map<string, string>();
   #anyShort: RegExp | undefined;
   #echoes: Echoes<Secret> | undefined;
 
-  constructor({
-    declared = [],
-    inherited = process.env,
-    publicFiles = () => [],
-    hasMessages = false,
-  }: SecretsOptions = {}) {
+  constructor({ declared = [], inherited = process.env, ...suite }: SecretsOptions = {}) {
     this.#names = new SecretNames(declared);
+    this.takeSuite(suite);
+    this.addNamed(inherited);
+  }
+
+  /** Whether hiding could change nothing. */
+  get isEmpty(): boolean {
+    return this.count === 0 && !this.hasMessages;
+  }
+
+  takeSuite({ publicFiles = () => [], hasMessages = false }: SuiteFacts): void {
     this.#public = new PublicTexts(publicFiles);
     this.hasMessages = hasMessages;
-    this.addNamed(inherited);
   }
 
   /** Variables, or a suite's parameters. */
@@ -149,7 +156,7 @@ export class Secrets {
 
   #hideIn<T>(whole: T, counts: (secret: Secret) => boolean, inPlace: Visit): T {
     const echoes = this.#echoes;
-    if (!echoes && !this.hasMessages) return whole;
+    if (this.isEmpty) return whole;
     const hideText = (text: string): string =>
       echoes && (text.length >= SHORTEST || this.#anyShort) ? echoes.hide(text, counts, this.#hideShort) : text;
     const packsSecret = ({ headers, base64, text }: JsonObject): boolean => {

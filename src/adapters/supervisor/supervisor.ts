@@ -10,7 +10,6 @@ import {
   type RunProblems,
 } from "../../model/adapter.ts";
 import type { AdapterSettings } from "../../model/implementation.ts";
-import type { Redact } from "../redact.ts";
 import type { Transport } from "../transports/transport.ts";
 import { type Clock, SYSTEM_CLOCK } from "./call-clock.ts";
 import { describeGivingUp } from "./giving-up.ts";
@@ -26,7 +25,8 @@ export interface SupervisorOptions
   /** Names the implementation in messages. */
   label: string;
   timeoutMs: number;
-  redact: Redact;
+  /** Hides the secrets in a message. */
+  redact<T>(value: T): T;
   /** For a server or a peer, whose handshake only tells that it is ready. */
   product?: { claim?: JsonObject };
   address?: string;

@@ -1,4 +1,6 @@
+import { hideCase } from "../../adapters/secrets/hidden.ts";
 import { listOf } from "../../base/collections.ts";
+import { UsageError } from "../../base/errors.ts";
 import { formatSource } from "../../base/problem.ts";
 import { plural, printable, printableJson } from "../../base/text.ts";
 import { standardOutput } from "../../files/output.ts";
@@ -23,8 +25,9 @@ import { FORMAT_NAMES, formatFlagsFor, resolveOptions } from "../options.ts";
 type CasePlan = { name: string; skip: SkipReason | undefined }[];
 
 function asJson(testCase: Case, plan: CasePlan | undefined): string {
-  const { id, source, gates, tags, skip, level, since, until, formerly, operation } = testCase;
-  return printableJson({ id, source, gates, tags, skip, level, since, until, formerly, operation, plan });
+  const { id, source, gates, tags, skip, level, since, until, formerly, operation, input, expect, steps } = testCase;
+  const calls = { operation, input, expect, steps };
+  return printableJson({ id, source, gates, tags, skip, level, since, until, formerly, ...calls, plan });
 }
 
 function asLine({ id, source, gates, tags, skip, level, since, until }: Case, plan: CasePlan | undefined): string {
@@ -53,13 +56,14 @@ function claimsOf(
   });
 }
 
-const KEYS = [...SESSION_KEYS, "config", ...SELECTION_KEYS, "json"] as const;
+const KEYS = [...SESSION_KEYS, "config", ...SELECTION_KEYS, "json", "requests"] as const;
 
 async function list(invocation: Invocation<(typeof KEYS)[number]>): Promise<number> {
   const { operands, flags, io } = invocation;
   const { suite: path, options } = await resolveOptions(operands[0], invocation);
   // Only the flag asks for a plan, and not the config's implementations.
   const { impl = [] } = flags;
+  if (options.json && options.requests) throw new UsageError("Give --json or --requests, not both.");
   const selection = toSelection(options);
   const signal = io.interruptSignal();
   return withSession(path, { ...options, impl, signal, io }, async (session) => {
@@ -75,14 +79,18 @@ async function list(invocation: Invocation<(typeof KEYS)[number]>): Promise<numb
       .filter((testCase) => claims || options.revision === undefined || isInScope(testCase, scope));
     signal.throwIfAborted();
     const output = standardOutput(io);
-    for (const [index, testCase] of cases.entries()) {
-      const plan = claims?.map(({ name, claimed }) => ({ name, skip: plannedSkip(testCase, claimed, scope) }));
-      const end = index === cases.length - 1 ? "]" : ",";
-      output.write(
-        options.json ? `${index === 0 ? "[" : ""}${asJson(testCase, plan)}${end}\n` : `${asLine(testCase, plan)}\n`,
-      );
-    }
-    if (options.json && cases.length === 0) output.write("[]\n");
+    const planOf = (testCase: Case): CasePlan | undefined =>
+      claims?.map(({ name, claimed }) => ({ name, skip: plannedSkip(testCase, claimed, scope) }));
+    if (options.requests) {
+      const { requestLines } = await import("../../run/request-lines.ts");
+      const isRun = (testCase: Case): boolean =>
+        planOf(testCase)?.some(({ skip }) => !skip) ?? (testCase.skip === undefined && isInScope(testCase, scope));
+      for await (const line of requestLines(suite, cases.filter(isRun), session.secrets)) output.write(line);
+    } else if (options.json) {
+      const items = cases.map((testCase) => asJson(hideCase(testCase, session.secrets), planOf(testCase)));
+      for (const [index, item] of items.entries()) output.write(index === 0 ? `[${item}` : `,\n${item}`);
+      output.write(items.length === 0 ? "[]\n" : "]\n");
+    } else for (const testCase of cases) output.write(`${asLine(testCase, planOf(testCase))}\n`);
     output.commit();
     for (const { message } of suite.warnings ?? []) printWarning(io, message);
     printToStderr(io, `${plural(cases.length, "case")}\n`);
@@ -96,6 +104,10 @@ export default defineCommand({
   options: KEYS,
   choices: { format: FORMAT_NAMES },
   formatFlags: formatFlagsFor("tag"),
-  examples: ["concordat list suite/ --profile core", "concordat list suite/ --impl ./adapter.mjs"],
+  examples: [
+    "concordat list suite/ --profile core",
+    "concordat list suite/ --impl ./adapter.mjs",
+    "concordat list suite/ --requests --filter ID > requests.jsonl",
+  ],
   run: list,
 });

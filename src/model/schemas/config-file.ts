@@ -24,6 +24,7 @@ const implementation = fields({
   env: variables.optional(),
   cwd: name.optional(),
   known: name.optional().describe("this implementation's known failures"),
+  header: names.optional().describe("an HTTP header for this implementation alone"),
   claim: claim.optional().describe(OPTIONS.claim.help),
   ready: urlPath.optional().describe(OPTIONS.ready.help),
   address: name.optional().describe("where its command listens, such as https://localhost:{port}/v2"),
@@ -35,6 +36,7 @@ const SCHEMAS: { [Type in OptionType]: z.ZodType<OptionValues[Type]> } = {
   list: names,
   count: amount.refine((value) => Number.isSafeInteger(value) && value >= 0, "expected a whole number"),
   duration: name,
+  timeLimit: name,
   size: name,
   level: z.enum(LEVELS),
   settings: variables,
@@ -84,6 +86,6 @@ export const sessionOptions = {
 export const runOptions = {
   ...configKeys,
   ...sessionOptions,
-  ...optionSchemas(["updateKnown", "updateExpected", "config"]),
+  ...optionSchemas(["updateKnown", "updateExpected", "config", "trace", "inspectBrk"]),
   reporter: oneOrSeveral("NAME, NAME=FILE or a reporter"),
 };

@@ -43,6 +43,7 @@ const caseRecord = z.object({
   input: anything,
   expect: anything,
   detail: z.looseObject({}).optional(),
+  redacted: z.literal(true).optional(),
 });
 
 const skipReason = z.discriminatedUnion("kind", [
@@ -65,7 +66,7 @@ const transcriptEntry = z.object({
   unanswered: z.string().optional(),
 });
 
-const result = z.object({
+export const resultSchema = z.object({
   id: z.string(),
   status: z.enum(["pass", "fail", "error", "skip"]),
   reason: z.union([skipReason, errorReason]).optional(),
@@ -81,6 +82,7 @@ const result = z.object({
     .optional(),
   step: z.int().positive().optional(),
   transcript: z.array(transcriptEntry).optional(),
+  stderr: z.string().optional(),
   cut: z.literal(true).optional(),
   redacted: z.literal(true).optional(),
   known: z.string().optional(),
@@ -102,7 +104,7 @@ const run = z.object({
       verdict: z.enum(["upheld", "broken", "incomplete", "untested"]),
     }),
   ),
-  results: z.array(result),
+  results: z.array(resultSchema),
 });
 
 const profileRule = z.object({

@@ -2,6 +2,7 @@ import { isRecord } from "../../base/json.ts";
 import { formatSource } from "../../base/problem.ts";
 import { andMore, clip, formatCount, preview, printable } from "../../base/text.ts";
 import type { Mismatch } from "../../model/case.ts";
+import { type Result, stderrOf } from "../../model/result.ts";
 import { type Cause, causeLabel } from "../causes.ts";
 import { contrast } from "../contrast.ts";
 import { failingCall } from "../describe-report.ts";
@@ -28,13 +29,24 @@ function mismatchRows(mismatch: Mismatch, others: number, answer: unknown): [str
   return hint ? [...rows, ["", hint]] : rows;
 }
 
+/** Whoever runs one case wants all that it printed. */
+export function stderrRows(result: Result, isOnlyCase: boolean): [string, string][] {
+  const all = stderrOf(result)?.split(/\r?\n/) ?? [];
+  const lines = isOnlyCase ? all : all.slice(-STDERR_LINES).map((line) => clip(line, VALUE_WIDTH));
+  return lines.map((line, index) => [index === 0 ? "stderr" : "", `│ ${line}`]);
+}
+
+export function rowLines(rows: readonly [string, string][], styled: Styler): string[] {
+  return rows.map(([label, text]) => `    ${styled("dim", label.padEnd(9))}${printable(text)}`);
+}
+
 export function causeHeading(cause: Cause, styled: Styler): string {
   const [style, mark] = cause.standing === "counts" ? (["red", "✗"] as const) : (["yellow", "!"] as const);
   return `${styled(style, `${mark} ${formatCount(cause.count)} ${causeLabel(cause)}`)}  ${styled("bold", cause.title)}`;
 }
 
 /** A cause with its example. An adapter's own lines come after a bar. */
-export function causeLines(cause: Cause, rerun: string, styled: Styler): string[] {
+export function causeLines(cause: Cause, rerun: string, styled: Styler, isOnlyCase = false): string[] {
   const { result, testCase } = cause.example;
   const [first, ...others] = result.mismatches ?? [];
   const also = cause.ids.slice(1).join(", ");
@@ -48,17 +60,12 @@ export function causeLines(cause: Cause, rerun: string, styled: Styler): string[
   if (label !== undefined) rows.push(["step", `${clip(label, 200)}  ${formatSource(source)}`]);
   if (input !== undefined) rows.push(["input", clip(`${operation} ${preview(input)}`.trim(), VALUE_WIDTH)]);
   if (first) rows.push(...mismatchRows(first, others.length, result.answer));
-  if (result.status === "error") {
-    if (!cause.title.endsWith(result.reason.message)) rows.push(["error", clip(result.reason.message, 300)]);
-    for (const [index, line] of (result.reason.stderr?.split(/\r?\n/).slice(-STDERR_LINES) ?? []).entries())
-      rows.push([index === 0 ? "stderr" : "", `│ ${clip(line, VALUE_WIDTH)}`]);
-  }
+  if (result.status === "error" && !cause.title.endsWith(result.reason.message))
+    rows.push(["error", clip(result.reason.message, 300)]);
+  rows.push(...stderrRows(result, isOnlyCase));
   for (const [index, line] of transcriptLines(result, TRANSCRIPT_CALLS, VALUE_WIDTH).entries())
     rows.push([index === 0 ? "calls" : "", line]);
   if (result.known !== undefined) rows.push(["known", clip(result.known, 300)]);
   rows.push(["rerun", rerun]);
-  return [
-    causeHeading(cause, styled),
-    ...rows.map(([label, text]) => `    ${styled("dim", label.padEnd(9))}${printable(text)}`),
-  ];
+  return [causeHeading(cause, styled), ...rowLines(rows, styled)];
 }

@@ -10,7 +10,7 @@ import { describeMissed, describeSummary, levelLines, problemsOf, rerunCommand }
 import { describePartial, suiteTitle } from "../describe-report.ts";
 import { SkipCounts } from "../explain.ts";
 import { ProgressLine, type Styler, stylerFor, wrapList } from "../terminal.ts";
-import { causeHeading, causeLines } from "./example.ts";
+import { causeHeading, causeLines, rowLines, stderrRows } from "./example.ts";
 
 /** Shared among the implementations, so that any run fits two screens. */
 const BUDGET = { examples: 7, headings: 12, problems: 10 };
@@ -21,7 +21,9 @@ function failureLines(causes: readonly Cause[], start: ReportStart, run: RunHead
   const headings = examples + Math.floor(BUDGET.headings / start.runNames.length);
   const lines = causes
     .slice(0, examples)
-    .flatMap((cause) => causeLines(cause, rerunCommand(start.head, run, cause.example.result.id), styled));
+    .flatMap((cause) =>
+      causeLines(cause, rerunCommand(start.head, run, cause.example.result.id), styled, start.caseCount === 1),
+    );
   for (const cause of causes.slice(examples, headings))
     lines.push(`${causeHeading(cause, styled)}  ${styled("dim", `(${clip(cause.example.result.id, 60)})`)}`);
   const rest = describeOtherCauses(causes.slice(headings));
@@ -101,9 +103,19 @@ export default function pretty(output: Output): Reporter {
   // A file of this text is a log too.
   const print = (lines: readonly string[]): void => output.writeVerbatim(withoutCiCommands(`${lines.join("\n")}\n`));
   let start: ReportStart;
-  let current: { name: string; done: number; failing: number; causes: Causes; skips: SkipCounts };
+  /** Only a run of one case has any. */
+  let skipOutput: string[] = [];
+  let current: {
+    name: string;
+    done: number;
+    failing: number;
+    held: number;
+    heldFailing: number;
+    causes: Causes;
+    skips: SkipCounts;
+  };
   const progressText = (): string =>
-    `${current.name}: ${formatCount(current.done)} of ${formatCount(start.caseCount)}, ${formatCount(current.failing)} failing`;
+    `${current.name}: ${formatCount(current.done + current.held)} of ${formatCount(start.caseCount)}, ${formatCount(current.failing + current.heldFailing)} failing`;
   return {
     begin: (given) => void (start = given),
     beginRun({ name }) {
@@ -111,14 +123,23 @@ export default function pretty(output: Output): Reporter {
         name,
         done: 0,
         failing: 0,
+        held: 0,
+        heldFailing: 0,
         causes: new Causes(start.head.invocation.require),
         skips: new SkipCounts(),
       };
       progress.update(progressText);
     },
+    held(status) {
+      current.held++;
+      if (status === "fail" || status === "error") current.heldFailing++;
+      progress.update(progressText);
+    },
     result(result, testCase) {
+      current.held = current.heldFailing = 0;
       current.done++;
       current.skips.add(result);
+      if (result.status === "skip") skipOutput = rowLines(stderrRows(result, true), styled);
       // Whoever names a case wants to see it, known or not.
       const isShown = result.known === undefined || start.head.selection.filters.length > 0;
       if (isShown && current.causes.add(result, testCase)?.standing === "counts") current.failing++;
@@ -132,6 +153,7 @@ export default function pretty(output: Output): Reporter {
         `  ${styled("bold", describeSummary(run.summary))}`,
         ...levelLines(run.summary, start.head.invocation.require).map((line) => `    ${line}`),
         ...current.skips.lines().map((line) => `  ${printable(clip(line, 400))}`),
+        ...skipOutput.splice(0),
         ...verdictLines(run.verdicts, styled),
         ...noticeLines(
           "warning",

@@ -1,7 +1,10 @@
+import { CASE_CONTENT, restored } from "../../adapters/secrets/hidden.ts";
 import { getOwn } from "../../base/json.ts";
 import type { Problem } from "../../base/problem.ts";
 import { formatSource } from "../../base/problem.ts";
 import { plural, preview } from "../../base/text.ts";
+import type { Case } from "../../model/case.ts";
+import { hashCase } from "../../model/digest.ts";
 import type { CaseRecord, ClaimGates, Report } from "../../model/report.ts";
 import { scopeOf } from "../../model/revision-scope.ts";
 import type { Suite } from "../../model/suite.ts";
@@ -14,6 +17,12 @@ import { about, type Checks } from "./checks.ts";
 import { groupsKey } from "./report-alone.ts";
 import { type CasePair, digestOfPairs } from "./suite-state.ts";
 
+/** The hash that a record would have if each text with something hidden in it were the suite's. */
+function hashWithSecrets(record: CaseRecord, testCase: Case): string {
+  const content = CASE_CONTENT.map((field) => [field, restored(record[field], testCase[field])]);
+  return hashCase({ ...record, ...Object.fromEntries(content) });
+}
+
 /** `records` are those of the report that the pairs were made from. */
 export function caseDifferences(report: Report, records: readonly CaseRecord[], pairs: readonly CasePair[]): string[] {
   const isSelected = wouldSelect(report);
@@ -22,6 +31,8 @@ export function caseDifferences(report: Report, records: readonly CaseRecord[], 
   for (const { testCase, record, hash } of pairs) {
     const name = (): string => `"${testCase.id}" (${formatSource(testCase.source)})`;
     if (record && record.hash !== hash) differences.push(`${name()} was edited: the report has another version of it`);
+    else if (record?.redacted && hashWithSecrets(record, testCase) !== hash)
+      differences.push(`"${record.id}" was edited in the report: its hash does not fit`);
     else if (record && record.note !== testCase.note)
       differences.push(
         `${name()} has the note ${preview(record.note)} in the report, and ${preview(testCase.note)} in the suite`,

@@ -41,7 +41,7 @@ function lastSteps({ suite, pairs }: { suite: Suite; pairs: readonly CasePair[] 
 function patternCases({ suite, cases }: Report): Case[] {
   if (suite.format !== DEFAULT_FORMAT) return [];
   return cases.flatMap(({ operation, ...info }) =>
-    operation !== undefined && info.detail === undefined && checkPattern(info.expect, []).length === 0
+    operation !== undefined && !info.redacted && info.detail === undefined && checkPattern(info.expect, []).length === 0
       ? new CallCase({ ...info, operation })
       : [],
   );

@@ -34,7 +34,7 @@ function repeatedIds(items: readonly { id: string }[]): string[] {
 
 function caseMismatches(report: Report): Problem[] {
   const { cases, suite, selection, requirements } = report;
-  const hashes = cases.map(hashCase);
+  const hashes = cases.map((record) => (record.redacted ? record.hash : hashCase(record)));
   const isSelected = wouldSelect(report);
   const ofCases = about("case", [
     ...repeatedIds(cases).map((id) => `"${id}" is there more than once`),

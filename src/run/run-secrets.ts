@@ -1,0 +1,61 @@
+import { basename } from "node:path";
+import { wrapCalls } from "../adapters/calls.ts";
+import { CASE_CONTENT } from "../adapters/secrets/hidden.ts";
+import { Secrets } from "../adapters/secrets/secrets.ts";
+import { parseHeaders } from "../adapters/settings.ts";
+import { listOf } from "../base/collections.ts";
+import { canonical } from "../base/json.ts";
+import { isSuiteFileName } from "../formats/suite-file.ts";
+import type { Adapter } from "../model/adapter.ts";
+import { type CaseInfo, infoOf } from "../model/case.ts";
+import type { AdapterOptions, SuiteOptions } from "../model/config.ts";
+import { digestOf, hashCase } from "../model/digest.ts";
+import type { Suite } from "../model/suite.ts";
+
+/** The secrets of what a run is given. Those of the config's other implementations count too, since a suite may hold them. */
+export function secretsGiven(options: AdapterOptions & SuiteOptions): Secrets {
+  const secrets = new Secrets({ declared: listOf(options.secrets) });
+  secrets.addNamed(options.set);
+  secrets.addHeaders(parseHeaders(options.header));
+  for (const named of Object.values(options.implementations ?? {})) {
+    if (typeof named === "string") continue;
+    secrets.addNamed(named.env, true);
+    secrets.addHeaders(parseHeaders(named.header));
+  }
+  return secrets;
+}
+
+/** A module may put a secret from anywhere into a request, and case records are written before any request is sent. */
+export function addSuite(secrets: Secrets, suite: Suite): void {
+  const { cases, files = [], invocation, protocol } = suite;
+  secrets.addNamed(invocation.set);
+  secrets.takeSuite({
+    hasMessages: protocol !== undefined,
+    publicFiles: () => [
+      invocation.suite,
+      ...files.filter((file) => isSuiteFileName(basename(file))),
+      ...cases.map(({ source }) => source.file),
+    ],
+  });
+  if (protocol) for (const testCase of cases) secrets.learnFrom(CASE_CONTENT.map((field) => testCase[field]));
+}
+
+/** The same adapter, whose every request and response tells its secrets. */
+export function learningSecrets(adapter: Adapter, secrets: Secrets): Adapter {
+  if (!secrets.hasMessages) return adapter;
+  return wrapCalls(adapter, (call) => async (operation, input, ...rest) => {
+    secrets.learnFrom(input);
+    const reply = await call(operation, input, ...rest);
+    if (reply.kind === "answer") secrets.learnFrom(reply.envelope);
+    return reply;
+  });
+}
+
+/** Gives the function whose text for a case stays the same while the case is unchanged, whatever its secrets are. */
+export function caseStamper({ code, invocation }: Suite, secrets: Secrets): (testCase: CaseInfo) => string {
+  return (testCase) =>
+    digestOf([
+      hashCase(secrets.hideAllButPublic(infoOf(testCase))),
+      canonical([code, secrets.hideNamed(invocation.set ?? {})]),
+    ]);
+}

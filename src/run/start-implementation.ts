@@ -1,0 +1,98 @@
+import type { Recorder } from "../adapters/recorder.ts";
+import type { Secrets } from "../adapters/secrets/secrets.ts";
+import { parseHeaders } from "../adapters/settings.ts";
+import type { JsonObject } from "../base/json.ts";
+import type { Adapter, RunProblems } from "../model/adapter.ts";
+import type { Case } from "../model/case.ts";
+import type { AdapterSettings, Implementation } from "../model/implementation.ts";
+import type { Streams } from "../model/reporter.ts";
+import type { Result } from "../model/result.ts";
+import type { Suite } from "../model/suite.ts";
+import { printWarning } from "../report/terminal.ts";
+import { caseJudge } from "./case-judge.ts";
+import { caseStamper, learningSecrets } from "./run-secrets.ts";
+
+const KEPT_OUTPUT = 16 * 1024;
+
+export interface RunningImplementation {
+  implementation: Implementation;
+  adapter: Adapter;
+  /** Empty for an unidentified adapter. */
+  claim: JsonObject;
+  /** Those of the whole run. They are hidden in whatever is stored or shown, and never before judging. */
+  secrets: Secrets;
+  redact: Secrets["hide"];
+  /** The end of what its processes have printed, where `keepsOutput` asked for that. */
+  output?(): string;
+  /** Is to be told each result, where the run is recorded or traced. */
+  judged?(result: Result, testCase: Case): void;
+  /** May be called more than once. */
+  close(): Promise<RunProblems>;
+}
+
+export interface Watching {
+  /** A partial run keeps the answers that the file holds for other cases. */
+  record?: { file: string; isPartial: boolean };
+  trace?: boolean;
+  keepsOutput?: boolean;
+}
+
+export interface Opening extends Watching {
+  suite: Suite;
+  settings: AdapterSettings;
+  secrets: Secrets;
+  io: Streams;
+  open(settings: AdapterSettings): Promise<Adapter>;
+}
+
+export type OpenedImplementation = Omit<RunningImplementation, "claim"> & { recorder?: Recorder };
+
+/** Opens an implementation's adapter, and puts around it, in this order, all that watches its calls. */
+export async function openImplementation(
+  implementation: Implementation,
+  opening: Opening,
+): Promise<OpenedImplementation> {
+  const { suite, settings, secrets, io, record, keepsOutput } = opening;
+  const trace = opening.trace ? new (await import("./trace.ts")).Trace(io, secrets) : undefined;
+  const decoder = new TextDecoder();
+  let output = "";
+  const onOutput = (chunk: Buffer | string): void => {
+    trace?.printed(chunk);
+    output += typeof chunk === "string" ? chunk : decoder.decode(chunk, { stream: true });
+    if (output.length > KEPT_OUTPUT) output = `…${output.slice(-KEPT_OUTPUT)}`;
+  };
+  const inner = await opening.open({
+    ...settings,
+    jobs: trace ? 1 : settings.jobs,
+    headers: { ...parseHeaders(implementation.header), ...settings.headers },
+    onOutput: trace || keepsOutput ? onOutput : undefined,
+    onWait: (message) => printWarning(io, secrets.hideInLog(message)),
+  });
+  const learning = learningSecrets(inner, secrets);
+  const traced = trace?.follow(learning) ?? learning;
+  const recorder =
+    record &&
+    new (await import("../adapters/recorder.ts")).Recorder(traced, {
+      ...record,
+      secrets,
+      signal: settings.signal,
+      stampOf: caseStamper(suite, secrets),
+      // A suite that finds its cases by running cannot judge one of them again.
+      judgeOn: suite.kind.tag === "discovered" ? undefined : (replay) => caseJudge(suite, replay),
+    });
+  const adapter = recorder?.adapter ?? traced;
+  let closing: Promise<RunProblems> | undefined;
+  return {
+    implementation,
+    adapter,
+    secrets,
+    redact: secrets.hide,
+    recorder,
+    output: keepsOutput ? () => output.trimEnd() : undefined,
+    judged(result, testCase) {
+      trace?.showReplies();
+      recorder?.endCase(result, testCase);
+    },
+    close: () => (closing ??= adapter.close()),
+  };
+}

@@ -1,0 +1,154 @@
+import { readdirSync } from "node:fs";
+import { createServer } from "node:http";
+import { gzipSync } from "node:zlib";
+import { expect, onTestFinished, test } from "vitest";
+import { concordat, folder, read, readJson, runReport, write } from "../support/cli.ts";
+import { failing, passing } from "../support/suites.ts";
+import { echo, serve } from "../transports/fixtures/server.ts";
+
+const TOKEN = "HUSHtoken77";
+const STORED = ["json", "html", "junit", "tap"].flatMap((name) => ["--reporter", `${name}=out/${name}`]);
+
+/** `/login` gives a token in its body, `/cookie` in a cookie, and any other path echoes the request's headers. */
+async function site(seen: object[] = []): Promise<string> {
+  const server = createServer(({ url, headers }, response) => {
+    seen.push(headers);
+    if (url === "/login") response.end(JSON.stringify({ token: TOKEN }));
+    else if (url === "/cookie")
+      response.setHeader("set-cookie", ["sid=HUSHcookie; Path=/", "n=HUSH"]).end("HUSHcookie");
+    else if (url === "/zip") response.setHeader("content-encoding", "gzip").end(gzipSync(JSON.stringify(headers)));
+    else response.end(JSON.stringify({ got: headers.authorization, tenant: headers["x-tenant"] }));
+  });
+  await new Promise((listening) => server.listen(0, "127.0.0.1", listening));
+  onTestFinished(() => void server.close());
+  return `http://127.0.0.1:${server.address().port}`;
+}
+
+const get = (path: string, response: object = { status: 200 }, headers?: object) => ({
+  request: { path, headers },
+  response,
+});
+const loggedIn = (id: string, response: object) => ({
+  id,
+  steps: [
+    { name: "login", ...get("/login") },
+    get("/me", response, { Authorization: [["Bearer ", { $from: "login.result.json.token" }]] }),
+  ],
+});
+
+async function everythingFrom(cwd: string, args: string[], env = {}) {
+  const { stdout, stderr } = await concordat(["run", ...args, "--record", "out/calls", ...STORED], { cwd, env });
+  const stored = readdirSync(`${cwd}/out`).map((name) => read(cwd, "out", name));
+  expect(stored).toHaveLength(5);
+  return [stdout, stderr, ...stored].join("\n");
+}
+
+const verifies = async (cwd: string, args: string[], env = {}) =>
+  (await concordat(["verify", "out/json", ...args], { cwd, env })).code === 0;
+
+test("an adapter that echoes what it is given is judged on that, and no output holds it", async () => {
+  const address = await serve(({ input }, response, { headers, url }) =>
+    input.id === "page"
+      ? response.writeHead(500).end(JSON.stringify([url, headers]))
+      : echo({ url, headers }, response),
+  );
+  const judged = passing("judged", { expect: { result: { url: { $regex: "H.SH-one" } } } });
+  const cwd = folder({ "cases.json": [passing("page"), failing("answer"), judged] });
+  const impl = `${address.replace("//", "//me:HUSH-two@")}?token=HUSH-one`;
+  const all = await everythingFrom(cwd, ["cases.json", "--impl", impl, "--header", "X-Own: HUSH-three", "--trace"]);
+  expect(all).toContain("1 pass, 1 fail, 1 error");
+  expect(all).not.toMatch(new RegExp(`HUSH|${btoa("me:HUSH-two")}`));
+});
+
+test("a token or a cookie that a server gives is in no output, not even an earlier case's; it replays and verifies", async () => {
+  const cases = [
+    { id: "earlier", ...get("/login", { status: 500 }) },
+    loggedIn("passes", { json: { got: { $regex: "n77$" } } }),
+    loggedIn("fails", { json: { got: "nothing" } }),
+    { id: "cookie", ...get("/cookie", { headers: { "set-cookie": ["a=b", "c=d"] } }) },
+  ];
+  const cwd = folder({ "s/suite.json": { protocol: "http", cases } });
+  const all = await everythingFrom(cwd, ["s", "--impl", await site()]);
+  expect(all).toContain("1 pass, 3 fail");
+  expect(all).not.toContain("HUSH");
+  const { statuses } = await runReport(["s", "--impl", "replay:out/calls"], { cwd });
+  expect(statuses).toEqual({ earlier: "fail", passes: "pass", fails: "fail", cookie: "fail" });
+  expect(await verifies(cwd, ["s"])).toBe(true);
+});
+
+test("a trace holds a reply back until the next request has made its token secret", async () => {
+  const cwd = folder({ "s/suite.json": { protocol: "http", cases: [loggedIn("a", { status: 200 })] } });
+  const { stderr } = await concordat(["run", "s", "--impl", await site(), "--trace"], { cwd });
+  expect(stderr.match(/^[→←] a /gm)).toEqual(["→ a ", "← a ", "→ a ", "← a "]);
+  expect(stderr).not.toContain("HUSH");
+});
+
+test("what a module puts into a case is in no case record or list, and the report verifies until it is edited", async () => {
+  const cwd = folder({
+    "s/suite.mjs": `const headers = { Authorization: "Bearer " + process.env.PLAIN, "X-Tenant": process.env.TENANT };
+      export default { protocol: "http", cases: [
+        { id: "me", request: { path: "/", headers }, response: { status: 200, json: { tenant: process.env.TENANT } } },
+        { id: "zip", request: { path: "/zip", headers }, response: { base64: "AAAA" } }] };`,
+    "concordat.config.json": { secrets: ["TENANT"] },
+  });
+  const env = { PLAIN: "HUSH-by-place", TENANT: "HUSH-declared" };
+  const all = await everythingFrom(cwd, ["s", "--impl", await site()], env);
+  expect(all + (await concordat(["list", "s", "--json"], { cwd, env })).stdout).not.toMatch(/HUSH|H4sI/);
+  expect([await verifies(cwd, []), await verifies(cwd, ["s"], env)]).toEqual([true, true]);
+  expect((await runReport(["s", "--impl", "replay:out/calls"], { cwd, env })).statuses.me).toBe("pass");
+  const report = readJson(cwd, "out/json");
+  report.cases[0].expect.result.status = 404;
+  write(cwd, { "out/json": report });
+  expect(await verifies(cwd, ["s"], env)).toBe(false);
+});
+
+test("a changed case is judged on its recording, unless hiding had changed its verdict or it sends another token", async () => {
+  const suite = (regex: string, status: number, token: string) => ({
+    "s/suite.json": {
+      protocol: "http",
+      cases: [
+        loggedIn("kept", { json: { got: { $regex: regex } } }),
+        loggedIn("judged", { status }),
+        { id: "public", ...get("/", { json: { got: "Bearer fixture" } }, { Authorization: `Bearer ${token}` }) },
+        { id: "other", ...get("/") },
+      ],
+    },
+  });
+  const cwd = folder(suite("n77$", 200, "fixture"));
+  const replay = async () =>
+    (await runReport(["s", "--impl", "replay:calls"], { cwd })).run.results.map(
+      ({ status, reason }) => reason?.kind ?? status,
+    );
+  const impl = ["--impl", await site(), "--record", "calls"];
+  await concordat(["run", "s", ...impl], { cwd });
+  await concordat(["run", "s", ...impl, "--filter", "other"], { cwd });
+  expect(await replay()).toEqual(["pass", "pass", "pass", "pass"]);
+  write(cwd, suite("redacted", 404, "another"));
+  expect(await replay()).toEqual(["not-run", "fail", "not-run", "pass"]);
+});
+
+test("a config's header and claim go to the implementations that it names, each with its own", async () => {
+  const seen = [];
+  const address = await site(seen);
+  const cwd = folder({
+    "s/suite.json": { protocol: "http", cases: [{ id: "a", ...get("/") }] },
+    "concordat.config.json": {
+      header: "Authorization: Bearer shared",
+      claim: { implementation: "mine" },
+      implementations: { one: address, two: { command: address, header: "X-Tenant: second" } },
+    },
+  });
+  const { report } = await runReport(["s", "--impl", "one", "--impl", "two", "--impl", address], { cwd });
+  expect(report.runs.map(({ claim }) => claim.implementation)).toEqual(["mine", "mine", undefined]);
+  expect(seen.map((headers) => [headers.authorization, headers["x-tenant"]])).toEqual([
+    ["Bearer shared", undefined],
+    ["Bearer shared", "second"],
+    [undefined, undefined],
+  ]);
+});
+
+test("an adapter that will not start shows no secret of its command", async () => {
+  const cwd = folder({ "cases.json": [passing("a")], "a.sh": 'echo "cannot log in with $2" >&2' });
+  const { stderr } = await concordat(["run", "cases.json", "--impl", "sh a.sh --token HUSH-HUSH"], { cwd });
+  expect(stderr).toContain("cannot log in with [redacted]");
+});

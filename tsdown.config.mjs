@@ -27,7 +27,10 @@ const CHUNKS = {
   run: ["cli/commands/run", "report/pretty/reporter", "report/tap", "report/json"],
   schemas: ["model/schemas/common"],
   native: ["formats/native/format"],
-  documents: ["cli/document-run", "documents/testing/install"],
+  // A document's process needs the engine, and its parent does not.
+  "document-shared": ["documents/testing/verdict", "documents/used-files", "formats/document/messages"],
+  "document-command": ["cli/document-run", "cli/document-flags"],
+  documents: ["documents/execute", "documents/testing/install"],
 };
 
 const groups = Object.entries(CHUNKS).map(([name, modules], index) => {

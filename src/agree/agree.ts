@@ -82,7 +82,7 @@ async function locateCorpus(suite: Suite, options: AgreeOptions, { shard }: Sele
 function planWatched(session: Session, selection: Selection, signal?: AbortSignal): Promise<Plan> {
   const start = async (): Promise<RunningImplementation[]> =>
     (await session.start()).map((started) => ({ ...started, adapter: new WatchedAdapter(started.adapter) }));
-  return makePlan({ ...session, start }, selection, signal);
+  return makePlan({ ...session, start }, selection, { signal });
 }
 
 function beginSource({ resultsBySource, progress }: Context, source: InputSource, size: number): SourceResults {

@@ -40,21 +40,28 @@ class Tidier {
   }
 }
 
-/** Writes a document to standard output as it is made. `raw` leaves every character as it is. */
-export async function printDocument(io: Streams, chunks: AsyncIterable<string>, raw: boolean): Promise<void> {
+/** Writes a document to standard output as it is made, in whole lines, through `hide`. `raw` changes nothing else. */
+export function documentPrinter(
+  io: Streams,
+  raw: boolean,
+  hide: (text: string) => string,
+): { write(chunk: string): void; end(): void } {
   const tidier = new Tidier(io);
   const output = standardOutput(io);
-  const write = (lines: string): void => output.write(lines.replace(LINE, (line) => tidier.tidy(line)));
+  const print = (lines: string): void =>
+    raw ? output.writeVerbatim(hide(lines)) : output.write(hide(lines).replace(LINE, (line) => tidier.tidy(line)));
   let unfinished = "";
-  for await (const chunk of chunks) {
-    const end = chunk.lastIndexOf("\n") + 1;
-    if (raw) output.writeVerbatim(chunk);
-    else if (end === 0) unfinished += chunk;
-    else {
-      write(unfinished + chunk.slice(0, end));
-      unfinished = chunk.slice(end);
-    }
-  }
-  write(unfinished);
-  output.commit();
+  return {
+    write(chunk) {
+      // A secret may have several lines, so a chunk is not cut.
+      unfinished += chunk;
+      if (!chunk.endsWith("\n")) return;
+      print(unfinished);
+      unfinished = "";
+    },
+    end() {
+      print(unfinished);
+      output.commit();
+    },
+  };
 }

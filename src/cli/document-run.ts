@@ -1,87 +1,58 @@
-import { existsSync } from "node:fs";
-import { UsageError } from "../base/errors.ts";
-import { isFolder } from "../base/paths.ts";
-import { printable } from "../base/text.ts";
-import { DEFAULT_COMPONENT_DIRS } from "../documents/execute.ts";
-import { Execution } from "../documents/execution.ts";
-import type { JournalEvent, JournalStream } from "../documents/journal/events.ts";
-import { FileStream } from "../documents/journal/streams.ts";
-import type { Scope } from "../documents/scope.ts";
-import { filesUsedBy } from "../documents/sources.ts";
-import type { TestingOptions } from "../documents/testing/install.ts";
-import { checkDestinations, type Destination } from "../files/destinations.ts";
-import { runDocument } from "../formats/document/run-document.ts";
-import type { Streams } from "../model/reporter.ts";
+import { Secrets } from "../adapters/secrets/secrets.ts";
+import { firstOf, formatCount, plural } from "../base/text.ts";
+import type { TestInfo, TestResult } from "../documents/testing/test-api.ts";
+import { describeTest, noTestsMessage, reasonsToFail } from "../documents/testing/verdict.ts";
+import { type OfferedTest, runDocument } from "../formats/document/run-document.ts";
+import { testNamer } from "../formats/document/test-ids.ts";
+import type { CaseInfo } from "../model/case.ts";
 import { printToStderr } from "../report/terminal.ts";
-import { complain, type Flags, type Io } from "./command.ts";
-import { printDocument } from "./document-output.ts";
+import { selectCases, selector, toSelection } from "../run/select.ts";
+import { complain, type Io } from "./command.ts";
+import type { DocumentFlags, Documents } from "./document-flags.ts";
+import { documentPrinter } from "./document-output.ts";
 
-export const DOCUMENT_KEYS = ["componentDir", "verbose", "raw", "journal", "resume"] as const;
+const MOST_NOT_RUN = 50;
 
-export type DocumentFlags = Flags<(typeof DOCUMENT_KEYS)[number]>;
-
-function describeEvent(event: JournalEvent): string {
-  const step = event.type === "close" ? "close" : `${event.description.type} ${event.description.name}`;
-  return `[journal] ${printable(step)}: ${event.result.status}\n`;
-}
-
-function logged(stream: JournalStream | undefined, io: Streams): JournalStream {
-  return {
-    name: stream?.name,
-    readAll: () => stream?.readAll() ?? [],
-    append(event) {
-      printToStderr(io, describeEvent(event));
-      return stream?.append(event);
-    },
-  };
-}
-
-/** Throws `UsageError` for flags that are wrong, or that would have `outputs` or the journal replace a file in use. */
-export function checkDocumentFlags(paths: readonly string[], flags: DocumentFlags, outputs: Destination[] = []): void {
-  const { journal, resume, componentDir } = flags;
-  const missing = componentDir?.find((folder) => !isFolder(folder));
-  if (missing !== undefined) throw new UsageError(`--component-dir: there is no folder ${missing}. Check the path.`);
-  if (journal === "") throw new UsageError("--journal is empty. Name a file.");
-  if (resume && journal === undefined)
-    throw new UsageError("--resume needs the journal to go on from: add --journal FILE.");
-  if (journal !== undefined && paths.length > 1)
-    throw new UsageError("--journal records one document. Run each by itself, with a journal of its own.");
-  const written = journal === undefined ? outputs : [...outputs, { file: journal, option: `--journal ${journal}` }];
-  if (written.length > 0)
-    checkDestinations(
-      written,
-      paths.flatMap((path) => [path, ...filesUsedBy(path, componentDir ?? DEFAULT_COMPONENT_DIRS)]),
-    );
-  if (journal !== undefined && !resume && existsSync(journal))
-    throw new UsageError(`--journal: ${journal} already exists. Add --resume to go on from it, or name a new file.`);
-}
-
-export function journalFor({ journal, verbose }: DocumentFlags, io: Streams): JournalStream | undefined {
-  const stream = journal === undefined ? undefined : new FileStream(journal);
-  return verbose ? logged(stream, io) : stream;
+function describeNotRun(tests: readonly TestInfo[]): string[] {
+  if (tests.length === 0) return [];
+  const lines = firstOf(tests.map(describeTest), MOST_NOT_RUN).map((line) => `  ${line}`);
+  return [`${plural(tests.length, "test")} did not run:`, ...lines];
 }
 
 /** Prints each document, and then the reasons for which any failed. Gives the exit code. */
-export async function printDocuments(
-  paths: readonly string[],
-  flags: DocumentFlags,
-  io: Io,
-  installTesting: (options: TestingOptions) => unknown,
-): Promise<number> {
-  checkDocumentFlags(paths, flags);
-  const stream = journalFor(flags, io);
+export async function printDocuments(documents: Documents, { filter, raw }: DocumentFlags, io: Io): Promise<number> {
+  const { paths, idsBeginWithFile, request } = documents;
+  const { hideInLog: hide } = new Secrets({ publicFiles: () => paths });
   const signal = io.interruptSignal();
-  const reasons: string[] = [];
-  const install = (scope: Scope): void => {
-    installTesting({ scope, verbose: flags.verbose });
-    Execution.around(scope, { errorRendered: (message) => void reasons.push(message) });
-  };
-  const show = (output: AsyncIterable<string>): Promise<void> => printDocument(io, output, flags.raw ?? false);
+  const log = (text: string): void => printToStderr(io, hide(text));
+  const selection = toSelection({ filter });
+  const isSelected = selector(selection, { cases: [] });
+  const nameOf = testNamer(idsBeginWithFile);
+  const [cases, reasons]: [CaseInfo[], string[]] = [[], []];
+  let isWhole = true;
   for (const docPath of paths) {
-    const result = await runDocument({ docPath, componentDirs: flags.componentDir, stream, signal, install, show });
-    if (!result.ok) reasons.push(result.error.message);
+    const [results, notRun]: [TestResult[], TestInfo[]] = [[], []];
+    const attempt = async (test: OfferedTest): Promise<void> => {
+      const testCase = { ...nameOf(test, docPath), source: { file: docPath }, gates: {} };
+      cases.push(testCase);
+      if (!isSelected(testCase)) return;
+      const end = await test.run();
+      if (end.kind === "ran") results.push(end.result);
+      else notRun.push(test);
+    };
+    const printer = documentPrinter(io, raw ?? false, hide);
+    const end = await runDocument({ ...request, docPath }, { attempt, show: printer.write, log, signal });
+    printer.end();
+    reasons.push(...reasonsToFail(results, end.boundaries), ...end.errors, ...describeNotRun(notRun));
+    isWhole &&= end.errors.length === 0;
     if (signal.aborted) break;
+    if (request.isTesting && end.testCount === 0 && end.errors.length === 0) reasons.push(noTestsMessage(docPath));
   }
-  if (reasons.length > 0) complain(io, reasons.join("\n"));
+  if (reasons.length > 0) complain(io, hide(reasons.join("\n")));
+  if (filter) {
+    // A run that broke off has not found every test, so it cannot tell that a filter matches none.
+    const count = (isWhole ? selectCases({ cases }, selection) : cases.filter(isSelected)).length;
+    log(`This run is partial: --filter chose ${formatCount(count)} of ${plural(cases.length, "test")}.\n`);
+  }
   return Math.min(reasons.length, 1);
 }

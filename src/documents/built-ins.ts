@@ -1,6 +1,6 @@
 import { messageOf } from "../base/errors.ts";
 import { DocumentError } from "./errors.ts";
-import { bind, type Frame } from "./frame.ts";
+import { bind, captureTrimmed, type Frame } from "./frame.ts";
 import type { Invocation } from "./invocation.ts";
 import type { Node } from "./syntax/nodes.ts";
 
@@ -48,7 +48,7 @@ async function expandCapture(tag: Invocation): Promise<void> {
   const name = tag.bindingName() as string;
   const selector = tag.textProp("select");
   if (tag.node.children.length === 0) throw tag.error("there is nothing to capture. Put content between its tags.");
-  const text = (await tag.expand()).trimEnd();
+  const text = await captureTrimmed(tag.node.children, tag.frame);
   if (selector === undefined) return bind(tag.frame, name, text);
   const { selectText } = await import("./select.ts");
   try {

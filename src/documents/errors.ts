@@ -63,3 +63,11 @@ export class JournalError extends DocumentError {
   override readonly name = "JournalError";
   override isFatal = true;
 }
+
+/** The error of work that nothing waited for. However late it comes, it is no failure of a cleanup. */
+export class UnwaitedError extends DocumentError {}
+
+/** The document ran to its end, and work that was left running failed meanwhile. */
+export class LateError extends DocumentError {
+  override readonly name = "LateError";
+}

@@ -6,17 +6,16 @@ import { expand } from "./expand.ts";
 import { expandBody, type Frame, gather, type Run, type SourceFile } from "./frame.ts";
 import type { CloseEvent } from "./journal/events.ts";
 import { failed, Journal } from "./journal/journal.ts";
+import { DEFAULT_COMPONENT_DIRS } from "./limits.ts";
 import { OutputHistory } from "./output.ts";
+import { asGuardedDocument } from "./owners.ts";
 import { checkSameRun, loadRoot } from "./root.ts";
 import { Scope, scoped } from "./scope.ts";
 import { parseSource } from "./sources.ts";
 import { checkTagCount } from "./tag-limit.ts";
-import { guardProcess } from "./watchdog.ts";
 
 /** A run in progress. Awaiting it gives its result, and never throws. */
 export interface DocumentExecution extends ExecutionHandle, PromiseLike<Result<string>> {}
-
-export const DEFAULT_COMPONENT_DIRS: readonly string[] = ["components", "."];
 
 async function expandRoot(root: SourceFile, run: Run, scope: Scope, output: OutputHistory): Promise<void> {
   const document = await parseSource(root, run);
@@ -71,12 +70,13 @@ async function runDocument(options: ExecuteOptions, scope: Scope, output: Output
     hasAnswers: false,
     errors: [],
     expansions: 0,
+    actions: 0,
+    captures: new Set(),
+    daemons: [],
   };
   try {
-    await scoped((inner) => {
-      if (options.guardProcess) guardProcess(inner);
-      return expandRoot(root, run, inner, output);
-    }, scope);
+    const work = (inner: Scope): Promise<void> => expandRoot(root, run, inner, output);
+    await (options.guardProcess ? asGuardedDocument(scope, work, options.linger) : scoped(work, scope));
   } catch (thrown) {
     scope.throwIfHalted();
     const error = toDocumentError(thrown);

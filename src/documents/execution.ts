@@ -19,8 +19,10 @@ export interface ExecuteOptions {
   /** Supplies the middleware. Closing it halts the run. */
   scope?: Scope;
   signal?: AbortSignal;
-  /** Lets timeouts stop busy code, and takes the process's uncaught errors for the document's. */
+  /** Makes each test wait for what its code left running, and takes the process's uncaught errors for the document's. */
   guardProcess?: boolean;
+  /** With `guardProcess`: waits at the end until the process has nothing more to do. @internal */
+  linger?(): Promise<void>;
 }
 
 export interface ExecutionHandle {

@@ -26,6 +26,7 @@ async function expandAsUsual(tag: Invocation): Promise<string> {
 async function expandTag(node: TagNode, frame: Frame): Promise<string> {
   const { run, scope } = frame;
   if (++run.expansions > documentLimits.expansions) throw tooManyTags(node);
+  if (!BUILT_INS.has(node.name)) run.actions++;
   const pause = yieldIfDue();
   if (pause) await scope.race(pause);
   return Execution.get(scope, "expandInvocation", expandAsUsual)(new Invocation(node, frame));

@@ -31,6 +31,13 @@ export interface SourceFile {
   content: string;
 }
 
+export interface Daemon {
+  readonly position: Position;
+  readonly scope: Scope;
+  /** The end of what it has printed. Empty where an error shows that already. */
+  readLog(): Promise<string>;
+}
+
 /** What all of one execution shares. */
 export interface Run {
   readonly journal: Journal;
@@ -48,6 +55,11 @@ export interface Run {
   /** The errors that were rendered as comments. */
   readonly errors: string[];
   expansions: number;
+  /** How many blocks, components and tags of extensions have run. */
+  actions: number;
+  /** The captured texts that begin with a line break. */
+  readonly captures: Set<string>;
+  readonly daemons: Daemon[];
   /** The scope of the eval block at work. */
   evaluating?: Scope;
   /** Given here because what it expands, such as a component or a block, expands in turn. */
@@ -115,6 +127,13 @@ export async function gather(work: (write: Write) => Promise<void>): Promise<str
 /** Expands `nodes` into a value in place of the output. */
 export function capture(nodes: readonly Node[], frame: Frame): Promise<string> {
   return gather((write) => frame.run.expand(nodes, { ...frame, write, isCaptured: true }));
+}
+
+/** The children of a `<Capture>` or an assertion, as text that is trimmed at the end. */
+export async function captureTrimmed(nodes: readonly Node[], frame: Frame): Promise<string> {
+  const text = (await capture(nodes, frame)).trimEnd();
+  if (/^[ \t]*\n/.test(text)) frame.run.captures.add(text);
+  return text;
 }
 
 /** Expands a whole file. */

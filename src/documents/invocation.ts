@@ -6,9 +6,9 @@ import { unknownName } from "../base/suggest.ts";
 import { type Bindings, evaluate, isIdentifier } from "./bindings.ts";
 import { DocumentError, type Position } from "./errors.ts";
 import { capture, type Frame, gather, isolated, type Run, type Write } from "./frame.ts";
+import { runCode } from "./owners.ts";
 import type { Scope } from "./scope.ts";
 import { isBlank, type Prop, SPREAD_PROP, type TagNode, withLf } from "./syntax/nodes.ts";
-import { watchBusyCode } from "./watchdog.ts";
 
 interface ExpandOptions {
   /** A scope within the tag's own. */
@@ -20,7 +20,7 @@ interface ExpandOptions {
 }
 
 const SIMPLE_CONSTANT = /^\s*(?:-?(?:0|[1-9]\d*)(?:\.\d+)?|true|false|null|"[^"\\\n\t]*")\s*$/;
-/** Only a call, a template or a pattern can keep an expression busy. */
+/** Only a call, a template or a pattern can keep an expression busy, or start anything. */
 const MAY_RUN_LONG = /[(`/]/;
 
 const STRING_OR_LONG_INTEGER =
@@ -121,9 +121,9 @@ export class Invocation {
     const rounded = roundedIntegerIn(prop.source);
     if (rounded) throw this.error(`JavaScript would round the ${rounded} in "${name}". Write it as ${rounded}n.`);
     if (SIMPLE_CONSTANT.test(prop.source)) return JSON.parse(prop.source);
-    if (MAY_RUN_LONG.test(prop.source)) watchBusyCode();
+    const read = (): unknown => evaluate(prop.source, this.bindings.visibleTo(prop.source));
     try {
-      return evaluate(prop.source, this.bindings.visibleTo(prop.source));
+      return MAY_RUN_LONG.test(prop.source) ? runCode(this.scope, read) : read();
     } catch (error) {
       throw this.error(`the expression of "${name}" failed: ${explainThrown(error, this.frame.run)}`);
     }

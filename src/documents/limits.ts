@@ -1,8 +1,11 @@
 import { limits } from "../base/limits.ts";
+import { parseDuration } from "../base/units.ts";
 
 const MiB = 1024 * 1024;
 
-/** docs/documents.md gives the same figures. */
+export const DEFAULT_COMPONENT_DIRS: readonly string[] = ["components", "."];
+
+/** docs/document-language.md gives the same figures. */
 export const documentLimits = {
   fileBytes: 8 * MiB,
   /** Of tags in one file, and of quotes and lists on one line. */
@@ -14,3 +17,8 @@ export const documentLimits = {
   commandMs: 30_000,
   cleanupMs: 5000,
 } as const;
+
+/** A time limit as a document writes it, where a bare number is milliseconds. */
+export function parseTimeout(value: string): number {
+  return parseDuration(/^[\d.]+$/.test(value) ? `${value}ms` : value);
+}

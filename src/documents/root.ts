@@ -7,7 +7,8 @@ import { Execution } from "./execution.ts";
 import type { SourceFile } from "./frame.ts";
 import type { Journal } from "./journal/journal.ts";
 import type { Scope } from "./scope.ts";
-import { filesUsedBy, IMPORT, readSource } from "./sources.ts";
+import { IMPORT, readSource } from "./sources.ts";
+import { filesUsedBy } from "./used-files.ts";
 
 interface RootDocument {
   docPath: string;

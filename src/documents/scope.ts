@@ -1,8 +1,8 @@
 import { setMaxListeners } from "node:events";
 import { formatDuration } from "../base/units.ts";
+import { endsInTime } from "./deadlines.ts";
 import { DocumentError, Halted, toDocumentError } from "./errors.ts";
 import { documentLimits } from "./limits.ts";
-import { endsInTime } from "./watchdog.ts";
 
 type Cleanup = () => unknown;
 
@@ -27,6 +27,11 @@ export class Scope {
 
   get isHalted(): boolean {
     return this.#reason !== undefined;
+  }
+
+  /** Whether it was closed, and not halted by an error. @internal */
+  get endedInOrder(): boolean {
+    return this.#reason === ENDED;
   }
 
   /** Aborts when the scope is halted or closed. */

@@ -17,6 +17,7 @@ const CAUSES: Record<HiddenNode["by"], (what: string) => string> = {
   backtick: (what) => `this backtick opens a code span that runs on over ${what}. Close it, or write it as \\\`.`,
   indent: (what) => `${what} is indented as code, and does not run. Indent it less, or show it in a fence.`,
   info: () => "this fence does not run. Begin a line with three backticks, its language, and exec or eval.",
+  brackets: () => "this fence does not run. Write exec or eval after its language as a word, as in ```sh exec.",
 };
 
 /** The built-in tag that a broken one was meant to be. */
@@ -32,6 +33,7 @@ function meantBy({ name, firstValue }: BrokenTagNode, builtIn: readonly string[]
 }
 
 function describeBroken({ name, fault, text }: BrokenTagNode, meant: string): string {
+  if (!text.startsWith("<")) return `${name} is no tag without its <. Write <${name}.`;
   if (meant !== name || text.startsWith("< "))
     return `${text.replace(/(\w)\s.*|>$/s, "$1")}> is no tag; did you mean <${meant}>?`;
   if (fault === "unclosed") return `unclosed <${name}>. Add </${name}>, or end the tag with />.`;

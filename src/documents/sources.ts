@@ -1,9 +1,6 @@
-import { join, resolve } from "node:path";
-import { displayPath, isFile } from "../base/paths.ts";
+import { displayPath } from "../base/paths.ts";
 import { nearest } from "../base/suggest.ts";
 import { namesIn } from "../files/find.ts";
-import { importsOf } from "../files/imports.ts";
-import { readBytes } from "../files/read.ts";
 import { DocumentError } from "./errors.ts";
 import { Execution } from "./execution.ts";
 import type { Frame, Run, SourceFile } from "./frame.ts";
@@ -11,9 +8,9 @@ import type { Invocation } from "./invocation.ts";
 import { Runtime } from "./runtime.ts";
 import type { Scope } from "./scope.ts";
 import { type ParsedDocument, parseDocument } from "./syntax/document.ts";
+import { candidatesFor } from "./used-files.ts";
 
 export const IMPORT = "import_component";
-const ENDINGS = [".md", ".ts", ".mjs", "/index.md", "/index.ts", "/index.mjs"];
 
 export function readSource(path: string, scope: Scope): SourceFile | undefined {
   const content = Runtime.get(scope, "readFile")(path);
@@ -32,31 +29,12 @@ function unknownTag(tag: Invocation): DocumentError {
   );
 }
 
-function candidatesFor(name: string, componentDirs: readonly string[]): string[] {
-  return componentDirs.flatMap((folder) => ENDINGS.map((ending) => join(folder, name.replaceAll(".", "/") + ending)));
-}
-
 function searchFolders(name: string, { run, scope }: Frame): SourceFile | undefined {
   for (const path of candidatesFor(name, run.componentDirs)) {
     const found = readSource(path, scope);
     if (found) return found;
   }
   return undefined;
-}
-
-/** The files that a document may use, as far as its text tells: components and imported modules. The paths are absolute. */
-export function filesUsedBy(docPath: string, componentDirs: readonly string[]): string[] {
-  const files = new Set([resolve(docPath)].filter(isFile));
-  const seen = new Set<string>();
-  for (const file of files) {
-    const used = importsOf(file);
-    for (const [name] of String(readBytes(file)).matchAll(/(?<=<)[A-Z][\w.]*/g)) {
-      if (!seen.has(name)) used.push(candidatesFor(name, componentDirs).find(isFile) ?? file);
-      seen.add(name);
-    }
-    for (const path of used.filter(isFile)) files.add(resolve(path));
-  }
-  return [...files].slice(1);
 }
 
 export function findComponent(name: string, frame: Frame): SourceFile | undefined {

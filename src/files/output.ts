@@ -113,7 +113,7 @@ export function fileOutput(file: string, io: Streams = process): OpenOutput {
     cancelCleanup();
     if (draft) rmSync(draft.path, { force: true });
   };
-  const cancelCleanup = onExit(discard);
+  const cancelCleanup = onExit(discard, draft?.path);
   const commit = (): void => {
     try {
       flush();

@@ -124,6 +124,8 @@ export interface Baseline {
 }
 
 export interface Case extends CaseInfo {
+  /** A test's name, where its id begins with its document. A filter matches either. */
+  readonly shortId?: string;
   /** Its own limit for a call. */
   readonly timeoutMs?: number;
   /** It needs a new process. */

@@ -236,6 +236,11 @@ export const OPTIONS = {
     type: "list",
     help: "look for components in this folder (default: components, then .)",
   },
+  testTimeout: {
+    flag: "--test-timeout <duration>",
+    type: "duration",
+    help: "the time limit of each test that has none of its own (default: 20s)",
+  },
   raw: { flag: "--raw", type: "switch", help: "print the text exactly, with no tidying of blank lines and no colour" },
   journal: { flag: "-j, --journal <file>", type: "text", help: "record each step in this new JSON Lines file" },
   resume: { flag: "--resume", type: "switch", help: "replay the journal if it exists, and go on from its end" },

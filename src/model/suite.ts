@@ -15,6 +15,8 @@ export interface Discovery {
   judge(testCase: Case): Promise<Result | undefined>;
   /** For calls that belong to no case. */
   call: Caller;
+  /** Shows what the suite's code prints, which comes in whole lines. The default is this process's standard error. */
+  log?(text: string): void;
   signal?: AbortSignal;
 }
 

@@ -1,3 +1,5 @@
+import { noteTemporaryPath } from "./temporary-paths.ts";
+
 export const INTERRUPTS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
 const cleanups = new Set<{ run: () => void }>();
@@ -37,14 +39,18 @@ function forget(cleanup: { run: () => void }): void {
 
 /**
  * Calls `run`, which must be synchronous, should the process exit or a signal end it. The newest cleanup goes first.
- * Gives the function that cancels this.
+ * Gives the function that cancels this. `temporaryPath`, which `run` removes, also goes when the process is too busy to call it.
  */
-export function onExit(run: () => void): () => void {
+export function onExit(run: () => void, temporaryPath?: string): () => void {
+  const forgetPath = temporaryPath === undefined ? undefined : noteTemporaryPath(temporaryPath);
   const cleanup = { run };
   if (cleanups.size === 0) {
     process.on("exit", cleanUp);
     for (const signal of INTERRUPTS) process.prependListener(signal, onSignal);
   }
   cleanups.add(cleanup);
-  return () => forget(cleanup);
+  return () => {
+    forgetPath?.();
+    forget(cleanup);
+  };
 }

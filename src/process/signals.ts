@@ -3,6 +3,7 @@ import { startDeadline } from "../base/deadline.ts";
 import { INTERRUPTS } from "./exit.ts";
 
 export const INTERRUPTED = 130;
+export const UNFINISHED = "concordat: interrupted while code was busy or waiting, so no report could be finished.\n";
 
 /** A terminal and a wrapper such as npm may each deliver the same Ctrl-C. */
 const ECHO_MS = 500;
@@ -61,8 +62,8 @@ export function interruptSignal(): AbortSignal {
 }
 
 /** Ends an interrupted command that cannot wind up, from wherever it is. */
-export function exitUnfinished(): never {
+function exitUnfinished(): never {
   controller.abort();
-  process.stderr.write("concordat: interrupted while code was busy or waiting, so no report could be finished.\n");
+  process.stderr.write(UNFINISHED);
   process.exit(INTERRUPTED);
 }

@@ -28,7 +28,7 @@ export async function withFileLock<T>(file: string, work: () => Promise<T>): Pro
   const lock = join(dirname(target), `.${basename(target)}.lock`);
   while (!tryToTake(lock, file)) await new Promise<void>((retry) => startDeadline(RETRY_MS, retry));
   const release = (): void => rmSync(lock, { recursive: true, force: true });
-  const cancelCleanup = onExit(release);
+  const cancelCleanup = onExit(release, lock);
   try {
     return await work();
   } finally {

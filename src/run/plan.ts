@@ -7,10 +7,13 @@ import type { Selection } from "../model/report.ts";
 import type { Result } from "../model/result.ts";
 import { scopeOf } from "../model/revision-scope.ts";
 import type { Suite } from "../model/suite.ts";
+import { printToStderr } from "../report/terminal.ts";
 import { caseJudge } from "./case-judge.ts";
 import { selectCases, selector } from "./select.ts";
-import type { RunningImplementation, Session } from "./session.ts";
+import type { RunningImplementation, Session, SessionOptions } from "./session.ts";
 import { isListable, requireListable, visitCases } from "./suite-kinds.ts";
+
+type PlanOptions = Pick<SessionOptions, "signal" | "io">;
 
 export type CaseRunner = (testCase: Case) => Result | Promise<Result>;
 
@@ -50,7 +53,7 @@ async function discoverPlan(
   suite: Suite,
   all: readonly RunningImplementation[],
   selection: Selection,
-  signal?: AbortSignal,
+  { signal, io = process }: PlanOptions,
 ): Promise<Plan> {
   const found = new Map<string, Case>();
   const isSelected = selector(selection, { profiles: suite.profiles, cases: [] });
@@ -65,6 +68,7 @@ async function discoverPlan(
       },
       take: (result) => void (result && results.set(result.id, result)),
       adapter: started.adapter,
+      log: (text) => printToStderr(io, started.redact(text)),
       signal,
     });
     runs.push({
@@ -81,7 +85,7 @@ async function discoverPlan(
   return { suite, cases, indexes: selectCases({ profiles: suite.profiles, cases }, selection), runs };
 }
 
-export async function makePlan(session: Session, selection: Selection, signal?: AbortSignal): Promise<Plan> {
+export async function makePlan(session: Session, selection: Selection, options: PlanOptions): Promise<Plan> {
   if (selection.shard) requireListable(session.suite, "--shard");
   // Every revision has all the cases, so a wrong selection is refused before any claim chooses one.
   const indexes = isListable(session.suite) ? selectCases(session.suite, selection) : undefined;
@@ -89,7 +93,7 @@ export async function makePlan(session: Session, selection: Selection, signal?: 
   if (unusable.length > 0) throw new FileError(unusable);
   const all = await session.start({ keepsOutput: indexes?.length === 1 });
   const suite = session.suiteFor(all);
-  if (!indexes) return discoverPlan(suite, all, selection, signal);
-  const runs = all.map((started) => ({ started, resultOf: caseRunner(suite, started, signal), problems: [] }));
+  if (!indexes) return discoverPlan(suite, all, selection, options);
+  const runs = all.map((started) => ({ started, resultOf: caseRunner(suite, started, options.signal), problems: [] }));
   return { suite, cases: suite.cases, indexes, runs };
 }

@@ -4,14 +4,14 @@ import { IdPatterns } from "../base/id-patterns.ts";
 import { nearest, unknownName } from "../base/suggest.ts";
 import { plural, shellWord } from "../base/text.ts";
 import { wildcard } from "../base/wildcard.ts";
-import type { CaseInfo } from "../model/case.ts";
+import type { Case, CaseInfo } from "../model/case.ts";
 import { withImplied } from "../model/claim.ts";
 import type { SelectionOptions } from "../model/config.ts";
 import { type CaseRecord, type Selection, type SelectionFlag, type Shard, selectionFlags } from "../model/report.ts";
 import type { Suite } from "../model/suite.ts";
 
 /** A live case, or a stored one. */
-type SelectableCase = CaseInfo & Pick<CaseRecord, "sequence">;
+type SelectableCase = CaseInfo & Pick<CaseRecord, "sequence"> & Pick<Case, "shortId">;
 
 type Test = (testCase: SelectableCase) => boolean;
 
@@ -50,17 +50,19 @@ export function isInShard({ id, sequence }: SelectableCase, shard: Shard | null)
   return !shard || shardOf(sequence?.id ?? id, shard.count) === shard.index;
 }
 
-/** What a pattern for ids can name: a case, or all the steps of one with `separate`. */
+/** What a pattern for ids can name: a case, by either of its ids, or all the steps of one with `separate`. */
 function* namedIn(cases: readonly SelectableCase[]): Iterable<{ id: string }> {
   for (const testCase of cases) {
     yield testCase;
     if (testCase.sequence) yield testCase.sequence;
+    if (testCase.shortId !== undefined) yield { id: testCase.shortId };
   }
 }
 
 function byId(patterns: readonly string[], cases: readonly SelectableCase[], isWanted: boolean): Test {
   const ids = new IdPatterns(patterns, namedIn(cases));
-  return ({ id, sequence }) => (ids.covers(id) || (sequence !== undefined && ids.covers(sequence.id))) === isWanted;
+  const covers = (id: string | undefined): boolean => id !== undefined && ids.covers(id);
+  return ({ id, sequence, shortId }) => (covers(id) || covers(sequence?.id) || covers(shortId)) === isWanted;
 }
 
 /** A section includes its subsections, and its `§` may be left out. */

@@ -134,7 +134,7 @@ async function runAll(
     return [baselines.watched];
   };
   holdTo(session.suite.cases);
-  const plan = await makePlan({ ...session, start }, selection, signal);
+  const plan = await makePlan({ ...session, start }, selection, options);
   if (plan.cases !== session.suite.cases) holdTo(plan.cases);
   const { rules, warnings = [] } =
     options.withRules || keepsRules(listOf(options.reporter)) ? await rulesForReport(plan) : {};

@@ -3,7 +3,7 @@ import { formatSource, type Problem } from "../base/problem.ts";
 import type { Adapter } from "../model/adapter.ts";
 import type { Case } from "../model/case.ts";
 import type { Result } from "../model/result.ts";
-import type { Suite } from "../model/suite.ts";
+import type { Discovery, Suite } from "../model/suite.ts";
 import { inOrder } from "./in-order.ts";
 
 // What differs between the kinds of suite. The uses of a run ask here, and never for the kind itself.
@@ -33,12 +33,13 @@ export interface CaseVisitor {
   take(result: Result | undefined, testCase: Case): void;
   /** Answers the calls that belong to no case. */
   adapter: Pick<Adapter, "call">;
+  log?: Discovery["log"];
   signal?: AbortSignal;
 }
 
 /** Goes through a suite of any kind, and tells what went wrong outside its cases. */
 export async function visitCases({ kind, cases }: Suite, visitor: CaseVisitor): Promise<Problem[]> {
-  const { judge, take, adapter, signal } = visitor;
+  const { judge, take, adapter, log, signal } = visitor;
   await inOrder(cases, judge, take);
   if (kind.tag !== "discovered") return [];
   const listed = new Set(cases.map(({ id }) => id));
@@ -55,6 +56,7 @@ export async function visitCases({ kind, cases }: Suite, visitor: CaseVisitor): 
       return result;
     },
     call: (...call) => adapter.call(...call),
+    log,
     signal,
   });
   return [...problems, ...repeats];

@@ -4,6 +4,7 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { systemCause, UsageError } from "../base/errors.ts";
 import { onExit } from "../process/exit.ts";
+import { noteTemporaryPath } from "../process/temporary-paths.ts";
 
 /** Git reads the user's ignore and attributes files even when it reads no configuration, unless it is told of others. */
 const GIT_CONFIG = `[user]
@@ -34,7 +35,8 @@ export class Workspace {
   /** The whole environment of the host and of git. */
   readonly env: NodeJS.ProcessEnv;
   readonly #removal = new AbortController();
-  readonly #folders: string[] = [];
+  /** Each with the function that takes it off the paths to remove at a forced end. */
+  readonly #folders = new Map<string, () => void>();
   readonly #cancelOnExit = onExit(() => this.remove());
 
   /** Throws `UsageError`. */
@@ -74,7 +76,8 @@ export class Workspace {
   remove(): void {
     this.#removal.abort(new Error("the run was interrupted"));
     this.#cancelOnExit();
-    for (const folder of this.#folders) {
+    for (const [folder, forget] of this.#folders) {
+      forget();
       try {
         removeFolder(folder);
       } catch (error) {
@@ -85,7 +88,7 @@ export class Workspace {
 
   #newFolder(role: string): string {
     const folder = realpathSync(mkdtempSync(join(tmpdir(), `concordat-${role}-`)));
-    this.#folders.push(folder);
+    this.#folders.set(folder, noteTemporaryPath(folder));
     return folder;
   }
 }

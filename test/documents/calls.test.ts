@@ -93,8 +93,8 @@ test("text that was bound before any answer is still the author's code", async (
 
 test("the wait for an answer does not count against the timeouts around it", async () => {
   const cwd = folder({
-    "spec.md": testOf("t", fence("js timeout=3s eval", `await render('<Call operation="slow" />')`)),
-    "slow.mjs": "export const execute = () => new Promise((resolve) => setTimeout(resolve, 3100, { ok: true }))",
+    "spec.md": '<Test name="t" timeout="400ms"><Call operation="slow" /></Test>',
+    "slow.mjs": "export const execute = () => new Promise((resolve) => setTimeout(resolve, 450, { ok: true }))",
   });
   expect((await runReport(["spec.md", "--impl", "./slow.mjs"], { cwd })).statuses).toEqual({ t: "pass" });
 });

@@ -64,7 +64,11 @@ test("a call outside a test works, and one without an answer ends the run", asyn
   const { code, statuses, run } = await runReport(RUN, {
     cwd: project(`${ECHOES}\n${testOf("a")}<Call operation="decline" />${testOf("b")}`),
   });
-  expect([code, statuses, run.problems[0].message]).toEqual([1, { a: "pass" }, expect.stringContaining("not built")]);
+  expect([code, statuses, run.problems[0].message]).toEqual([
+    1,
+    { a: "pass", b: "error" },
+    expect.stringContaining("not built"),
+  ]);
 });
 
 test("the digest covers a test's text, but not its line ends or the prose around it", async () => {

@@ -3,11 +3,10 @@ import { join } from "node:path";
 import { InMemoryStream } from "concordat/documents";
 import { describe, expect, test } from "vitest";
 import { CLI, concordat, folder, isAlive, read, start, until, write } from "../support/cli.ts";
-import { command, eventsIn, fence, js, outcomes, runIn, sh, testOf, verdictsOf } from "./support.ts";
+import { command, eventsIn, FAILS, fence, js, outcomes, runIn, sh, testOf, verdictsOf } from "./support.ts";
 
 const JOURNAL = ["--journal", "run.jsonl"];
 const RESUME = [...JOURNAL, "--resume"];
-const FAILS = "<Assert expr={false} />";
 const summary = ({ ok, output, results, error }) => ({ ok, output, results, error: error && `${error}` });
 
 test("the guide passes live and on a full replay, with the same results and nothing appended", async () => {
@@ -112,7 +111,7 @@ describe("a partial replay", () => {
 
   test("does not wait for a stored timeout again", async () => {
     const text = testOf("a", js("globalThis.waits = (globalThis.waits ?? 0) + 1; await suspend()"));
-    const { events, resume } = await record(text, { timeoutMs: 1000 });
+    const { events, resume } = await record(text, { timeoutMs: 300 });
     const { waits } = globalThis;
     expect([outcomes(await resume(events.slice(0, -1))), globalThis.waits]).toEqual([["timeout"], waits]);
   });

@@ -157,7 +157,7 @@ describe("blocks", () => {
   });
 
   test.each([
-    [sh("echo out; echo why >&2; exit 3"), "exited with code 3: why"],
+    [sh("echo out; echo why >&2; exit 3"), "exited with code 3\nstandard output:\nout\nstandard error:\nwhy"],
     [fence("sh silent exec", "exit 1"), "exited with code 1"],
     [fence("sh exit=2 exec", "true"), "the block says exit=2"],
     [fence("no-such-language exec", ""), "no-such-language could not be started"],

@@ -1,7 +1,6 @@
 import { expect, test } from "vitest";
-import { fence, js, outcomes, render, runTests, sh, testOf } from "./support.ts";
+import { FAILS, fence, js, outcomes, render, runTests, sh, testOf } from "./support.ts";
 
-const FAILS = "<Assert expr={false} />";
 const PASSING = testOf("first");
 const FAILING = testOf("later", FAILS);
 const FILES = {
@@ -58,6 +57,9 @@ test.each([
   [testOf("t", "<assertEquals actual={1} expected={2} />"), "did you mean <AssertEquals>"],
   [testOf("t", '<assert-equals actual="a" expected="b" />'), "did you mean <AssertEquals>"],
   [testOf("t", "< Assert expr={false} />"), "< Assert> is no tag"],
+  [testOf("t", "Assert expr={false} />"), "Assert is no tag without its <"],
+  [testOf("t", "<Assertexpr={false} />"), "did you mean <Assert>"],
+  [testOf("t", fence("shexec", "false")), "this fence does not run"],
   [testOf("t", "<assertTrue expr={false} />"), "did you mean <Assert>"],
   [testOf("t", "<Assert(false) />"), "malformed <Assert>"],
   [testOf("t", "<assert {false} />"), "did you mean <Assert>"],

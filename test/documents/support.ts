@@ -5,7 +5,11 @@ import { concordat, folder, read } from "../support/cli.ts";
 export const fence = (info: string, code: string) => `\`\`\`${info}\n${code}\n\`\`\`\n`;
 export const js = (code: string) => fence("js eval", code);
 export const sh = (code: string) => fence("sh exec", code);
-export const testOf = (name: string, ...body: string[]) => `<Test name="${name}">\n${body.join("\n")}\n</Test>\n`;
+export const HOLDS = "<Assert expr />";
+export const FAILS = "<Assert expr={false} />";
+/** Without a body, it passes. */
+export const testOf = (name: string, ...body: string[]) =>
+  `<Test name="${name}">\n${body.join("\n") || HOLDS}\n</Test>\n`;
 
 /** Runs `doc.md` of an existing folder through the library. `testing` turns the tests on. */
 export function runIn(cwd: string, { testing = false, timeoutMs = undefined, ...options } = {}) {
@@ -41,3 +45,11 @@ export const eventsIn = (...path: string[]) =>
 /** The id of each result in a JSON report, with its status or the kind of its error. */
 export const verdictsOf = (json: string) =>
   JSON.parse(json).runs[0].results.map(({ id, status, reason }) => [id, reason?.kind ?? status]);
+
+/** Runs `test` on `doc.md` with a JSON report. */
+export async function reported(text: string, args: string[] = [], files = {}) {
+  const ran = await command("test", text, [...args, "--reporter", "json"], files);
+  const [run] = JSON.parse(ran.stdout).runs;
+  const byId = Object.fromEntries(run.results.map((result) => [result.id, result]));
+  return { ...ran, run, byId, verdicts: Object.fromEntries(verdictsOf(ran.stdout)) };
+}

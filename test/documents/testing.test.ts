@@ -2,9 +2,7 @@ import { join } from "node:path";
 import { collect, Execution, execute, Scope, scoped, Test, TestFailureError, useTesting } from "concordat/documents";
 import { describe, expect, test } from "vitest";
 import { folder } from "../support/cli.ts";
-import { fence, js, outcomes, render, runTests, sh, testOf } from "./support.ts";
-
-const FAILS = "<Assert expr={false} />";
+import { FAILS, fence, js, outcomes, render, runTests, sh, testOf } from "./support.ts";
 
 describe("testing mode", () => {
   test("outside it, a test is skipped whole", async () => {
@@ -65,7 +63,7 @@ describe("a test", () => {
   });
 
   test.each([js("await sleep(60_000)"), sh("sleep 60"), js("while (true) await 0")])("times out: %j", async (body) => {
-    expect(outcomes(await runTests(testOf("a", body), {}, { timeoutMs: 300 }))).toEqual(["timeout"]);
+    expect(outcomes(await runTests(testOf("a", body), {}, { timeoutMs: 30 }))).toEqual(["timeout"]);
   });
 
   test("is torn down before the next one starts", async () => {
@@ -91,8 +89,8 @@ describe("a test", () => {
   });
 
   test("in a component leaks nothing to the caller of its content", async () => {
-    const files = { "Case.md": "<Test><Content /></Test>" };
-    expect((await runTests('<Case><Capture as="v">x</Capture></Case>{v}', files)).output).toBe("{v}");
+    const files = { "Case.md": `<Test><Content />\n${sh("true")}</Test>` };
+    expect((await runTests('<Case><Capture as="v">x</Capture></Case>{v}', files)).output).toBe("\n{v}");
   });
 
   test("has a mock to itself", async () => {

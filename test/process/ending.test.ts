@@ -16,43 +16,28 @@ function suiteWith({ loading = "", judging = "" }) {
     export default { cases: [{ id: "a", operation: "a", assertion: "judge" }], assertions: { judge() { ${judging}; return false; } } };`;
 }
 
-describe.concurrent("one interrupt ends a command with 130", () => {
-  const never = "new Int32Array(new SharedArrayBuffer(4)), 0, 0";
+describe.concurrent("an interrupt ends a command, and leaves no draft or process,", () => {
+  const inSystemCall = 'execFileSync("mkfifo", ["fifo"]); ready(); fs.readFileSync("fifo")';
   test.for([
-    ["a runaway regex", RUN, { judging: 'ready(); /^(a+)+$/.test("a".repeat(60) + "!")' }],
-    ["a wait that blocks the thread", ["list", "suite/suite.mjs"], { loading: `ready(); Atomics.wait(${never})` }],
-    ["a suite that never loads", RUN, { loading: "ready(); await new Promise(() => setInterval(() => {}, 1000))" }],
-  ])("during %s, and leaves no draft or process", async ([, args, code], { expect, onTestFinished }) => {
+    ["by itself, during a runaway regex", { judging: 'ready(); /^(a+)+$/.test("a".repeat(60) + "!")' }, "SIGINT"],
+    ["when repeated, during a system call that never returns", { judging: inSystemCall }, "SIGINT"],
+    [
+      "by itself, while a suite never loads",
+      { loading: "ready(); await new Promise(() => setInterval(() => {}, 1000))" },
+      130,
+    ],
+  ])("%s", async ([when, code, ending], { expect, onTestFinished }) => {
     const cwd = folder({ "suite/suite.mjs": suiteWith(code), "a.mjs": ADAPTER }, onTestFinished);
-    const outputs = args === RUN ? ["--reporter", "json=suite/r.json"] : [];
-    const { child, done } = start([process.execPath, CLI, ...args, ...outputs], { cwd });
+    const { child, done } = start([process.execPath, CLI, ...RUN, "--reporter", "json=suite/r.json"], { cwd });
     onTestFinished(() => void child.kill("SIGKILL"));
     await until(() => existsSync(join(cwd, "ready")));
     child.kill("SIGTERM");
-    const ran = await done;
-    expect(ran.code).toBe(130);
+    const repeating = when.startsWith("when repeated") && setInterval(() => child.kill("SIGHUP"), 100);
+    const ran = await done.finally(() => clearInterval(repeating));
+    expect(child.signalCode ?? ran.code).toBe(ending);
     expect(ran.stderr).not.toMatch(/debugger|Warning/);
     expect(readdirSync(join(cwd, "suite"))).toEqual(["suite.mjs"]);
     if (existsSync(join(cwd, "pid"))) await until(() => !isAlive(Number(read(cwd, "pid"))), "the adapter to end");
-  });
-
-  test("during a document's first code, if that never returns", async ({ expect, onTestFinished }) => {
-    const code = "(() => { process.kill(process.pid, 'SIGTERM'); for (;;); })();";
-    const cwd = folder({ "doc.md": `\`\`\`js eval\n${code}\n\`\`\`\n` }, onTestFinished);
-    const { child, done } = start([process.execPath, CLI, "render", "doc.md"], { cwd });
-    onTestFinished(() => void child.kill("SIGKILL"));
-    expect((await done).code).toBe(130);
-  });
-
-  test("or by SIGINT itself, during a system call that never returns", async ({ expect, onTestFinished }) => {
-    const loading = 'execFileSync("mkfifo", ["fifo"]); ready(); fs.readFileSync("fifo")';
-    const cwd = folder({ "suite.mjs": suiteWith({ loading }) }, onTestFinished);
-    const { child, done } = start([process.execPath, CLI, "list", "suite.mjs"], { cwd });
-    onTestFinished(() => void child.kill("SIGKILL"));
-    await until(() => existsSync(join(cwd, "ready")));
-    child.kill("SIGHUP");
-    await done;
-    expect(child.signalCode).toBe("SIGINT");
   });
 });
 

@@ -4,11 +4,13 @@ import ts from "typescript";
 import { expect, test } from "vitest";
 import { folder, ROOT, start } from "../support/cli.ts";
 
-/** Neither file imports another, so a program of the test's can load them without the build. */
+/** These files import only each other, so a program of the test's can load them without the build. */
 const compiled = Object.fromEntries(
-  ["exit", "uncaught"].map((name) => [
+  ["exit", "uncaught", "temporary-paths"].map((name) => [
     `${name}.mjs`,
-    ts.transpile(readFileSync(join(ROOT, `src/process/${name}.ts`), "utf8"), { target: ts.ScriptTarget.ES2022 }),
+    ts
+      .transpile(readFileSync(join(ROOT, `src/process/${name}.ts`), "utf8"), { target: ts.ScriptTarget.ES2022 })
+      .replace('.ts"', '.mjs"'),
   ]),
 );
 

@@ -1,18 +1,18 @@
 import { basename } from "node:path";
 import { listOf } from "../../base/collections.ts";
 import { UsageError } from "../../base/errors.ts";
-import { useTesting } from "../../documents/testing/install.ts";
 import { type Adapter, failure } from "../../model/adapter.ts";
 import { ADAPTER_KEYS } from "../../model/options.ts";
 import type { Suite } from "../../model/suite.ts";
 import { REPORTER_NAMES, reporterDestinations, withDefaultReporter } from "../../run/reporters.ts";
 import { implementationsOf, type SessionOptions } from "../../run/session.ts";
 import { defineCommand, type Flags, type Invocation } from "../command.ts";
-import { checkDocumentFlags, DOCUMENT_KEYS, journalFor, printDocuments } from "../document-run.ts";
+import { documentsFor, TEST_KEYS } from "../document-flags.ts";
+import { printDocuments } from "../document-run.ts";
 import { firstFlagOf } from "../flags.ts";
 import { resolveOptions } from "../options.ts";
 
-const KEYS = [...DOCUMENT_KEYS, "reporter", "impl", ...ADAPTER_KEYS] as const;
+const KEYS = [...TEST_KEYS, "reporter", "impl", ...ADAPTER_KEYS] as const;
 type Key = (typeof KEYS)[number];
 
 /** A run needs an implementation. This one claims everything, so that no test is skipped, and is never called. */
@@ -25,12 +25,17 @@ const NO_IMPLEMENTATION: Adapter & { name: string } = {
 
 function testCommand(
   paths: readonly string[],
-  { componentDir = [], timeout }: Flags<Key>,
+  { componentDir = [], timeout, testTimeout }: Flags<Key>,
   options: SessionOptions,
 ): string[] {
   const files = paths.map((path) => (path.startsWith("-") ? `./${path}` : path));
   const targets = implementationsOf(options).flatMap(({ text }) => text ?? []);
-  const flags = Object.entries({ "--component-dir": componentDir, "--impl": targets, "--timeout": listOf(timeout) });
+  const flags = Object.entries({
+    "--component-dir": componentDir,
+    "--impl": targets,
+    "--timeout": listOf(timeout),
+    "--test-timeout": listOf(testTimeout),
+  });
   return ["test", ...files, ...flags.flatMap(([flag, values]) => values.flatMap((value) => [flag, value]))];
 }
 
@@ -47,13 +52,11 @@ async function reportDocuments(invocation: Invocation<Key>): Promise<number> {
     );
   const options = impl ? (await resolveOptions(paths[0], invocation)).options : { impl: NO_IMPLEMENTATION };
   const reporter = withDefaultReporter(flags.reporter ?? []);
-  checkDocumentFlags(paths, flags, reporterDestinations(reporter));
-  const documents = {
-    paths,
-    componentDirs: flags.componentDir,
-    stream: journalFor(flags, io),
-    hasImplementation: impl !== undefined,
-  };
+  const { request, ...found } = await documentsFor(paths, flags, {
+    isTesting: true,
+    outputs: reporterDestinations(reporter),
+  });
+  const documents = { ...request, ...found, hasImplementation: impl !== undefined };
   const [{ streamRun }, { discoverTests }] = await Promise.all([
     import("../../run/stream-run.ts"),
     import("../../formats/document/discover.ts"),
@@ -66,23 +69,25 @@ async function reportDocuments(invocation: Invocation<Key>): Promise<number> {
     cases: [],
     kind: { tag: "discovered", discover: (discovery) => discoverTests(documents, discovery) },
   };
-  return streamRun(suite, { ...options, reporter, signal: io.interruptSignal(), io });
+  return streamRun(suite, { ...options, filter: flags.filter, reporter, signal: io.interruptSignal(), io });
 }
 
 export default defineCommand({
   description: "Run Markdown documents with their tests",
-  operands: { "<docs...>": "Markdown files" },
+  operands: { "<docs...>": "Markdown files, or folders of them" },
   options: KEYS,
   choices: { reporter: REPORTER_NAMES },
   examples: [
     "concordat test README.md",
-    "concordat test docs/*.md --reporter tap",
+    "concordat test docs --reporter tap",
     "concordat test spec.md --impl ./adapter.mjs",
   ],
-  run(invocation) {
+  async run(invocation) {
     const { operands, flags, io } = invocation;
     const idle = flags.impl ? undefined : firstFlagOf(flags, ADAPTER_KEYS);
     if (idle) throw new UsageError(`${idle} is for an implementation. Name one with --impl.`);
-    return flags.reporter || flags.impl ? reportDocuments(invocation) : printDocuments(operands, flags, io, useTesting);
+    return flags.reporter || flags.impl
+      ? reportDocuments(invocation)
+      : printDocuments(await documentsFor(operands, flags, { isTesting: true }), flags, io);
   },
 });

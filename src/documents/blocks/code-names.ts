@@ -2,6 +2,7 @@ import { Console } from "node:console";
 import { DocumentError } from "../errors.ts";
 import { Execution } from "../execution.ts";
 import type { Frame } from "../frame.ts";
+import { timerNames } from "../leftovers.ts";
 import { contentNames } from "./content-names.ts";
 import { effectionNames } from "./effection-names.ts";
 import type { Operations } from "./operations.ts";
@@ -43,6 +44,7 @@ export function codeNames(frame: Frame, operations: Operations): CodeNames {
     ...effectionNames(operations),
     ...contentNames(frame, operations),
     ...Execution.get(scope, "evalNames")(scope),
+    ...timerNames(),
     console: logs,
     process: processWithoutExit(frame),
   };

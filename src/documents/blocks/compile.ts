@@ -10,6 +10,8 @@ export interface Host {
   /** Asked at each round of a top-level loop: whether it is time to `pause`, so that timers and Ctrl-C are heard. */
   isBusy(): boolean;
   pause(): Promise<void>;
+  /** Gets the value of a call that stands alone, where a `yield*` could have been left out. */
+  discard(value: unknown): void;
 }
 
 export const HOST = "__host";
@@ -94,7 +96,8 @@ export function compile(code: string, fence: Position): Compiled {
   const wrapped = `${WRAPPER}${code}\n}`;
   const block = parseBlock(wrapped, fence);
   const waits = new Set<"await" | "yield">();
-  const edits: Edit[] = [];
+  const imported: Edit[] = [];
+  const loneCalls: AnyNode[] = [];
   const loopBodies: AnyNode[] = [];
   const atTopLevel =
     <T>(visit: (node: T) => unknown) =>
@@ -108,16 +111,25 @@ export function compile(code: string, fence: Position): Compiled {
   ancestor(block, {
     AwaitExpression: atTopLevel(() => waits.add("await")),
     YieldExpression: atTopLevel(() => waits.add("yield")),
-    ImportExpression: ({ start }) => void edits.push({ start, end: start, text: `${HOST}.` }),
+    ImportExpression: ({ start }) => void imported.push({ start, end: start, text: `${HOST}.` }),
+    ExpressionStatement({ expression }, _, ancestors) {
+      // Other functions stay as they are written, since their text may be sent elsewhere to run.
+      const within = ancestors.findLast((outer) => /Function/.test(outer.type)) as FunctionDeclaration;
+      if (within.generator && /^(?:Call|Await|Yield)Expression$/.test(expression.type)) loneCalls.push(expression);
+    },
     ...Object.fromEntries(LOOPS.map((type) => [type, visitLoop])),
   });
   if (waits.size > 1)
     throw new DocumentError("an eval block cannot mix top-level await and yield. Use one of them throughout.", fence);
   const wait = waits.has("yield") ? "yield" : "await";
+  // Edits at one place keep their order, so an inner one ends before an outer one, and begins after it.
+  const edits: Edit[] = loneCalls.map(({ end }) => ({ start: end, end, text: ")" }));
   for (const { start, end } of loopBodies) {
     edits.push({ start, end: start, text: `{ if (${HOST}.isBusy()) ${wait} ${HOST}.pause(); ` });
     edits.push({ start: end, end, text: "}" });
   }
+  for (const { start } of loneCalls) edits.push({ start, end: start, text: `${HOST}.discard(` });
+  edits.push(...imported);
   const statements = block.body.body as AnyNode[];
   const imports = statements.filter((statement) => statement.type === "ImportDeclaration");
   for (const { start, end } of imports) edits.push({ start, end, text: ";" });

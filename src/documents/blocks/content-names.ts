@@ -14,8 +14,8 @@ export function contentNames(frame: Frame, operations: Operations): object {
     return capture(await scan(markdown), { ...callerFrame(frame), ancestors: frame.ancestors });
   };
   return {
-    render: (markdown: unknown) => operations.of(renderText(markdown)),
-    renderChildren: () => operations.of(capture(frame.caller?.children ?? [], callerFrame(frame))),
-    useContent: (slot?: string) => operations.of(capture(slotContent(frame, slot), placedFrame(frame))),
+    render: (markdown: unknown) => operations.of("render", renderText(markdown)),
+    renderChildren: () => operations.of("renderChildren", capture(frame.caller?.children ?? [], callerFrame(frame))),
+    useContent: (slot?: string) => operations.of("useContent", capture(slotContent(frame, slot), placedFrame(frame))),
   };
 }

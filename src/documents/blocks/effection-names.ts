@@ -75,12 +75,15 @@ function createEach(): object {
 
 export function effectionNames(operations: Operations): object {
   // The others are halted as soon as the outcome is known.
-  const together = (settle: (running: Promise<unknown>[]) => Promise<unknown>) => (all: Waitable[]) =>
-    toOperation(scoped((scope) => settle(all.map((one) => begin(waitFor(one), scope))), operations.scope));
+  const together = (name: string, settle: (running: Promise<unknown>[]) => Promise<unknown>) => (all: Waitable[]) =>
+    operations.watched(
+      name,
+      scoped((scope) => settle(all.map((one) => begin(waitFor(one), scope))), operations.scope),
+    );
   return {
-    all: together((running) => Promise.all(running)),
-    race: together((running) => Promise.race(running)),
-    until: (promise: Promise<unknown>) => operations.of(Promise.resolve(promise)),
+    all: together("all", (running) => Promise.all(running)),
+    race: together("race", (running) => Promise.race(running)),
+    until: (promise: Promise<unknown>) => operations.of("until", Promise.resolve(promise)),
     createSignal,
     createChannel,
     each: createEach(),

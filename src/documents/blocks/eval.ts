@@ -1,3 +1,4 @@
+import { types } from "node:util";
 import { yieldIfDue } from "../../base/deadline.ts";
 import type { JsonObject } from "../../base/json.ts";
 import type { Exports } from "../../files/import-module.ts";
@@ -5,9 +6,9 @@ import { evaluate } from "../bindings.ts";
 import { DocumentError, Halted, toDocumentError } from "../errors.ts";
 import { type Block, bind, type Frame } from "../frame.ts";
 import { explainThrown } from "../invocation.ts";
+import { runCode } from "../owners.ts";
 import { isPlainData } from "../plain-data.ts";
 import type { Scope } from "../scope.ts";
-import { watchBusyCode } from "../watchdog.ts";
 import { codeNames } from "./code-names.ts";
 import { type Compiled, compile, HOST, type Host, withoutTypes } from "./compile.ts";
 import { RENDERING_NAME } from "./content-names.ts";
@@ -44,6 +45,11 @@ function loopPacing(scope: Scope): Pick<Host, "isBusy" | "pause"> {
   };
 }
 
+function refuseGenerator(value: unknown): void {
+  if (types.isGeneratorObject(value))
+    throw new Error("a generator was called and never run. Put yield* before the call.");
+}
+
 async function compileBlock({ code, language, position }: Block): Promise<Compiled> {
   try {
     return compile(code, position);
@@ -70,24 +76,32 @@ async function evaluateBlock(block: Block, frame: Frame, owner: Scope): Promise<
   const { run } = frame;
   const { source, imports } = await compileBlock(block);
   // A function that this block declares may be called after its scope has ended, and then works for the caller's.
-  const operations = new Operations(() => (owner.isHalted ? (run.evaluating ?? owner) : owner));
+  const operations = new Operations(() => (owner.isHalted ? (run.evaluating ?? owner) : owner), block.position);
   let shown: string | undefined;
   const names = codeNames({ ...frame, scope: block.scope }, operations);
   const predefined = { ...names.predefined, output: (text: unknown) => void (shown = String(text)) };
   const load = (specifier: string): Promise<Exports> => importFrom(specifier, block.position.file ?? "text", names);
   let readers: Record<string, () => unknown> = {};
-  const host: Host = { ...loopPacing(block.scope), import: load, declare: (given) => void (readers = given) };
-  watchBusyCode();
+  const host: Host = {
+    ...loopPacing(block.scope),
+    import: load,
+    declare: (given) => void (readers = given),
+    discard: refuseGenerator,
+  };
   const imported = await importAll(imports, load);
   block.scope.throwIfHalted();
   const variables = { ...frame.bindings.visibleTo(source, predefined), ...imported, [HOST]: host };
   const work = evaluate(source, Object.freeze(Object.setPrototypeOf(variables, null))) as Work;
   const outer = run.evaluating;
   run.evaluating = owner;
-  const returned = await block.scope
-    .race(withNames(names, () => begin(work, block.scope)))
-    .finally(() => (run.evaluating = outer));
-  return { declared: readDeclared(readers), output: shown ?? String(returned ?? "") };
+  try {
+    const returned = await block.scope.race(
+      withNames(names, () => runCode(block.scope, () => begin(work, block.scope))),
+    );
+    return { declared: readDeclared(readers), output: shown ?? String(returned ?? "") };
+  } finally {
+    run.evaluating = outer;
+  }
 }
 
 function toStored({ declared, output }: Evaluated): StoredEval {

@@ -56,12 +56,12 @@ export function fillCommand(written: string, family: Family, { bindings, run }: 
   if (written.includes(HOLE)) throw new Error("a command cannot hold the character NUL");
   const fillings: Filling[] = [];
   const code = interpolate(written, (path, offset) => {
+    // `${name}` belongs to the command's own language.
+    if (written[offset - 1] === "$") return undefined;
     const bound = boundAt(bindings, path);
     if (!bound) return undefined;
     const { value } = bound;
     if (!run.hasAnswers || run.ownTexts.get(path)?.has(value as string)) return String(value);
-    // `${name}` belongs to the command's own language.
-    if (written[offset - 1] === "$") return undefined;
     const isObject = isRecord(value) && Object.getPrototypeOf(value) === Object.prototype;
     fillings.push({ path, text: isObject || Array.isArray(value) ? stringify(value) : String(value) });
     return HOLE;

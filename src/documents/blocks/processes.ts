@@ -1,11 +1,10 @@
 import { formatBytes } from "../../base/limits.ts";
 import { decodeUtf8 } from "../../base/utf8.ts";
-import { Child, describeExit } from "../../process/child.ts";
-import { IS_WINDOWS } from "../../process/command.ts";
+import { describeExit } from "../../process/child.ts";
 import { runToEnd } from "../../process/run-to-end.ts";
-import { DocumentError, type Position } from "../errors.ts";
 import { documentLimits } from "../limits.ts";
 import type { Scope } from "../scope.ts";
+import { withPrinted } from "./printed.ts";
 
 export interface Command {
   language: string;
@@ -31,9 +30,7 @@ export interface CommandResult {
   isBinary?: boolean;
 }
 
-const DAEMON_GRACE_MS = 500;
-
-function wordsFor(language: string, code: string): string[] {
+export function wordsFor(language: string, code: string): string[] {
   if (language === "bash" || language === "sh") return ["bash", "-c", code];
   if (language === "python" || language === "py") return ["python", "-c", code];
   return ["js", "javascript", "node"].includes(language) ? [process.execPath, "-e", code] : [language, "-c", code];
@@ -41,10 +38,6 @@ function wordsFor(language: string, code: string): string[] {
 
 export function launchOf({ language, code, launch }: Command): Launch {
   return launch ?? { command: wordsFor(language, code) };
-}
-
-function withStderr(message: string, stderr: string): string {
-  return stderr.trim() ? `${message}: ${stderr.trim()}` : message;
 }
 
 export async function runCommand(request: Command): Promise<CommandResult> {
@@ -57,7 +50,8 @@ export async function runCommand(request: Command): Promise<CommandResult> {
   const { end, stdout, stderr } = await scope.race(running);
   forget();
   if (end.kind === "unstarted") throw new Error(`${command[0]} could not be started: ${end.cause}`);
-  if (end.kind === "signal") throw new Error(withStderr(describeExit(end).message, String(stderr)));
+  if (end.kind === "signal")
+    throw new Error(withPrinted(describeExit(end).message, { stdout: String(stdout), stderr: String(stderr) }));
   if (end.kind !== "code") throw new Error(`the command printed more than the limit of ${formatBytes(maxBytes)}`);
   const text = decodeUtf8(stdout);
   return {
@@ -66,19 +60,4 @@ export async function runCommand(request: Command): Promise<CommandResult> {
     stderr: String(stderr),
     ...(text === undefined && { isBinary: true }),
   };
-}
-
-/** The daemon lives as long as its scope, and fails that scope by ending sooner. */
-export function startDaemon({ language, code, scope }: Command, position: Position): void {
-  scope.throwIfHalted();
-  const shell = IS_WINDOWS ? [process.env.ComSpec ?? "cmd.exe", "/d", "/s", "/c"] : ["/bin/sh", "-c"];
-  const child = new Child(language === "bash" ? wordsFor(language, code) : [...shell, code], {
-    stdio: ["ignore", "ignore", "pipe"],
-  });
-  scope.defer(() => child.stop(DAEMON_GRACE_MS));
-  void child.ended.then((exit) =>
-    scope.halt(
-      new DocumentError(withStderr(`the daemon ended early: ${describeExit(exit).message}`, child.tail), position),
-    ),
-  );
 }

@@ -1,24 +1,20 @@
 import { getOwn } from "../../base/json.ts";
 import { unknownName } from "../../base/suggest.ts";
-import { formatDuration, parseDuration } from "../../base/units.ts";
+import { formatDuration } from "../../base/units.ts";
+import { offTheClock, withDeadline } from "../deadlines.ts";
 import { DocumentError, fatal, toDocumentError } from "../errors.ts";
 import type { Block, BlockModifier, Frame } from "../frame.ts";
-import { documentLimits } from "../limits.ts";
+import { documentLimits, parseTimeout } from "../limits.ts";
 import { Runtime } from "../runtime.ts";
-import { scoped } from "../scope.ts";
+import { type Scope, scoped } from "../scope.ts";
 import type { BlockNode, Modifier } from "../syntax/nodes.ts";
-import { withDeadline } from "../watchdog.ts";
 import { familyOf, fillCommand } from "./fill-command.ts";
+import { withPrinted } from "./printed.ts";
 
 const NAME_LENGTH = 40;
 /** These say how the block itself runs, so their place in the info string does not matter. */
 const SETTINGS = ["exec", "eval", "daemon", "persist", "exit"];
 const SWITCHES = ["daemon", "persist", "silent"];
-
-function timeoutMs(value: string | undefined): number {
-  if (value === undefined) return documentLimits.commandMs;
-  return parseDuration(/^[\d.]+$/.test(value) ? `${value}ms` : value);
-}
 
 const WRAPPERS: Readonly<Record<string, BlockModifier>> = {
   async silent(_, next) {
@@ -26,7 +22,7 @@ const WRAPPERS: Readonly<Record<string, BlockModifier>> = {
     return "";
   },
   timeout(block, next, value) {
-    const ms = timeoutMs(value);
+    const ms = value === undefined ? documentLimits.commandMs : parseTimeout(value);
     const overrun = (): DocumentError =>
       new DocumentError(
         `the block timed out after ${formatDuration(ms)}. Allow it more with timeout=.`,
@@ -78,19 +74,20 @@ async function runExec({ language, code, position, scope }: Block, node: BlockNo
     );
   if (exitCode === expected) return stdout;
   const outcome = `the command exited with code ${exitCode}${expected === 0 ? "" : `, and the block says exit=${expected}`}`;
-  throw new DocumentError(stderr.trim() ? `${outcome}: ${stderr.trim()}` : outcome, position);
+  throw new DocumentError(withPrinted(outcome, { stdout, stderr }), position);
 }
 
 async function runItself(block: Block, node: BlockNode, frame: Frame): Promise<string> {
   if (find(node, "eval")) return (await import("./eval.ts")).runEval(block, frame, find(node, "persist") !== undefined);
   if (!find(node, "daemon")) return runExec(block, node, frame);
-  (await import("./processes.ts")).startDaemon({ ...block, scope: frame.scope }, block.position);
+  await (await import("./daemons.ts")).startDaemon(block, frame);
   return "";
 }
 
 /** Runs a fence inside its modifiers, the leftmost outermost, and gives what it renders. */
 export async function runBlock(node: BlockNode, frame: Frame): Promise<string> {
   checkSettings(node);
+  frame.run.actions++;
   const wrappers = { ...WRAPPERS, ...frame.run.modifiers };
   const modifiers = node.modifiers.filter(({ name }) => !SETTINGS.includes(name));
   const isCommand = find(node, "exec") !== undefined;
@@ -104,8 +101,10 @@ export async function runBlock(node: BlockNode, frame: Frame): Promise<string> {
   const { language, position } = node;
   // A daemon runs in a shell, whatever its language.
   const code = isCommand ? fillCommand(node.code, familyOf(find(node, "daemon") ? "sh" : language), frame) : node.code;
+  const start = (scope: Scope): Promise<string> => {
+    const work = (): Promise<string> => run({ language, code, position, scope });
+    return find(node, "timeout") ? offTheClock(scope, work) : work();
+  };
   // The block may write a component.
-  return scoped((scope) => run({ language, code, position, scope }), frame.scope).finally(() =>
-    frame.run.components.clear(),
-  );
+  return scoped(start, frame.scope).finally(() => frame.run.components.clear());
 }

@@ -91,6 +91,7 @@ export function runtimeImports(operations: Operations): object {
     (name: string) =>
     (...args: Arguments) =>
       operations.of(
+        name,
         Promise.resolve().then(() => machine.get(operations.scope, name)({ args, scope: operations.scope })),
       );
   const API = mapValues(GROUPS, (names) => ({
@@ -105,6 +106,6 @@ export function runtimeImports(operations: Operations): object {
   return {
     API,
     ...Object.fromEntries([...GROUPS.Fs, ...GROUPS.Env, ...GROUPS.Fetch].map((name) => [name, operation(name)])),
-    exec: (options: Launch) => operations.of(exec(options, operations.scope)),
+    exec: (options: Launch) => operations.of("exec", exec(options, operations.scope)),
   };
 }

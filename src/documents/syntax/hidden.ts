@@ -2,6 +2,8 @@ import { nearest } from "../../base/suggest.ts";
 import type { Hidden } from "./nodes.ts";
 
 const RUNNERS = ["exec", "eval"];
+const BRACKETED_RUNNER = /[{[(](?:[^{[(]*[\s,])?\.?(?:exec|eval)[\s,}\])]/;
+const GLUED_RUNNER = /^(?:sh|bash|js|ts|py|python|node)?(?:exec|eval)$/;
 const TAG = /(?<![\w\\`])<([A-Z][A-Za-z0-9._]*)(?=[\s/>])/g;
 const TAG_ON_NEW_LINE = /\n[ \t]*<([A-Z][A-Za-z0-9._]*)(?=[\s/>])/g;
 const FENCE_OPENING = /^[ \t]*(`{3,}|~{3,})[ \t]*([^\s`~][^`\n]*)$/gm;
@@ -42,9 +44,15 @@ export function hiddenBySpan(span: string): Hidden | undefined {
   return span.includes("\n") && !span.startsWith("```") ? hiddenIn(span, "backtick", TAG_ON_NEW_LINE) : undefined;
 }
 
-/** For a fence that does not run: its runner is misspelt, or stands in the place of its language. */
+function isNearlyRunner(word: string): boolean {
+  const [, letters] = /^[^\w=]*([a-z]+)(?:=["']?true)?[^\w=]*$/i.exec(word) ?? [];
+  return letters !== undefined && (RUNNERS.includes(letters) || nearest(letters, RUNNERS) !== undefined);
+}
+
+/** For a fence that does not run: its runner is in brackets, is misspelled, or stands in or against its language. */
 export function hiddenByInfo(info: string): Hidden | undefined {
-  const [language = "", ...words] = info.trim().split(/\s+/);
-  const isSlip = RUNNERS.includes(language) || words.some((word) => /^[a-z]+,?$/i.test(word) && nearest(word, RUNNERS));
+  if (BRACKETED_RUNNER.test(info)) return hiddenBlock("brackets");
+  const [language = "", ...words] = info.trim().split(/[\s,:;]+/);
+  const isSlip = GLUED_RUNNER.test(language) || words.some(isNearlyRunner);
   return isSlip ? hiddenBlock("info") : undefined;
 }

@@ -37,7 +37,7 @@ export interface BrokenTagNode {
 
 /** Tags, or a running fence, that a likely slip has turned into text. */
 export interface Hidden {
-  by: "fence" | "comment" | "backtick" | "indent" | "info";
+  by: "fence" | "comment" | "backtick" | "indent" | "info" | "brackets";
   tagNames: string[];
   hasBlock: boolean;
 }

@@ -12,8 +12,9 @@ export interface TagToken {
 
 const CLOSING = /<\/([A-Z][A-Za-z0-9._]*)>/y;
 const OPENING = /<([A-Z][A-Za-z0-9._]*)(?=[\s>]|\/>|$)/y;
-/** Also what is no tag for its name, such as `<assertEquals a=`, `< Assert a=` or `<Assert(`. */
-const WITH_VALUE = /(< ?([A-Za-z][\w.:-]*))(?:\/?\s+[\w$]+\s*=\s*(\{)?|(\s*\{|(?<=<[A-Z]\w*)\())/y;
+/** Also what is no tag for its name, such as `<assertEquals a=`, `< Assert a=`, `<Assert(` or `<Assertexpr=`. */
+const WITH_VALUE = /(< ?([A-Za-z][\w.:-]*))(?:\/?\s+[\w$]+\s*=\s*(\{)?|(\s*\{|(?<=<[A-Z]\w*)[(=]))/y;
+const WITHOUT_BRACKET = /([A-Z]\w*) \w+=.*\/>[ \t]*$/my;
 const ENDING = /\s*(\/?)>/y;
 const SPREAD = /\s*(?=\{\s*\.\.\.)/y;
 const PROP_NAME = /\s*([A-Za-z_$][\w$.:-]*)(\s*=\s*)?/y;
@@ -56,6 +57,13 @@ export class TagReader {
       if (!prop) return malformed(name, 1 + name.length);
       props.push(prop);
     }
+  }
+
+  /** A line that would be a tag, had it begun with `<`. */
+  readUnopened(start: number): TagToken | undefined {
+    this.#at = start;
+    const [, name] = this.#take(WITHOUT_BRACKET) ?? [];
+    return name ? { kind: "malformed", name, props: [], start, end: start + name.length } : undefined;
   }
 
   #take(pattern: RegExp): RegExpExecArray | null {

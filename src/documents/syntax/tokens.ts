@@ -84,7 +84,7 @@ export class Tokenizer {
 
   /** `giveUp` is called at the offset where the text has cost too much. */
   tokenize(from: number, giveUp: (offset: number) => never): Token[] {
-    const marks = /[\\`<]|~~~/g;
+    const marks = /[\\`<]|~~~|^[A-Z](?=\w* \w+=)/gm;
     this.#readBlocks(from);
     marks.lastIndex = from;
     for (let mark = marks.exec(this.#text); mark; mark = marks.exec(this.#text)) {
@@ -167,7 +167,7 @@ export class Tokenizer {
   }
 
   #afterTag(at: number, block: LeafBlock | undefined): number | undefined {
-    const tag = this.#tags.read(at);
+    const tag = this.#text[at] === "<" ? this.#tags.read(at) : this.#tags.readUnopened(at);
     if (tag) this.#tokens.push({ ...tag, isIndented: block?.kind === "indented" });
     return tag?.end;
   }

@@ -2,12 +2,15 @@ import { types } from "node:util";
 import { messageOf } from "../../base/errors.ts";
 import { ExactNumber } from "../../base/exact-number.ts";
 import { DocumentError, locationOf } from "../errors.ts";
+import { captureTrimmed } from "../frame.ts";
 import type { Invocation } from "../invocation.ts";
+import { runCode } from "../owners.ts";
 import { isPlainData } from "../plain-data.ts";
-import { watchBusyCode } from "../watchdog.ts";
 import { codeSpan, describeValues, display, note } from "./display.ts";
 import { equal, isSame } from "./equal.ts";
+import { checkLineBreak } from "./line-break.ts";
 import { checkOperands } from "./operands.ts";
+import { type Compared, Harness } from "./test-api.ts";
 
 interface Assertion {
   /** The props that hold its values, in the order in which they are evaluated. */
@@ -21,14 +24,6 @@ interface Assertion {
   holds(actual: unknown, expected: unknown): boolean;
   /** What a failure means. */
   complaint: string;
-}
-
-/** The two sides of a failed assertion, for reports: as JSON where they are that, and otherwise as shown. */
-export interface Compared {
-  /** The assertion's name and place. */
-  by?: string;
-  actual?: unknown;
-  expected?: unknown;
 }
 
 export class AssertionError extends DocumentError {
@@ -47,7 +42,6 @@ function text(value: unknown, what: string): string {
 
 function matches(actual: unknown, pattern: unknown): boolean {
   if (!types.isRegExp(pattern)) throw new TypeError("expected must be a RegExp, such as expected={/a+/}");
-  watchBusyCode();
   // Unlike `test`, this does not go on from where the pattern last matched.
   return text(actual, "actual").search(pattern) >= 0;
 }
@@ -115,7 +109,7 @@ async function readOperands(
   tag.checkProps([...operands, "msg"], props);
   const values = props.map((name) => tag.prop(name));
   const msg = tag.textProp("msg");
-  if (usesChildren) values.push((await tag.expand()).trimEnd());
+  if (usesChildren) values.push(await captureTrimmed(tag.node.children, tag.frame));
   if (!isExact) checkOperands(tag, props, values);
   if (tag.name === "AssertStringIncludes" && values[1] === "" && tag.written("expected")?.kind !== "expression")
     throw tag.error("the expected text is empty, and every text includes that");
@@ -134,9 +128,14 @@ function complaintAbout({ holds, complaint }: Assertion, [actual, expected]: rea
 /** Gives the note of an assertion that holds, and throws for one that does not. Nothing is formatted before that is known. */
 export async function expandAssertion(tag: Invocation, assertion: Assertion, isVisible: boolean): Promise<string> {
   const { values, msg } = await readOperands(tag, assertion);
-  const complaint = complaintAbout(assertion, values);
+  const judge = (operands: readonly unknown[]): string | undefined =>
+    types.isRegExp(operands[1])
+      ? runCode(tag.scope, () => complaintAbout(assertion, operands))
+      : complaintAbout(assertion, operands);
+  const complaint = judge(values);
+  if (complaint === undefined) checkLineBreak(tag, values, (others) => judge(others) === undefined);
   if (complaint === undefined && !isVisible) return "";
-  const shown = values.map(display);
+  const shown = values.map((value) => display(value, Harness.get(tag.scope, "hideSecrets")));
   const lines = [
     `${complaint ? "✗" : "✓"} **${tag.name}** ${complaint ? "failed" : "passed"}${msg ? `: ${msg}` : ""}`,
     ...shown.map((value, index) => `- ${assertion.operands[index]}: ${codeSpan(value)}`),

@@ -3,8 +3,8 @@ import { stringify, withPlainNumbers } from "../../base/json.ts";
 import { parseJson } from "../../base/parse-json.ts";
 import type { Call, Envelope } from "../../model/adapter.ts";
 import { Api } from "../api.ts";
+import { offTheClock } from "../deadlines.ts";
 import type { Invocation } from "../invocation.ts";
-import { offTheClock } from "../watchdog.ts";
 
 interface ImplementationOperations {
   /** Rejects when the implementation gives no answer. */
@@ -28,7 +28,7 @@ export async function expandCall(tag: Invocation): Promise<string> {
   // As text, so that its numbers and the order of its keys survive any journal.
   const ask = async (): Promise<string> => {
     try {
-      return stringify(await offTheClock(tag.scope, Implementation.get(tag.scope, "call")({ operation, input })));
+      return stringify(await offTheClock(tag.scope, () => Implementation.get(tag.scope, "call")({ operation, input })));
     } catch (error) {
       throw tag.error(messageOf(error));
     }

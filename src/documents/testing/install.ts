@@ -1,5 +1,4 @@
 import { mapValues } from "../../base/json.ts";
-import { displayPath } from "../../base/paths.ts";
 import { onExit } from "../../process/exit.ts";
 import { toOperation } from "../blocks/tasks.ts";
 import { Execution, type ExecutionHandle, type ExecutionOperations, type Result } from "../execution.ts";
@@ -11,7 +10,7 @@ import { mocksFor } from "./mocks.ts";
 import { checkRecords, restoreRecords } from "./records.ts";
 import { expandTest, expandTesting } from "./test.ts";
 import { type Boundary, Harness, TestApi, type TestResult } from "./test-api.ts";
-import { reasonsToFail, TestFailureError } from "./verdict.ts";
+import { noTestsMessage, reasonsToFail, TestFailureError } from "./verdict.ts";
 
 export interface TestingOptions {
   /** All that is installed goes away with this. Give the same scope to `execute`. */
@@ -148,8 +147,4 @@ export function useTesting(options: TestingOptions): TestingSession {
       return results();
     },
   };
-}
-
-export function noTestsMessage(docPath: string): string {
-  return `${displayPath(docPath)}: no tests were found. Add a <Test>, or use \`concordat render\`.`;
 }

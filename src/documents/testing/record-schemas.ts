@@ -5,7 +5,8 @@ const text = z.string().optional();
 const names = z.array(z.string()).optional();
 const count = z.int().nonnegative();
 const identity = { name: text, location: z.string() };
-const failure = z.object({ kind: z.enum(FAILURE_KINDS), message: z.string(), actual: text, expected: text });
+const logs = z.array(z.object({ location: z.string(), text: z.string() })).optional();
+const failure = z.object({ kind: z.enum(FAILURE_KINDS), message: z.string(), actual: text, expected: text, logs });
 const gates = z.object({ profile: names, capabilities: names, rules: names });
 const ok = (value: z.ZodType): z.ZodType => z.object({ status: z.literal("ok"), value });
 

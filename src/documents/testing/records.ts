@@ -2,8 +2,7 @@ import type { Gates } from "../../model/case.ts";
 import type { Description, YieldEvent } from "../journal/events.ts";
 import type { Journal } from "../journal/journal.ts";
 import type { Scope } from "../scope.ts";
-import type { Compared } from "./assertions.ts";
-import { type Boundary, Harness, TestApi, type TestOutcome, type TestResult } from "./test-api.ts";
+import { type Boundary, type Compared, Harness, TestApi, type TestOutcome, type TestResult } from "./test-api.ts";
 
 const TEST = "test_result";
 const BOUNDARY = "testing_boundary";

@@ -1,9 +1,16 @@
 import type { Gates } from "../../model/case.ts";
 import { Api } from "../api.ts";
 import type { Scope } from "../scope.ts";
-import type { Compared } from "./assertions.ts";
+
+/** The props of a `<Test>` that gate it. */
+export const GATE_PROPS = { profile: "profile", requires: "capabilities", rules: "rules" } as const;
 
 export const FAILURE_KINDS = ["assertion", "timeout", "teardown", "error"] as const;
+
+export interface DaemonLog {
+  readonly location: string;
+  readonly text: string;
+}
 
 export interface TestFailure {
   readonly kind: (typeof FAILURE_KINDS)[number];
@@ -11,6 +18,8 @@ export interface TestFailure {
   /** As they are shown. */
   readonly actual?: string;
   readonly expected?: string;
+  /** The end of what each daemon in reach of the test has printed. */
+  readonly logs?: readonly DaemonLog[];
 }
 
 export interface TestResult {
@@ -28,6 +37,14 @@ export interface TestInfo {
   gates: Gates;
   /** The test as it is written. */
   text: string;
+}
+
+/** The two sides of a failed assertion, for reports: as JSON where they are that, and otherwise as shown. */
+export interface Compared {
+  /** The assertion's name and place. */
+  by?: string;
+  actual?: unknown;
+  expected?: unknown;
 }
 
 export interface TestOutcome {
@@ -67,6 +84,7 @@ interface HarnessOperations {
   isInTest(): boolean;
   isVerbose(): boolean;
   timeoutMs(): number;
+  hideSecrets(text: string): string;
   /** Middleware may run the test in its own way, or leave it out. */
   attempt(test: FoundTest): Promise<unknown>;
   closeBoundary(boundary: Boundary): void;
@@ -79,6 +97,7 @@ export const Harness: Api<HarnessOperations> = new Api<HarnessOperations>({
   isInTest: () => false,
   isVerbose: () => false,
   timeoutMs: () => 20_000,
+  hideSecrets: (text) => text,
   attempt: (test) => test.run(),
   closeBoundary: () => {},
 });

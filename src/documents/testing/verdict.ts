@@ -1,5 +1,6 @@
+import { displayPath } from "../../base/paths.ts";
 import { plural } from "../../base/text.ts";
-import { describeValues } from "./display.ts";
+import { describeLogs, describeValues } from "./display.ts";
 import type { Boundary, TestResult } from "./test-api.ts";
 
 /** The document ran to its end, and a test failed or none was found where some were called for. */
@@ -7,9 +8,13 @@ export class TestFailureError extends Error {
   override readonly name = "TestFailureError";
 }
 
-function describeFailure({ name, location, error }: TestResult): string {
-  const why = error ? `: ${error.kind}: ${error.message}${describeValues(error)}` : "";
-  return `  ${name === undefined ? location : `${name} (${location})`}${why.replaceAll("\n", "\n    ")}`;
+export function describeTest({ name, location }: Pick<TestResult, "name" | "location">): string {
+  return name === undefined ? location : `${name} (${location})`;
+}
+
+function describeFailure({ error, ...test }: TestResult): string {
+  const why = error ? `: ${error.kind}: ${error.message}${describeValues(error)}${describeLogs(error.logs)}` : "";
+  return `  ${describeTest(test)}${why.replaceAll("\n", "\n    ")}`;
 }
 
 export function emptyBoundaryMessage({ location }: Boundary): string {
@@ -28,4 +33,8 @@ export function reasonsToFail(results: readonly TestResult[], boundaries: readon
     ];
   const failed = boundaries.filter((boundary) => boundary.failed > 0);
   return [...failed.map(({ location }) => `${location}: a test failed in this <Testing>`), ...reasons];
+}
+
+export function noTestsMessage(docPath: string): string {
+  return `${displayPath(docPath)}: no tests were found. Add a <Test>, or use \`concordat render\`.`;
 }

@@ -55,7 +55,7 @@ export async function makeCopies({ args, files }: CommandInput, root: string, co
 export async function withTemporaryFolder<T>(work: (folder: string) => Promise<T>): Promise<T> {
   const folder = realpathSync(mkdtempSync(join(tmpdir(), "concordat-")));
   const remove = (): void => rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
-  const forget = onExit(remove);
+  const forget = onExit(remove, folder);
   try {
     return await work(folder);
   } finally {

@@ -1,27 +1,29 @@
-import { repeatNumberer } from "../../base/collections.ts";
+import { Secrets } from "../../adapters/secrets/secrets.ts";
 import type { Problem, Source } from "../../base/problem.ts";
-import type { ExecuteOptions } from "../../documents/execution.ts";
-import type { Scope } from "../../documents/scope.ts";
-import { Implementation } from "../../documents/testing/call.ts";
-import { noTestsMessage, useTesting } from "../../documents/testing/install.ts";
-import { type Boundary, type FoundTest, Harness, type TestOutcome } from "../../documents/testing/test-api.ts";
-import { emptyBoundaryMessage, TestFailureError } from "../../documents/testing/verdict.ts";
-import type { Call, Caller, Envelope } from "../../model/adapter.ts";
+import { describeLogs } from "../../documents/testing/display.ts";
+import type { TestOutcome } from "../../documents/testing/test-api.ts";
+import { emptyBoundaryMessage, noTestsMessage } from "../../documents/testing/verdict.ts";
+import type { Caller } from "../../model/adapter.ts";
 import { type Ask, type Case, type Judgement, Unanswered } from "../../model/case.ts";
 import type { ClaimRules } from "../../model/claim.ts";
 import type { Discovery } from "../../model/suite.ts";
+import { printToStderr } from "../../report/terminal.ts";
 import { checkCases } from "../check-suite.ts";
-import { runDocument } from "./run-document.ts";
+import type { DocumentRequest } from "./messages.ts";
+import { type CallImplementation, type OfferedTest, runDocument } from "./run-document.ts";
+import { testNamer } from "./test-ids.ts";
 
-interface DocumentsToRun extends Pick<ExecuteOptions, "componentDirs" | "stream"> {
+interface DocumentsToRun extends Omit<DocumentRequest, "docPath" | "isTesting"> {
   paths: readonly string[];
+  idsBeginWithFile?: boolean;
   /** The profiles and capabilities that a test may name. */
   claimRules?: ClaimRules;
   /** Those of the suite's other cases. A test of such a name gains a number. */
   takenIds?: readonly string[];
-  /** Without one, a `<Call>` is an error that says how to name one. */
-  hasImplementation: boolean;
 }
+
+/** The terminal's report shows only the first lines of a mismatch. */
+const LOG_LINES = 6;
 
 export const NO_TESTS = "no-tests";
 
@@ -36,22 +38,24 @@ type Calls = "none" | "answered" | "unanswered";
 function judgementOf({ result: { status, error }, compared }: TestOutcome, calls: Calls): Judgement {
   if (status === "pass") return { mismatches: [] };
   const { kind = "error", message = "the test failed" } = error ?? {};
+  const log = describeLogs(error?.logs, LOG_LINES);
   if (kind === "assertion") {
     const { by, ...values } = compared ?? {};
-    return { mismatches: [{ path: "actual", ...values, message: by ? `${message}, in ${by}` : message }] };
+    return { mismatches: [{ path: "actual", ...values, message: (by ? `${message}, in ${by}` : message) + log }] };
   }
   // The judge has seen the reply that ended the test, and makes it a skip or an error.
   if (kind === "error" && calls === "unanswered") return { mismatches: [] };
   // Most often the answer lacks what the test looks for in it, which is not the implementation throwing.
-  if (kind === "error" && calls === "answered") return { mismatches: [{ path: "<root>", message }] };
-  return { mismatches: [], error: { kind: kind === "timeout" ? "timeout" : "threw", message } };
+  if (kind === "error" && calls === "answered") return { mismatches: [{ path: "<root>", message: message + log }] };
+  const stderr = describeLogs(error?.logs).trimStart() || undefined;
+  return { mismatches: [], error: { kind: kind === "timeout" ? "timeout" : "threw", message, stderr } };
 }
 
-async function check(test: FoundTest, ask: Ask | undefined, signal: AbortSignal | undefined): Promise<Judgement> {
+async function check(test: OfferedTest, ask: Ask): Promise<Judgement> {
   let calls: Calls = "none";
-  const call = async ({ operation, input }: Call): Promise<Envelope> => {
+  const end = await test.run(async ({ operation, input }) => {
     try {
-      const envelope = await (ask as Ask)(operation, input);
+      const envelope = await ask(operation, input);
       if (calls === "none") calls = "answered";
       return envelope;
     } catch (error) {
@@ -59,62 +63,48 @@ async function check(test: FoundTest, ask: Ask | undefined, signal: AbortSignal 
       calls = "unanswered";
       throw new Error(`the implementation gave no answer to ${operation}`);
     }
-  };
-  try {
-    const outcome = await test.run(ask && ((scope) => Implementation.around(scope, { call })));
-    return judgementOf(outcome, calls);
-  } catch (error) {
-    if (!signal?.aborted) throw error;
-    return { mismatches: [], error: { kind: "not-run", message: "the run was interrupted" } };
-  }
+  });
+  return end.kind === "ran" ? judgementOf(end, calls) : { mismatches: [], error: end };
 }
 
-function callOutsideTests(scope: Scope, call: Caller): void {
-  Implementation.around(scope, {
-    async call({ operation, input }) {
-      const reply = await call(operation, input);
-      if (reply.kind === "answer") return reply.envelope;
-      const why =
-        reply.kind === "error" ? `${reply.reason.kind}: ${reply.reason.message}` : `unavailable: ${reply.message}`;
-      throw new Error(`the implementation gave no answer to ${operation} (${why})`);
-    },
-  });
+function callOutsideTests(call: Caller): CallImplementation {
+  return async ({ operation, input }) => {
+    const reply = await call(operation, input);
+    if (reply.kind === "answer") return reply.envelope;
+    const why =
+      reply.kind === "error" ? `${reply.reason.kind}: ${reply.reason.message}` : `unavailable: ${reply.message}`;
+    throw new Error(`the implementation gave no answer to ${operation} (${why})`);
+  };
 }
 
 /** Runs each document with testing on, and hands each test to the judge as a case when the expansion comes to it. */
-export async function discoverTests(documents: DocumentsToRun, { judge, call, signal }: Discovery): Promise<Problem[]> {
-  const { paths, componentDirs, stream, claimRules = {}, takenIds, hasImplementation } = documents;
+export async function discoverTests(documents: DocumentsToRun, discovery: Discovery): Promise<Problem[]> {
+  const { judge, call, signal, log = (text) => printToStderr(process, new Secrets().hideInLog(text)) } = discovery;
+  const { paths, idsBeginWithFile, claimRules = {}, takenIds, ...request } = documents;
   const problems: Problem[] = [];
-  const numbered = repeatNumberer("#", takenIds);
+  const nameOf = testNamer(idsBeginWithFile, takenIds);
   for (const docPath of paths) {
-    let found = 0;
-    const attempt = (test: FoundTest): Promise<unknown> => {
-      found++;
+    const attempt = (test: OfferedTest): Promise<unknown> => {
       const testCase: Case = {
-        id: numbered(test.name ?? test.location),
+        ...nameOf(test, docPath),
         source: sourceOf(test.location, docPath),
         gates: test.gates,
         detail: { test: test.text },
         stateful: true,
-        check: (ask) => check(test, hasImplementation ? ask : undefined, signal),
+        check: (ask) => check(test, ask),
       };
       for (const { message } of checkCases([testCase], claimRules))
         problems.push({ kind: "document", message: `${test.location}: ${message}` });
       return judge(testCase);
     };
-    const closeBoundary = (boundary: Boundary): void => {
-      if (boundary.tests === 0) problems.push({ kind: "document", message: emptyBoundaryMessage(boundary) });
-    };
-    const install = (scope: Scope): void => {
-      useTesting({ scope });
-      if (hasImplementation) callOutsideTests(scope, call);
-      Harness.around(scope, { attempt, closeBoundary });
-    };
-    const result = await runDocument({ docPath, componentDirs, stream, signal, install });
+    const { errors, boundaries, testCount } = await runDocument(
+      { ...request, docPath, isTesting: true },
+      { attempt, call: request.hasImplementation ? callOutsideTests(call) : undefined, log, signal },
+    );
     if (signal?.aborted) break;
-    if (result.ok) continue;
-    if (!(result.error instanceof TestFailureError)) problems.push({ kind: "document", message: result.error.message });
-    else if (found === 0) problems.push({ kind: NO_TESTS, message: noTestsMessage(docPath) });
+    for (const message of [...boundaries.filter(({ tests }) => tests === 0).map(emptyBoundaryMessage), ...errors])
+      problems.push({ kind: "document", message });
+    if (testCount === 0 && errors.length === 0) problems.push({ kind: NO_TESTS, message: noTestsMessage(docPath) });
   }
   return problems;
 }

@@ -1,0 +1,99 @@
+// The timers, requests and processes that a document's code has started without Concordat's operations.
+import { performance } from "node:perf_hooks";
+import { clearTimeout } from "node:timers";
+import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
+import { sendSignal } from "../process/descendants.ts";
+import { documentLimits } from "./limits.ts";
+
+/** Node's names for what ends by itself, and then calls back. A server that listens does not end. */
+const ENDING_TYPES = new Set([
+  "Timeout",
+  "Immediate",
+  "FSREQCALLBACK",
+  "FSREQPROMISE",
+  "FILEHANDLECLOSEREQ",
+  "GETADDRINFOREQWRAP",
+  "TCPCONNECTWRAP",
+  "PIPECONNECTWRAP",
+  "TCPWRAP",
+  "HTTPCLIENTREQUEST",
+  "PROCESSWRAP",
+]);
+const LOOK_MS = 2;
+
+interface Resource {
+  hasRef?(): boolean;
+  unref?(): void;
+  pid?: number;
+}
+
+interface Leftover {
+  type: string;
+  resource: Resource;
+}
+
+/** Node does not tell when a timer is due, so this is known only for those that a block sets itself. */
+const dueTimes = new WeakMap<object, number>();
+
+/** A block's `setTimeout` and `setInterval`. An interval never ends, and so is never waited for. */
+export function timerNames(): object {
+  const noting = (set: (...args: never[]) => unknown, delayOf: (ms: unknown) => number): unknown =>
+    new Proxy(set, {
+      apply(target, self, args) {
+        const timer = Reflect.apply(target, self, args);
+        if (timer instanceof Object) dueTimes.set(timer, performance.now() + delayOf(args[1]));
+        return timer;
+      },
+    });
+  return {
+    setTimeout: noting(globalThis.setTimeout, (ms) => Number(ms) || 0),
+    setInterval: noting(globalThis.setInterval, () => Infinity),
+  };
+}
+
+function stop({ type, resource }: Leftover): void {
+  if (type === "Timeout") clearTimeout(resource as NodeJS.Timeout);
+  else if (type === "PROCESSWRAP" && resource.pid) sendSignal(resource.pid, "SIGKILL");
+  else if (type === "TCPWRAP") resource.unref?.();
+}
+
+/** What one test, or the document outside its tests, has running. What it marked with `unref` does not count. */
+export class Leftovers {
+  readonly #byId = new Map<number, Leftover>();
+
+  static counts(type: string): boolean {
+    return ENDING_TYPES.has(type);
+  }
+
+  add(id: number, type: string, resource: object): void {
+    this.#byId.set(id, { type, resource });
+  }
+
+  delete(id: number): void {
+    this.#byId.delete(id);
+  }
+
+  #running(): Leftover[] {
+    return [...this.#byId.values()].filter(({ resource }) => !resource.hasRef || resource.hasRef());
+  }
+
+  /** Waits for the timers that are due within `timersMs`, and for anything else as long as for a cleanup. */
+  async end(timersMs: number, isCancelled: () => boolean): Promise<void> {
+    const now = performance.now();
+    const dueOf = ({ resource }: Leftover): number => dueTimes.get(resource) ?? now;
+    const isNear = (leftover: Leftover): boolean => dueOf(leftover) <= now + timersMs;
+    const lastDue = this.#running().reduce((last, one) => (isNear(one) ? Math.max(last, dueOf(one)) : last), now);
+    const isOver = (): boolean => isCancelled() || performance.now() > lastDue + documentLimits.cleanupMs;
+    do {
+      while (this.#running().some(isNear) && !isOver()) await sleep(LOOK_MS);
+      // A halted operation rejects one turn later, and a rejection that nothing handles is reported at the end of that.
+      await nextTurn();
+      await nextTurn();
+    } while (this.#running().some(isNear) && !isOver());
+  }
+
+  stopAll(): void {
+    this.#running().forEach(stop);
+    this.#byId.clear();
+  }
+}

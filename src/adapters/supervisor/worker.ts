@@ -66,7 +66,6 @@ export class Worker {
   #capacity: number;
   #hasServed = false;
   #lastProgress = 0;
-  #strayId: string | undefined;
 
   constructor(owner: WorkerOwner) {
     this.#owner = owner;
@@ -190,10 +189,7 @@ export class Worker {
   }
 
   #timeout(): ErrorReason {
-    if (this.#state !== "starting" || !this.#strayId)
-      return { kind: "timeout", message: `no answer within ${formatDuration(this.#clock.timeoutMs)}` };
-    const message = `its reply had the wrong id, ${this.#strayId}; copy the id of the request`;
-    return { kind: "protocol", message, cause: { kind: "wrong-id" } };
+    return { kind: "timeout", message: `no answer within ${formatDuration(this.#clock.timeoutMs)}` };
   }
 
   /** The calls that were answered meanwhile may have taken the time of those that were not, so those are tried alone. */
@@ -215,8 +211,9 @@ export class Worker {
   #onReply(id: unknown, reply: Reply): void {
     const job = isNumber(id) ? this.#sent.get(Number(id)) : undefined;
     if (!job) {
-      this.#strayId = preview(id, 40);
-      return this.#owner.log.strayReply(this.#strayId);
+      if (this.#state !== "starting") return this.#owner.log.strayReply(preview(id, 40));
+      const message = `its reply had the wrong id, ${preview(id, 40)}; copy the id of the request`;
+      return this.#onFault({ kind: "protocol", message, cause: { kind: "wrong-id" } });
     }
     const now = this.#owner.clock.now();
     reply.ms = now - Math.max(job.sentAt, this.#lastProgress);

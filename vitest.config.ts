@@ -1,9 +1,15 @@
+import { execFileSync } from "node:child_process";
+import { delimiter, dirname } from "node:path";
 import { defineConfig } from "vitest/config";
 
 // Loading extra certificates doubles the time that each Node process takes to start. Only an install needs them.
 const { NODE_EXTRA_CA_CERTS = "" } = process.env;
 delete process.env.NODE_EXTRA_CA_CERTS;
 delete process.env.FORCE_COLOR;
+
+// A version manager's wrapper takes longer to start than Python or Node does.
+const python = execFileSync("python3", ["-c", "import sys; print(sys.executable)"], { encoding: "utf8" }).trim();
+process.env.PATH = [dirname(process.execPath), dirname(python), process.env.PATH].join(delimiter);
 
 const apart = ["docs", "slips", "runners", "corpora", "browser", "consumers", "examples", "languages", "package"];
 const shared = {

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { concordat, ROOT, read } from "../support/cli.ts";
+import { commandNames, concordat, ROOT, read } from "../support/cli.ts";
 import { blocksOf, expectBlocksToWork, MANUAL, nodesOf, PAGES, parsePage } from "../support/manual.ts";
 
 describe.each(PAGES)("%s", (page) => {
@@ -36,10 +36,7 @@ test("the README lists every page", () => {
 });
 
 test("the command reference names every flag", async () => {
-  const commands = [
-    ...(await concordat(["--help"])).stdout.split("Commands:")[1].matchAll(/^ {2}(?!help|concordat)(\w+)/gm),
-  ];
-  const helps = await Promise.all(commands.map(([, name]) => concordat([name, "--help"])));
+  const helps = await Promise.all((await commandNames()).map((name) => concordat([name, "--help"])));
   const flags = new Set(
     helps.flatMap(({ stdout }) => [...stdout.matchAll(/^ {2}(?:-\w, )?(--[\w-]+)/gm)].map(([, flag]) => flag)),
   );

@@ -1,20 +1,17 @@
 import { expect, test, vi } from "vitest";
 import { runAssertion } from "../../src/match/assertion-outcome.ts";
+import { stallGuard } from "../../src/match/stall-guard.ts";
 
-/** The deadlines that are running. The test ends them by hand. */
-const running = vi.hoisted(() => new Set<() => void>());
-vi.mock("../../src/base/deadline.ts", () => ({
-  startDeadline(_ms, expire) {
+test("an assertion that never ends is undecided, and its time starts again whenever another ends", async () => {
+  const running = new Set<() => void>();
+  const unlessStalled = stallGuard((_ms, expire) => {
     const own = () => expire();
     running.add(own);
     return () => running.delete(own);
-  },
-}));
-
-test("an assertion that never ends is undecided, and its time starts again whenever another ends", async () => {
+  });
   let finish = (_outcome: boolean) => {};
-  const slow = runAssertion("slow", () => new Promise((resolve) => (finish = resolve)));
-  const never = runAssertion("never", () => new Promise(() => {}));
+  const slow = runAssertion("slow", () => unlessStalled(new Promise((resolve) => (finish = resolve))));
+  const never = runAssertion("never", () => unlessStalled(new Promise(() => {})));
   const [before] = running;
   finish(true);
   expect(await slow).toEqual([]);

@@ -141,3 +141,9 @@ export async function inFolder<T>(cwd: string, work: () => Promise<T>): Promise<
     process.chdir(home);
   }
 }
+
+/** As `concordat --help` lists them. */
+export async function commandNames(): Promise<string[]> {
+  const listed = (await concordat(["--help"])).stdout.split("Commands:")[1];
+  return [...listed.matchAll(/^ {2}(?!help|concordat)(\w+)/gm)].map(([, name]) => name);
+}

@@ -1,4 +1,3 @@
-import { execFileSync } from "node:child_process";
 import { cpSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
@@ -6,9 +5,7 @@ import { concordat, folder, ROOT, read, runReport, write } from "../support/cli.
 
 const SUITE = "examples/fold";
 const REFERENCE = ["--impl", `reference=${SUITE}/reference/adapter.ts`];
-// A version manager's wrapper would double the time of each of the shim's many starts.
-const python3 = execFileSync("python3", ["-c", "import sys; print(sys.executable)"], { encoding: "utf8" }).trim();
-const PYTHON = ["--impl", `python='${python3}' -S ${SUITE}/python/shim.py`];
+const PYTHON = ["--impl", `python=python3 -S ${SUITE}/python/shim.py`];
 
 async function json(...args: string[]) {
   const { code, stdout, stderr } = await concordat([...args, "--json"]);

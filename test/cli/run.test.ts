@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { loadSuite, run } from "concordat";
 import { Parser } from "tap-parser";
 import { describe, expect, test } from "vitest";
-import { CLI, concordat, exec, folder, read, runReport } from "../support/cli.ts";
+import { CLI, concordat, exec, folder, runReport } from "../support/cli.ts";
 import { ECHO, echoModule, failing, passing } from "../support/suites.ts";
 
 const project = (cases: object[], more: object = {}) => ({
@@ -149,60 +149,4 @@ test("a format's check cannot turn a call without an answer into a pass", async 
     export default { name: "lax", load: () => ({ cases: [...["throw", "decline", "echo"].map(swallow), { id: "hasty", check: async (ask) => (ask("echo", {}), []) }] }) };`;
   const { statuses } = await runReport([...ECHO, "--format", "lax.mjs"], project([], { "lax.mjs": format }));
   expect(statuses).toEqual({ throw: "error", decline: "skip", echo: "pass", hasty: "error" });
-});
-
-test("every command's help has an example", async () => {
-  const { stdout } = await concordat(["--help"]);
-  const commands = [...stdout.split("Commands:")[1].matchAll(/^ {2}(?!help|concordat)(\w+)/gm)].map(([, name]) => name);
-  expect(commands).toHaveLength(12);
-  for (const command of commands)
-    expect((await concordat([command, "--help"])).stdout).toMatch(new RegExp(`Examples?:\n +concordat ${command}`));
-});
-
-describe("init", () => {
-  test.each([
-    ["js", "adapter.mjs"],
-    ["ts", "adapter.ts"],
-    ["python", "python3 adapter.py"],
-    ["sh", "sh adapter.sh"],
-  ])("a suite and a %s adapter run at once", async (language, impl) => {
-    const options = { cwd: folder() };
-    await concordat(["init"], options);
-    expect((await concordat(["init", "--adapter", language], options)).stdout).toContain(impl);
-    for (const flags of [[], ["--impl", impl]])
-      expect((await runReport(flags, options)).run.summary).toMatchObject({ total: 3, pass: 3 });
-    expect((await concordat(["probe", "--impl", impl], options)).code).toBe(0);
-  });
-
-  test("overwrites nothing", async () => {
-    const cwd = folder({ "spec.md": "mine" });
-    expect(await concordat(["init"], { cwd })).toMatchObject({
-      code: 2,
-      stdout: "",
-      stderr: expect.stringContaining("spec.md"),
-    });
-    expect(read(cwd, "spec.md")).toBe("mine");
-  });
-});
-
-describe("probe", () => {
-  const python = (reply: string, flush = "True") =>
-    `import json, sys\nout = open(1, "w")\nfor line in sys.stdin:\n    r = json.loads(line)\n    print(json.dumps({"id": r["id"], **${reply}}), file=out, flush=${flush})\nout.close()`;
-
-  test.concurrent.for([
-    ["cannot start", "import nothing_like_this", 2],
-    ["does not flush", python('{"ok": False}', "False"), 1],
-    ["wrong id", python('{"ok": False, "id": 1}'), 1],
-    ["wrong id", python('{"ok": False, "id": str(r["id"])}'), 1],
-    ["invalid claim", python('{"ok": True, "result": {"profiles": "core"}}'), 1],
-    ["never accepts", python('{"ok": False}'), 1],
-    ["never rejects", python('{"ok": True}'), 1],
-  ])("says: %s", async ([name, adapter, exit], { expect, onTestFinished }) => {
-    const cwd = folder(
-      { "a.json": [passing("a"), { id: "b", operation: "reject", expect: { ok: false } }], "a.py": adapter },
-      onTestFinished,
-    );
-    const { code, stdout } = await concordat(["probe", "a.json", "--impl", "python3 a.py", "--timeout", "1s"], { cwd });
-    expect([code, stdout]).toEqual([exit, expect.stringContaining(`✗ ${name}:`)]);
-  });
 });

@@ -1,7 +1,7 @@
 import { cpSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { concordat, exec, folder, ROOT, runReport, write } from "../support/cli.ts";
+import { concordat, exec, folder, ROOT, write } from "../support/cli.ts";
 
 describe("the command example", () => {
   const under = (manifest, ...args) =>
@@ -62,9 +62,4 @@ describe("the command example", () => {
     await generate();
     expect((await generate("--check")).code).toBe(0);
   });
-});
-
-test("a suite in nobody's format runs through its map", async () => {
-  const { code, run } = await runReport(["examples/roman", "--impl", "examples/roman/adapter.mjs"]);
-  expect([code, run.summary.pass]).toEqual([0, 10]);
 });

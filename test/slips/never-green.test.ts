@@ -5,7 +5,7 @@ import { run } from "concordat";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { concordat, inFolder, read, STACK_TRACE, write } from "../support/cli.ts";
-import { filesOf, projects, SLIPS } from "./project.ts";
+import { filesOf, isFixed, PAIRS, projects, SLIPS } from "./project.ts";
 
 const RUNS_OF_EACH_KIND = Math.ceil(Number(process.env.SLIPS ?? 400) / Object.keys(SLIPS).length);
 /** One run in this many goes through the command line and a module's process. The others use the library, which is quicker. */
@@ -43,11 +43,10 @@ async function exitCodeOf(project, through) {
 }
 
 test("without a slip, the one failing case is all that keeps the run from being green", async () => {
-  const judgesTheAnswer = async (project) => {
-    expect(await exitCodeOf(project, throughLibrary)).toBe(1);
-    expect(await exitCodeOf({ ...project, result: "{}" }, throughLibrary)).toBe(0);
-  };
-  await fc.assert(fc.asyncProperty(projects, judgesTheAnswer), { seed: 1, numRuns: 40 });
+  for (const pair of PAIRS) {
+    const codes = [await exitCodeOf(pair[0], throughLibrary), await exitCodeOf(pair[1], throughLibrary)];
+    expect(codes, JSON.stringify(filesOf(pair[0]))).toEqual([1, 0]);
+  }
 });
 
 test.each(Object.entries(SLIPS))("no slip in %s makes the run green", { timeout: 600_000 }, async (_, slips) => {
@@ -55,7 +54,10 @@ test.each(Object.entries(SLIPS))("no slip in %s makes the run green", { timeout:
   const staysRed = async (sound, slip) => {
     const project = structuredClone(sound);
     slip(project);
-    const code = await exitCodeOf(project, runs++ % COMMAND_EVERY === 0 ? throughCommand : throughLibrary);
+    fc.pre(!isFixed(project));
+    // Under a protocol, a module on the command line is the program itself, and no adapter.
+    const isCommand = runs++ % COMMAND_EVERY === 0 && !sound.settings.protocol;
+    const code = await exitCodeOf(project, isCommand ? throughCommand : throughLibrary);
     const [before, after] = [sound, project].map((one) => ({ ...filesOf(one), options: JSON.stringify(one.options) }));
     const changed = Object.entries(after).filter(([name, text]) => before[name] !== text);
     expect([1, 2], `${changed.join("\n")}\nunder ${after["suite/suite.yaml"]}`).toContain(code);

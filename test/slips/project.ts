@@ -1,5 +1,6 @@
 // A small project whose run is red for one case alone, and the slips that its author could make.
 import fc from "fast-check";
+import { CASE_KEYS, KINDS } from "./suites.ts";
 
 const FAILING = {
   id: "truncate/long",
@@ -7,58 +8,77 @@ const FAILING = {
   requires: ["max-length"],
   rules: ["R-Truncate"],
   tags: ["slow"],
-  operation: "truncate",
-  input: { text: "abcdef" },
-  // All that the adapter's wrong answer could turn into, were it sent as JSON with no care.
-  expect: {
-    ok: true,
-    result: { $oneOf: [{}, { issues: {} }, { issues: [] }, { issues: null }].map(($exact) => ({ $exact })) },
-  },
+};
+const PASSING = { id: "slug/plain", profile: "core", rules: ["R-Slug"], tags: ["fast"] };
+
+const choices = {
+  kind: fc.constantFrom(...KINDS),
+  /** The key with which the failing case begins. */
+  firstKey: fc.constantFrom(...CASE_KEYS),
+  asSteps: fc.boolean(),
+  extension: fc.constantFrom("yaml", "json", "jsonl"),
+  globs: fc.constantFrom("none", "one", "each"),
+  declares: fc.boolean(),
+  selection: fc.constantFrom(
+    {},
+    { filter: ["slug/*", "truncate/*"] },
+    { filter: ["slug/plain", "truncate/long"] },
+    { tag: ["fast", "slow"] },
+    { rule: ["R-Slug", "R-Truncate"] },
+    { profile: ["core", "extended"] },
+  ),
 };
 
-const PASSING = {
-  id: "slug/plain",
-  profile: "core",
-  rules: ["R-Slug"],
-  tags: ["fast"],
-  operation: "slugify",
-  expect: { ok: true },
-};
-const KNOWN = { ...PASSING, id: "slug/accents", expect: { ok: false } };
-
-export const projects = fc
-  .record({
-    extension: fc.constantFrom("yaml", "json", "jsonl"),
-    globs: fc.constantFrom("none", "one", "each"),
-    declares: fc.boolean(),
-    selection: fc.constantFrom(
-      {},
-      { filter: ["slug/*", "truncate/*"] },
-      { filter: ["slug/plain", "truncate/long"] },
-      { tag: ["fast", "slow"] },
-      { rule: ["R-Slug", "R-Truncate"] },
-      { profile: ["core", "extended"] },
-    ),
-  })
-  .map(({ extension, globs, declares, selection }) => {
-    const [passing, failing] = [`cases/slug.${extension}`, `cases/truncate.${extension}`];
-    const declared = {
-      profiles: ["core", "extended"],
-      capabilities: ["max-length", "unicode"],
-      operations: { slugify: [], truncate: [] },
-    };
-    return structuredClone({
+function projectOf({ kind, firstKey: [key, value], asSteps, extension, globs, declares, selection }, isFixed = false) {
+  const [passing, failing] = [`cases/slug.${extension}`, `cases/truncate.${extension}`];
+  const caseOf = (heading, step) => ({ ...heading, ...(asSteps ? { steps: [step] } : step) });
+  const first = { [key]: asSteps && key === "assertion" ? null : value };
+  const declared = {
+    profiles: ["core", "extended"],
+    capabilities: ["max-length", "unicode"],
+    operations: kind.protocol ? undefined : { slugify: [], truncate: [] },
+  };
+  // Through JSON, so that no two cases share a part.
+  return JSON.parse(
+    JSON.stringify({
       settings: {
+        protocol: kind.protocol,
+        revisions: ["1.0"],
         cases: { one: [`cases/*.${extension}`], each: [passing, failing] }[globs],
         ...(declares ? declared : {}),
       },
-      caseFiles: { passing: { name: passing, cases: [PASSING, KNOWN] }, failing: { name: failing, cases: [FAILING] } },
+      caseFiles: {
+        passing: {
+          name: passing,
+          cases: [caseOf(PASSING, kind.passing), caseOf({ ...PASSING, id: "slug/accents" }, kind.failing)],
+        },
+        failing: { name: failing, cases: [caseOf({ ...first, ...FAILING }, isFixed ? kind.passing : kind.failing)] },
+      },
       known: [{ id: "slug/accents", status: "fail", reason: "not built" }],
       claim: { profiles: ["core", "extended"], capabilities: ["max-length", "unicode"] },
-      result: '{ issues: ["too long"] }',
+      result: JSON.stringify(kind.answer.result),
       options: { known: "known.yaml", timeout: "30s", ...selection },
-    });
-  });
+    }),
+  );
+}
+
+export const projects = fc.record(choices).map((chosen) => projectOf(chosen));
+
+/** For each kind of suite and each key of a case, a project, and the same with its failing case fixed. */
+export const PAIRS = [...KINDS.map((kind) => ({ kind })), ...CASE_KEYS.map((firstKey) => ({ firstKey }))].flatMap(
+  (fixed, seed) =>
+    fc
+      .sample(fc.record(choices), { seed, numRuns: 2 })
+      .map((chosen) => [false, true].map((isFixed) => projectOf({ ...chosen, ...fixed }, isFixed))),
+);
+
+/** Whether the failing case has become the passing one, as when an expected "b" turns into "a". */
+export function isFixed({ settings, caseFiles }) {
+  const { passing } = KINDS.find(({ protocol }) => protocol === settings.protocol) ?? {};
+  const [written] = caseFiles.failing.cases;
+  const step = written.steps?.[0] ?? written;
+  return passing && Object.keys(passing).every((key) => JSON.stringify(step[key]) === JSON.stringify(passing[key]));
+}
 
 /** One letter is dropped, doubled, replaced or put in the other case, or two change places. */
 const typos = fc.tuple(fc.nat(4), fc.nat(), fc.constantFrom(..."aesx_-. ")).map(([kind, place, letter]) => (text) => {
@@ -169,7 +189,9 @@ export const SLIPS = {
   ),
   "a flag's value": misspelling("text", ({ options }) => options),
   "a glob": misspelling("text", ({ settings }) => settings.cases),
-  "an answer's type": fc.constantFrom(...LOSSY_RESULTS).map((result) => (project) => void (project.result = result)),
+  "an answer's type": fc.constantFrom(...LOSSY_RESULTS).map((result) => (project) => {
+    if (!project.settings.protocol) project.result = result;
+  }),
   "an output's path": fc
     .tuple(
       fc.constantFrom("json", "tap", "junit", "badge", "record"),

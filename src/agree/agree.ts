@@ -22,6 +22,7 @@ import { claimGatesOf } from "../run/tally.ts";
 import { WatchedAdapter } from "../run/watched-adapter.ts";
 import { compareOnSuite } from "./compare-cases.ts";
 import { compareInputs } from "./compare-inputs.ts";
+import { withAnswersCut } from "./cut-answers.ts";
 import { Implementations } from "./implementations.ts";
 import { type CorpusEntry, findCorpus, readCorpus } from "./inputs/corpus.ts";
 import { type CorpusMapping, mappingFor } from "./inputs/corpus-mapping.ts";
@@ -34,8 +35,9 @@ import { prepareDraftFolder, saveDrafts } from "./output/drafts.ts";
 import { type AgreementJson, toJson } from "./output/json.ts";
 import { toPage } from "./output/page.ts";
 import { toText } from "./output/terminal.ts";
-import { type Agreement, agreementExitCode, type InputSource, total } from "./result.ts";
+import { type Agreement, agreementExitCode, type InputSource, newOnesFirst } from "./result.ts";
 import { AnswerComparer } from "./same-answer.ts";
+import { shortfalls } from "./shortfalls.ts";
 import type { Reported } from "./shrink-disagreements.ts";
 import { SourceResults } from "./source-results.ts";
 
@@ -153,18 +155,10 @@ async function closeAll(plan: Plan, suite: Suite): Promise<Pick<Agreement, "prob
   return { problems: all.flatMap(({ problems }) => problems), warnings: all.flatMap(({ warnings }) => warnings) };
 }
 
-/** Too little was compared for the lack of a disagreement to mean anything. */
-function shortfalls(sources: Agreement["sources"], minCompared = 0): Problem[] {
-  const compared = total({ sources }, "compared");
-  const problems = Object.entries(sources)
-    .filter(([source, counts]) => counts.compared === 0 && (source !== "suite" || compared === 0))
-    .map(([source]) => ({
-      kind: "nothing-compared",
-      message: `${source}: nothing was compared, since no input was answered by two implementations.`,
-    }));
-  if (compared >= minCompared) return problems;
-  const message = `only ${plural(compared, "input")} could be compared, and --min-compared asks for ${formatCount(minCompared)}.`;
-  return [...problems, { kind: "min-compared", message }];
+/** Only a shard can leave a source without inputs. Exploring starts from the shard's cases. */
+function emptySources({ plan }: Context, corpus: Corpus | undefined): Set<InputSource> {
+  const empty = new Set<InputSource>(plan.indexes.length === 0 ? ["suite", "explore"] : []);
+  return corpus?.entries.length === 0 ? empty.add("corpus") : empty;
 }
 
 async function compareBeyondCases(corpus: Corpus | undefined, context: Context): Promise<void> {
@@ -182,22 +176,24 @@ async function compareBeyondCases(corpus: Corpus | undefined, context: Context):
   await markRepeatedCauses(ofSuite, found, implementations);
 }
 
-async function conclude(context: Context, selection: Selection): Promise<Agreement> {
+async function conclude(context: Context, selection: Selection, corpus: Corpus | undefined): Promise<Agreement> {
   const { suite, plan, options, implementations, known, resultsBySource, warnings } = context;
   const closed = await closeAll(plan, suite);
   const complete = !options.signal?.aborted;
   const sources = Object.fromEntries(resultsBySource.map(({ source, counts }) => [source, counts]));
   const disagreements = resultsBySource.flatMap((sourceResults) => sourceResults.disagreements);
-  const unmet = [...known.apply(disagreements), ...shortfalls(sources, options.minCompared)];
+  const names = plan.runs.map(({ started }) => started.implementation.name);
+  const demands = { implementations: names, empty: emptySources(context, corpus), minCompared: options.minCompared };
+  const unmet = [...known.apply(disagreements), ...shortfalls(resultsBySource, demands)];
   const part = { flags: describeSelection(selection), cases: plan.indexes.length, of: plan.cases.length };
   const agreement: Agreement = {
     suite: suite.name,
     selection: isWholeSuite(selection) ? undefined : part,
-    implementations: plan.runs.map(({ started }) => started.implementation.name),
+    implementations: names,
     sources,
     seed: options.explore ? (options.seed ?? DEFAULT_SEED) : undefined,
     shrinkBudget: options.shrinkBudget ?? DEFAULT_SHRINK_BUDGET,
-    disagreements,
+    disagreements: newOnesFirst(disagreements),
     suspects: resultsBySource.flatMap((sourceResults) => sourceResults.suspects),
     errors: resultsBySource.flatMap((sourceResults) => sourceResults.errors),
     problems: tidyProblems([...closed.problems, ...implementations.problems, ...(complete ? unmet : [])]),
@@ -206,8 +202,9 @@ async function conclude(context: Context, selection: Selection): Promise<Agreeme
   };
   const shown = plan.runs.reduce((so, { started }) => started.redact(so), agreement);
   // A draft of what an interrupt left half shrunk would stay beside the finished one.
-  if (!complete || options.save === undefined) return shown;
-  return { ...shown, saved: saveDrafts(options.save, shown.disagreements, implementations.comparer, suite) };
+  if (complete && options.save !== undefined)
+    shown.saved = saveDrafts(options.save, shown.disagreements, implementations.comparer, suite);
+  return { ...shown, disagreements: withAnswersCut(shown.disagreements) };
 }
 
 const RENDERERS: Renderers<Agreement> = {
@@ -247,7 +244,7 @@ async function agreeInSession(session: Session, options: AgreeOptions): Promise<
       try {
         await compareOnCases(context);
         await compareBeyondCases(corpus, context);
-        return await conclude(context, selection);
+        return await conclude(context, selection, corpus);
       } finally {
         context.progress?.clear();
       }

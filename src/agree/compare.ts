@@ -53,7 +53,7 @@ function differsAt(key: string, a: Answered, b: Answered, comparer: AnswerCompar
     return !comparer.same(mine, theirs, testCase);
   } catch (error) {
     throw new UsageError(
-      `The format could not compare the answers of ${a.name} and ${b.name} to ${preview(mine.call.input)}: ${messageOf(error)}. Mend its \`sameAnswer\`.`,
+      `The format could not compare the answers of ${a.name} and ${b.name} to ${preview(mine.call.input)}: ${messageOf(error)}. Fix its \`sameAnswer\`.`,
     );
   }
 }

@@ -50,6 +50,8 @@ export interface Disagreement {
   like?: string;
   /** The reason that the list of known disagreements gives. */
   known?: string;
+  /** Its answers were too large to keep whole. */
+  cut?: true;
 }
 
 /** A case that all who answered fail in the same way. */
@@ -98,6 +100,22 @@ export interface Agreement {
   saved?: { folder: string; written: number; kept: number };
   /** False after an interrupt. */
   complete: boolean;
+}
+
+/** Accepted disagreements go last. Of the new ones that are like an accepted one, the first stands for the others. */
+export function newOnesFirst(disagreements: readonly Disagreement[]): Disagreement[] {
+  const accepted = disagreements.filter(({ known }) => known !== undefined);
+  const acceptedIds = new Set(accepted.map(({ id }) => id));
+  const firstLike = new Map<string, string>();
+  const fresh = disagreements
+    .filter(({ known }) => known === undefined)
+    .map((one) => {
+      if (one.like === undefined || !acceptedIds.has(one.like)) return one;
+      const first = firstLike.get(one.like);
+      if (first === undefined) firstLike.set(one.like, one.id);
+      return { ...one, like: first ?? one.like };
+    });
+  return [...fresh, ...accepted];
 }
 
 /** Those that show something new: a repeat is left out, unless what it repeats is known and it is not. */

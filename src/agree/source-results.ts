@@ -18,6 +18,8 @@ export class SourceResults {
   readonly disagreements: Disagreement[] = [];
   readonly suspects: Suspect[] = [];
   readonly errors: ErrorGroup[] = [];
+  /** The implementations that had a part in some comparison. */
+  readonly participants = new Set<string>();
   readonly #size: number;
   readonly #progress: ProgressLine | undefined;
 
@@ -32,6 +34,9 @@ export class SourceResults {
       if (response.kind === "errored") this.#noteErrorGroup(response, origin);
     if (comparison.kind === "not-compared") return this.countNotCompared(comparison.cause);
     this.counts.compared++;
+    const taking =
+      comparison.kind === "agreed" ? comparison.answered : [...comparison.groups, ...comparison.errorGroups].flat();
+    for (const { name } of taking) this.participants.add(name);
     if (comparison.partly) this.counts.partly++;
     if (comparison.kind === "differing") this.counts.disagreed++;
     this.showProgress();

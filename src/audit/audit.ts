@@ -54,6 +54,12 @@ function worstFirst(a: Finding, b: Finding): number {
   return rank(a) - rank(b) || b.cases.length - a.cases.length;
 }
 
+/** Where the lint has found the pattern that lets every stub pass a case, the stubs add nothing. */
+function withoutEchoes(findings: readonly Finding[]): Finding[] {
+  const explained = new Set(findings.flatMap(({ kind, cases }) => (kind === "accepts-anything" ? cases : [])));
+  return findings.filter(({ kind, subject = "" }) => kind !== "stubs-pass-case" || !explained.has(subject));
+}
+
 async function auditSession(session: Session, options: AuditOptions, documents: readonly string[]): Promise<Audit> {
   const { signal } = session.settings;
   const first = await runFirst(session, signal);
@@ -82,7 +88,7 @@ async function auditSession(session: Session, options: AuditOptions, documents: 
     stubs,
     mutants,
     places: Object.fromEntries(cases.map(({ id, source }) => [id, formatSource(source)])),
-    findings: results.flatMap(({ findings }) => findings).sort(worstFirst),
+    findings: withoutEchoes(results.flatMap(({ findings }) => findings)).sort(worstFirst),
     notRun: results.flatMap(({ notRun }) => notRun),
   });
 }

@@ -10,6 +10,8 @@ export interface Finding extends Problem {
   /** The rule, operation or other name that it is about. Findings of one kind that have one are shown as one cause. */
   subject?: string;
   cases: string[];
+  /** The line that the message ends with, to be copied into a file as it is. */
+  lineToAdd?: string;
   /** Of the shuffle that looked for a case that depends on order. */
   seed?: number;
 }

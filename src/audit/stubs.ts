@@ -109,6 +109,22 @@ function stubFindings(
   return findings;
 }
 
+/** A suite's own stub may be right about some cases, so only the built-in ones, which are as unlike as can be, count here. */
+function passedByEveryStub(cases: readonly Case[], { passedBy, positive }: StubRuns): Finding[] {
+  const stubs = Object.keys(BUILT_IN);
+  return cases
+    .filter(({ id }) => positive.has(id) && stubs.every((name) => passedBy.get(name)?.has(id)))
+    .map(({ id, source }) => ({
+      check: "stubs",
+      kind: "stubs-pass-case",
+      level: "warning",
+      subject: id,
+      message: `${stubsPass(stubs)} the case ${id}, so it takes a rejection as readily as a result. Expect what only the right answer has.`,
+      cases: [id],
+      source,
+    }));
+}
+
 export function withoutStubs(reason: string): StubOutcome {
   return { stubs: [], findings: [], notRun: [{ check: "stubs", reason }] };
 }
@@ -119,5 +135,9 @@ export async function checkStubs(
   signal?: AbortSignal,
 ): Promise<StubOutcome> {
   const runs = await runStubs(suite, called, signal);
-  return { stubs: scoreStubs(cases, runs), findings: stubFindings(cases, called, runs), notRun: [] };
+  return {
+    stubs: scoreStubs(cases, runs),
+    findings: [...stubFindings(cases, called, runs), ...passedByEveryStub(cases, runs)],
+    notRun: [],
+  };
 }

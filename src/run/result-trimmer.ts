@@ -16,7 +16,7 @@ const LARGEST_RESULT = MiB;
 const LARGEST_TRANSCRIPT = 32 * KiB;
 
 /** May stop counting once it is past `limit`. */
-function sizeOf(value: unknown, limit: number): number {
+export function sizeOf(value: unknown, limit: number): number {
   if (typeof value === "string") return value.length + 3;
   if (typeof value !== "object" || value === null) return SCALAR_SIZE;
   let size = 2;
@@ -49,7 +49,7 @@ function cutParts<Part>(parts: readonly Part[], size: number, cutPart: (part: Pa
   return kept;
 }
 
-function cutValue(value: unknown, size: number): unknown {
+export function cutValue(value: unknown, size: number): unknown {
   if (sizeOf(value, size) <= size) return value;
   if (typeof value === "string") return cutText(value, Math.floor(size));
   if (Array.isArray(value)) {
@@ -68,7 +68,7 @@ function cutValue(value: unknown, size: number): unknown {
 }
 
 /** Two long texts are cut around the first place where they differ. */
-function cutMismatch(mismatch: Mismatch, size: number): Mismatch {
+export function cutMismatch(mismatch: Mismatch, size: number): Mismatch {
   const { path, expected, actual, message } = mismatch;
   const room = Math.floor(size / 2);
   const cut = { ...mismatch, path: clip(path, SHARE.least), message: message && cutText(message, room + SHARE.least) };

@@ -42,6 +42,16 @@ test("a stub that passes a whole profile is a finding", () =>
     { kind: "stub-passes-profile", says: "the stub echo passes the whole profile lax", cases: ["lax/1"] },
   ));
 
+test("a case that every stub passes is a finding, with its file and line", async () => {
+  const lax = adding("lax", 7, 7, { expect: { ok: { $type: "boolean" } } });
+  const { findings } = await auditJson(
+    folder({ "cases.jsonl": [CASES[0], lax].map((one) => JSON.stringify(one)).join("\n") }),
+  );
+  expect(findings.filter(({ check }) => check === "stubs")).toMatchObject([
+    { kind: "stubs-pass-case", level: "warning", cases: ["lax"], source: { file: "cases.jsonl", line: 2 } },
+  ]);
+});
+
 test("an operation that only ever rejects is no finding", async () => {
   expect((await auditJson(withOperation({ ok: false }, { error: { $regex: "invalid" } }))).findings).toEqual([]);
 });

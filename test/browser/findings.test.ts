@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { concordat, folder } from "../support/cli.ts";
 import { echoModule, passing } from "../support/suites.ts";
 import { eventually, PHONE, pageOf, textsOf, tooWide, useBrowser } from "./support.ts";
 
@@ -67,5 +68,50 @@ test("the page of agree names the operation, is red only for a wrong answer, and
   expect(await page.locator(".verdict").innerText()).toMatch(
     new RegExp(`${disagreements} disagreements? in ${compared} `),
   );
+  expect(await tooWide(page)).toEqual([]);
+});
+
+test.each([[["A"]], [["A", "B"]]])(
+  "the advice for the uncovered rules %j can be copied into their list",
+  async (names) => {
+    const files = {
+      "suite/suite.json": {
+        spec: { files: "spec.md" },
+        cases: [{ ...passing("a"), expect: { result: 1 }, rules: ["F-Z"] }],
+      },
+      "suite/spec.md": [...names, "Z"].map((name) => `## F-${name}\n`).join("\n"),
+    };
+    const page = await open(await pageOf(files, ["audit", "suite"]));
+    const copied = await page.locator("article :is(code, pre)", { hasText: "REASON" }).evaluate((element) => {
+      getSelection().selectAllChildren(element);
+      return getSelection().toString();
+    });
+    const cwd = folder({ ...files, "suite/UNCOVERED.md": copied });
+    expect((await concordat(["audit", "suite"], { cwd })).code).toBe(0);
+  },
+);
+
+test("a new disagreement stands above the known ones, and one that is probably alike opens to each answer", async () => {
+  const answering = (result) => `export const execute = (_, { text }) => ({ ok: true, result: ${result} });`;
+  const cases = ["1 b", "2 c", "a b"].map((text, n) => ({
+    id: `c${n}`,
+    operation: "a",
+    input: { text },
+    expect: { ok: true },
+  }));
+  const files = {
+    "suite/cases.json": cases,
+    "known.json": [{ id: "c0", reason: "later" }],
+    "a.mjs": answering("text"),
+    "b.mjs": answering('text.replace(/[^a-z ]/gu, "")'),
+  };
+  const args = ["agree", "suite", "--impl", "a.mjs", "--impl", "b.mjs", "--known", "known.json", "--explore", "200"];
+  const page = await open(await pageOf(files, args), "", PHONE);
+  const subjects = await page.locator("h3 b").allTextContents();
+  expect([subjects[0], subjects.at(-1)]).toEqual(["c1: ", "c0: "]);
+  const alike = page.locator(".alike details").first();
+  await alike.locator("summary").click();
+  await eventually(() => alike.innerText()).toMatch(/a\.mjs[\s\S]*b\.mjs/);
+  expect(await alike.locator("del, ins").count()).toBeGreaterThan(0);
   expect(await tooWide(page)).toEqual([]);
 });

@@ -87,6 +87,8 @@ export function outliers({ disagreements }: Agreement): [name: string, count: nu
 
 export function describeVerdict(agreement: Agreement): string {
   const { complete, disagreements, suspects, errors, problems, selection } = agreement;
+  if (complete && selection?.cases === 0 && problems.length + total(agreement, "compared") === 0)
+    return `Nothing to compare: no cases in this shard (${selection.flags})`;
   const known = disagreements.filter((one) => one.known !== undefined).length;
   const notCompared = total(agreement, "notCompared");
   const repeats = disagreements.length - newDisagreements(agreement).length;
@@ -117,7 +119,8 @@ export function repeatsOf(agreement: Agreement): Map<string | undefined, Disagre
 
 export function describeRepeats(repeats: readonly Disagreement[]): string {
   const inputs = repeats.map((one) => clip(visibleJson(readableInput(one)), 60));
-  return `probably also the cause of ${firstOf(inputs, REPEATS_SHOWN).join(", ")}`;
+  const count = repeats.reduce((sum, one) => sum + one.count, 0);
+  return `probably also the cause of ${plural(count, "more input")}: ${firstOf(inputs, REPEATS_SHOWN).join(", ")}`;
 }
 
 /** Of one source: the disagreements that are left after shrinking, and those among them that show something new. */

@@ -19,7 +19,7 @@ export interface AgreementJson extends Omit<Agreement, "disagreements" | "errors
 }
 
 function disagreementJson(disagreement: Disagreement): DisagreementJson {
-  const { id, source, calls, before, texts, groups, count, origins, shrinking, like, known } = disagreement;
+  const { id, source, calls, before, texts, groups, count, origins, shrinking, like, known, cut } = disagreement;
   const fileTexts = Object.values(texts ?? {});
   return {
     id,
@@ -39,6 +39,7 @@ function disagreementJson(disagreement: Disagreement): DisagreementJson {
     shrinking,
     like,
     known,
+    cut,
   };
 }
 

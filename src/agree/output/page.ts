@@ -1,4 +1,5 @@
-import { formatCount } from "../../base/text.ts";
+import { clip, formatCount, plural } from "../../base/text.ts";
+import { visibleJson } from "../../report/contrast.ts";
 import type { FindingsItem, FindingsPage, FindingsSection } from "../../report/html/findings.ts";
 import {
   type Agreement,
@@ -25,18 +26,20 @@ import {
 const TITLES = { suite: "On the suite", corpus: "On the corpus", explore: "On explored inputs" };
 
 function disagreementItem(disagreement: Disagreement, repeats: readonly Disagreement[] = []): FindingsItem {
-  const { id, calls, groups, known } = disagreement;
+  const { id, calls, groups, known, cut } = disagreement;
+  const inputs = repeats.reduce((sum, { count }) => sum + count, disagreement.count);
   return {
     level: known === undefined ? "error" : "note",
     subject: id,
-    title: describeGroups(disagreement),
+    title: `${describeGroups(disagreement)}${inputs > 1 ? `, on ${plural(inputs, "input")}` : ""}`,
     values: [
       { label: "Operation", value: [...new Set(calls.map(({ operation }) => operation))].join(", ") },
       { label: "Input", value: readableInput(disagreement) },
       { label: "Origin", value: describeOrigin(disagreement) },
       ...(known === undefined ? [] : [{ label: "Known", value: known }]),
-      ...repeats.map((one) => ({ label: `Probably alike: ${one.id}`, value: readableInput(one) })),
+      ...(cut ? [{ label: "Answers", value: "too large to show whole, so only their differences are shown" }] : []),
     ],
+    alike: repeats.map((one) => ({ ...disagreementItem(one), preview: clip(visibleJson(readableInput(one)), 60) })),
     // The others are shown against the first, so an answer that the case expects goes there.
     compare: groups
       .toSorted((a, b) => Number(b.passes ?? false) - Number(a.passes ?? false))
@@ -91,6 +94,10 @@ function caveatsOf({ complete, selection, disagreements }: Agreement): string[] 
 export function toPage(agreement: Agreement): FindingsPage {
   const { suite, implementations, seed, disagreements, suspects, errors, problems, warnings } = agreement;
   const repeats = repeatsOf(agreement);
+  const itemsFor = (fits: (one: Disagreement) => boolean): FindingsItem[] =>
+    newDisagreements(agreement)
+      .filter(fits)
+      .map((one) => disagreementItem(one, repeats.get(one.id)));
   const lists: FindingsSection[] = [
     {
       title: "Problems and warnings",
@@ -101,12 +108,11 @@ export function toPage(agreement: Agreement): FindingsPage {
     },
     ...Object.entries(TITLES).map(([source, title]) => ({
       title,
-      items: newDisagreements(agreement)
-        .filter((one) => one.source === source)
-        .map((one) => disagreementItem(one, repeats.get(one.id))),
+      items: itemsFor((one) => one.source === source && one.known === undefined),
     })),
     { title: "Suspect fixtures", summary: "All agree against the expectation.", items: suspects.map(suspectItem) },
     { title: "Crashes and other errors", items: errors.map(errorItem) },
+    { title: "Known disagreements", items: itemsFor(({ known }) => known !== undefined) },
   ];
   return {
     title: `Agreement on ${suite}`,

@@ -1,6 +1,6 @@
 import { canonical } from "../../base/json.ts";
 import { parseJson } from "../../base/parse-json.ts";
-import { andMore, clip, formatCount, plural, printable } from "../../base/text.ts";
+import { andMore, clip, firstOf, formatCount, plural, printable } from "../../base/text.ts";
 import { visibleJson } from "../../report/contrast.ts";
 import type { Styler } from "../../report/terminal.ts";
 import {
@@ -29,6 +29,8 @@ import {
 
 /** For each source. The other outputs hold them all. */
 const MOST_SHOWN = 30;
+/** A long list of what is accepted would push what is new off the screen. */
+const MOST_KNOWN = 5;
 const ANSWER_WIDTH = 160;
 const LEAD_IN = 40;
 const LOG_LINES = 5;
@@ -128,8 +130,9 @@ function summaryLines(agreement: Agreement): string[] {
 /** No line starts with a user's text. */
 export function toText(agreement: Agreement, styled: Styler): string {
   const { suite, implementations, sources, disagreements, suspects, errors, warnings, problems } = agreement;
+  const accepted = disagreements.flatMap(({ id, known }) => (known === undefined ? [] : `KNOWN ${id}: ${known}`));
   const notes = [
-    ...disagreements.flatMap(({ id, known }) => (known === undefined ? [] : [styled("dim", `KNOWN ${id}: ${known}`)])),
+    ...firstOf(accepted, MOST_KNOWN).map((line) => styled("dim", line)),
     ...warnings.map(({ message }) => `${styled("yellow", "warning:")} ${printable(message)}`),
     ...problems.map(({ message }) => `${styled("red", "problem:")} ${printable(message)}`),
   ];

@@ -67,7 +67,8 @@ function unexplainedRules(
     const next = entry
       ? `Its entry gives no reason after an em dash; write it as: ${entryLine(id)}`
       : `Add a case that cites it, or list it in ${listFile} as: ${entryLine(id)}`;
-    return [gate("uncovered-rule", id, `the rule ${id} is uncovered. ${next}`, entry?.source ?? source)];
+    const finding = gate("uncovered-rule", id, `the rule ${id} is uncovered. ${next}`, entry?.source ?? source);
+    return [{ ...finding, lineToAdd: entryLine(id) }];
   });
 }
 

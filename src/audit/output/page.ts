@@ -20,14 +20,20 @@ function caseList({ places }: Audit, ids: Iterable<string>): PlacedNames {
 
 function findingsSection(audit: Audit): FindingsSection {
   const items = byCause(audit.findings).map((alike): FindingsItem => {
-    const [{ check, level, message }] = alike;
+    const [{ check, level, message, lineToAdd = "" }] = alike;
+    // In a title, the line's backticks would turn into markup and be lost to whoever copies it.
+    const advice = message.slice(0, message.length - lineToAdd.length).trimEnd();
+    const lines = alike.flatMap((finding) => finding.lineToAdd ?? []);
     const entries = alike.map(({ subject = "", source }) => ({ name: subject, place: source && formatSource(source) }));
     const isOne = alike.length === 1;
     const place = isOne ? entries[0]?.place : undefined;
     return {
       level,
-      title: `${CHECK_TITLES[check]}: ${isOne ? "" : `${formatCount(alike.length)} of one kind, such as: `}${message}`,
-      values: place === undefined ? [] : [{ label: "at", value: place }],
+      title: `${CHECK_TITLES[check]}: ${isOne ? "" : `${formatCount(alike.length)} of one kind, such as: `}${advice}`,
+      values: [
+        ...(lines.length > 0 ? [{ label: isOne ? "Line to add" : "Lines to add", value: lines.join("\n") }] : []),
+        ...(place === undefined ? [] : [{ label: "at", value: place }]),
+      ],
       lists: [
         { noun: "finding", entries: isOne ? [] : entries },
         caseList(

@@ -28,6 +28,8 @@ export interface FindingsItem {
   /** As `values`, but each is shown beside the first, with the differences marked. */
   compare?: ComparedValue[];
   lists?: PlacedNames[];
+  /** Findings that probably have the same cause. Each shows its `preview` until it is opened. */
+  alike?: (FindingsItem & { preview: string })[];
 }
 
 export type TableRow = (string | number)[];

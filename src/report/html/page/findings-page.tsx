@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { useMemo } from "preact/hooks";
+import { useMemo, useState } from "preact/hooks";
 import { formatPath, isRecord } from "../../../base/json.ts";
 import { formatCount, plural, printable } from "../../../base/text.ts";
 import type { Status } from "../../../model/result.ts";
@@ -101,8 +101,42 @@ function Names({ list: { noun, entries }, terms }: { list: PlacedNames; terms: r
   );
 }
 
+type AlikeItem = NonNullable<FindingsItem["alike"]>[number];
+
+/** Its answers are compared only once it is opened, since there may be hundreds of these. */
+function Folded({ item }: { item: AlikeItem }): JSX.Element {
+  const [isOpen, setOpen] = useState(false);
+  return (
+    <details onToggle={(event) => setOpen(event.currentTarget.open)}>
+      <summary>
+        <code>{printable(item.preview)}</code> <small>{printable(item.subject ?? "")}</small>
+      </summary>
+      {isOpen && (
+        <div>
+          <Values values={item.values ?? []} />
+          <Compared sides={item.compare ?? []} />
+        </div>
+      )}
+    </details>
+  );
+}
+
+function Alike({ items, terms }: { items: AlikeItem[]; terms: readonly RegExp[] }): JSX.Element {
+  const found = items.filter((item) => terms.some((term) => mentions(item, term)));
+  const [shown, more] = useFirst(found.length > 0 ? found : items, FIRST.names);
+  return (
+    <div class="alike">
+      <p class="label">Probably alike: {plural(items.length, "more finding")}</p>
+      {shown.map((item) => (
+        <Folded key={item.subject} item={item} />
+      ))}
+      {more}
+    </div>
+  );
+}
+
 function Item({ item, terms }: { item: FindingsItem; terms: readonly RegExp[] }): JSX.Element {
-  const { level, subject, title, values = [], compare = [], lists = [] } = item;
+  const { level, subject, title, values = [], compare = [], lists = [], alike = [] } = item;
   return (
     <article class={`answer ${TONES[level]}`}>
       <h3 class="finding">
@@ -115,6 +149,7 @@ function Item({ item, terms }: { item: FindingsItem; terms: readonly RegExp[] })
       <Values values={values} />
       <Compared sides={compare} />
       {lists.map((list) => list.entries.length > 0 && <Names key={list.noun} list={list} terms={terms} />)}
+      {alike.length > 0 && <Alike items={alike} terms={terms} />}
     </article>
   );
 }

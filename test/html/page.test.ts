@@ -32,6 +32,11 @@ test("awkward text adds no element and no control character, and reads back unch
   expect(data("details-0").outcomes[0].answer.result.id).toBe(AWKWARD);
 });
 
+test("a row begins with the fields of the input that tell its case from the others", async () => {
+  const { html } = await write([1, 2].map((n) => passing(`c${n}`, { input: { dialect: "same", n } })));
+  expect(html).toContain('"text":["n: 1, dialect: same","n: 2, dialect: same"]');
+});
+
 test("a stored report gives the same page as the run did", async () => {
   const { cwd, html } = await write([passing("a"), failing("b"), passing("c", { operation: "throw" })]);
   await concordat(["report", "report.json", "--reporter", "html=again.html"], { cwd });

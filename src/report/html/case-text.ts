@@ -36,14 +36,29 @@ function enclosed(text: string): string {
   return NEEDS_QUOTES.test(text) ? `«${text}»` : text;
 }
 
-function callsOf(testCase: CaseInfo): Pick<CaseInfo, "operation" | "input" | "expect">[] {
-  return [testCase, ...stepsOf(testCase)];
+/** The fields of the input that are the same in every case, such as a dialect. */
+export function constantFields([first, ...others]: readonly CaseInfo[]): string[] {
+  const fields = isRecord(first?.input) ? Object.entries(first.input) : [];
+  return fields
+    .filter(([name, value]) => others.every(({ input }) => isRecord(input) && input[name] === value))
+    .map(([name]) => name);
+}
+
+/** A row has room only for the start of an input, so the constant fields go last. */
+function callsOf(testCase: CaseInfo, constant: readonly string[]): Pick<CaseInfo, "operation" | "input" | "expect">[] {
+  const { operation, input, expect } = testCase;
+  const rank = ([name]: [string, unknown]): number => Number(constant.includes(name));
+  const ordered =
+    constant.length > 0 && isRecord(input)
+      ? Object.fromEntries(Object.entries(input).sort((a, b) => rank(a) - rank(b)))
+      : input;
+  return [{ operation, input: ordered, expect }, ...stepsOf(testCase)];
 }
 
 /** What the row of a case shows beside its id. */
-export function rowText(testCase: CaseInfo, results: readonly Result[]): string {
+export function rowText(testCase: CaseInfo, results: readonly Result[], constant: readonly string[]): string {
   const isHttp = speaksHttp(results);
-  const inputs = callsOf(testCase).map(
+  const inputs = callsOf(testCase, constant).map(
     ({ operation, input }) =>
       (isHttp && httpRequestOf(operation, input)?.start) || inputText(readable(input), enclosed),
   );
@@ -58,9 +73,13 @@ function partsOf(envelope: unknown): unknown[] {
 }
 
 /** What a search reads of a case beside its row: the inputs that the row changes, and every expectation, answer, reason and transcript. */
-export function searchText(testCase: CaseInfo, results: readonly Result[]): string {
-  const row = rowText(testCase, results);
-  const asked = callsOf(testCase).flatMap(({ input, expect }) => {
+export function searchText(
+  testCase: CaseInfo,
+  results: readonly Result[],
+  constant: readonly string[],
+  row: string,
+): string {
+  const asked = callsOf(testCase, constant).flatMap(({ input, expect }) => {
     const text = inputText(readable(input));
     return [row.includes(text) ? undefined : text, ...partsOf(expect)];
   });

@@ -7,7 +7,7 @@ import { type Result, skipCauses } from "../../model/result.ts";
 import { stepsOf } from "../../model/steps.ts";
 import { Causes } from "../causes.ts";
 import { SkipCounts } from "../explain.ts";
-import { readable, rowText, searchText } from "./case-text.ts";
+import { constantFields, readable, rowText, searchText } from "./case-text.ts";
 import {
   blockName,
   CASES_PER_BLOCK,
@@ -89,7 +89,7 @@ function resultsAt({ runs }: Report, place: number): Result[] {
   return runs.map(({ results }) => results[place] as Result);
 }
 
-function indexOf(report: Report): ReportIndex {
+function indexOf(report: Report, rows: string[]): ReportIndex {
   const { cases, runs, ...head } = report;
   const hasLevels = head.invocation.require !== undefined;
   const pool = new Pool();
@@ -103,7 +103,7 @@ function indexOf(report: Report): ReportIndex {
     labels: pool.texts().map((text) => JSON.parse(text)),
     cases: {
       id: cases.map(({ id }) => id),
-      text: cases.map((testCase, place) => rowText(testCase, resultsAt(report, place))),
+      text: rows,
       labels,
     },
   };
@@ -158,8 +158,13 @@ function detailsLine(testCase: CaseInfo, results: readonly Result[]): string {
 }
 
 export function* embeddedReport(report: Report): Generator<[name: string, json: string]> {
-  yield ["report", JSON.stringify(indexOf(report))];
-  yield ["said", JSON.stringify(report.cases.map((testCase, place) => searchText(testCase, resultsAt(report, place))))];
+  const constant = constantFields(report.cases);
+  const rows = report.cases.map((testCase, place) => rowText(testCase, resultsAt(report, place), constant));
+  const said = report.cases.map((testCase, place) =>
+    searchText(testCase, resultsAt(report, place), constant, rows[place] as string),
+  );
+  yield ["report", JSON.stringify(indexOf(report, rows))];
+  yield ["said", JSON.stringify(said)];
   for (let first = 0; first < report.cases.length; first += CASES_PER_BLOCK) {
     const block = report.cases.slice(first, first + CASES_PER_BLOCK);
     const lines = block.map((testCase, offset) => detailsLine(testCase, resultsAt(report, first + offset)));

@@ -1,5 +1,5 @@
 import type { ComponentChildren, JSX } from "preact";
-import { type JsonObject, stringify } from "../../../base/json.ts";
+import { isRecord, type JsonObject, stringify } from "../../../base/json.ts";
 import { formatSource } from "../../../base/problem.ts";
 import { printable, printableLines } from "../../../base/text.ts";
 import { ruleKey } from "../../../model/rule.ts";
@@ -14,7 +14,7 @@ import {
   type ReportIndex,
   type SharedResult,
 } from "../data.ts";
-import { speaksHttp } from "../http-message.ts";
+import { httpRequestOf, speaksHttp } from "../http-message.ts";
 import { Command } from "./controls.tsx";
 import { useDetails } from "./embedded.ts";
 import { Input } from "./exchange.tsx";
@@ -49,9 +49,11 @@ interface CallProps {
 /** One call, with whatever else decides its verdict. Much of that is folded, or it would push the answers out of sight. */
 function Call({ operation, call: { input, expect, ...others }, isHttp }: CallProps): JSX.Element {
   const isBulky = stringify(others).length > LONGEST_UNFOLDED;
+  // A server has no envelope of its own, and its suite does not write one.
+  const isResponse = isHttp && httpRequestOf(operation, input) && isRecord(expect) && expect.ok === true;
   return (
     <>
-      <Parts parts={{ expectation: expect, ...(isBulky ? {} : others) }}>
+      <Parts parts={{ expectation: (isResponse && expect.result) || expect, ...(isBulky ? {} : others) }}>
         {input !== undefined && <Input label="input" {...{ operation, input, isHttp }} />}
       </Parts>
       {isBulky && (

@@ -6,7 +6,7 @@ import type { Counts } from "./counts.ts";
 
 // Every colour comes with a sign, and with a word wherever there is room.
 
-const SIGNS: Record<Status, string> = { pass: "✓", fail: "✕", error: "!", skip: "–" };
+const SIGNS: Record<Status, string> = { pass: "✓", fail: "✕", error: "!", skip: "○" };
 
 export function Sign({ status }: { status: Status }): JSX.Element {
   return <span class={`sign ${status}`} data-sign={SIGNS[status]} aria-hidden="true" />;

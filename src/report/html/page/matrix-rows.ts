@@ -38,8 +38,11 @@ function countsOf(byLabels: Uint32Array, sets: readonly number[]): Counts {
 }
 
 /** The rows that the suite lists itself, in its order. */
-function declaredNames({ requirements, rules = [], invocation }: ReportIndex, facet: Facet): string[] {
-  if (facet === "level") return invocation.require ? LEVELS.map((level) => level.toUpperCase()) : [];
+function declaredNames({ requirements, rules = [], labels }: ReportIndex, facet: Facet): string[] {
+  if (facet === "level")
+    return LEVELS.map((level) => level.toUpperCase()).filter((name) =>
+      labels.some(({ level }) => level.includes(name)),
+    );
   if (facet === "rule") return rules.map(({ id }) => id);
   return facet === "profile" ? Object.keys(requirements.profiles ?? {}) : [];
 }

@@ -86,7 +86,7 @@ test.each([[["A"]], [["A", "B"]]])(
       getSelection().selectAllChildren(element);
       return getSelection().toString();
     });
-    const cwd = folder({ ...files, "suite/UNCOVERED.md": copied });
+    const cwd = folder({ ...files, "suite/UNCOVERED.md": `1 of ${names.length + 1} rules have fixtures.\n${copied}` });
     expect((await concordat(["audit", "suite"], { cwd })).code).toBe(0);
   },
 );

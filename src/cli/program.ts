@@ -25,6 +25,8 @@ export const COMMANDS: Readonly<Record<string, () => Promise<{ default: CommandD
 
 function explain(error: unknown): string {
   if (isUsageError(error)) return error.message;
+  if ((error as NodeJS.ErrnoException | undefined)?.code === "EMFILE")
+    return "Concordat has too many files open. Raise ulimit -n.";
   return `internal error. Please report it.\n${error instanceof Error ? error.stack : messageOf(error)}`;
 }
 

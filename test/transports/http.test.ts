@@ -70,6 +70,16 @@ test("when a server drops all its requests, only the one that does so alone is b
   expect([statuses, run.problems]).toEqual([{ c0: "pass", c1: "pass", c2: "error", c3: "pass" }, []]);
 });
 
+test("calls that never reach a server that has gone are not blamed", async () => {
+  const address = await serve(({ input }, response, { socket }) => {
+    socket.server.close();
+    echo(input, response);
+  });
+  const { run } = await runAgainst(address, cases(3), "--jobs", "1");
+  expect(run.results.map(({ status, reason }) => reason?.kind ?? status)).toEqual(["pass", "not-run", "not-run"]);
+  expect(run.problems).toEqual([{ kind: "gave-up", message: expect.stringContaining("the server stopped answering") }]);
+});
+
 test("sends the headers, and keeps --jobs requests open", async () => {
   const tokens = new Set();
   const held = [];

@@ -13,6 +13,10 @@ export class OpenCalls {
     return this.#firstId + this.#oldest;
   }
 
+  get lastId(): number {
+    return this.#firstId + this.#slots.length - 1;
+  }
+
   /** Whether a later call has been answered, which shows that this one is not waiting in a queue. */
   isSkipped(id: number): boolean {
     return id < this.#highestAnswered;

@@ -18,6 +18,7 @@ import { CallClock, type Clock } from "./call-clock.ts";
 import { CrashIsolator } from "./crash-isolator.ts";
 import { FaultsInARow } from "./giving-up.ts";
 import type { Job } from "./job.ts";
+import { LostCalls } from "./lost-calls.ts";
 import { OpenCalls } from "./open-calls.ts";
 import type { ProblemLog } from "./problem-log.ts";
 
@@ -57,6 +58,7 @@ export class Worker {
   lastAnswerAt = 0;
   readonly #owner: WorkerOwner;
   readonly #sent = new OpenCalls();
+  readonly #lost = new LostCalls();
   readonly #isolator: CrashIsolator;
   readonly #clock: CallClock;
   #connection: Connection | undefined;
@@ -172,6 +174,11 @@ export class Worker {
     const events: ConnectionEvents = {
       reply: (id, reply) => isCurrent() && this.#onReply(id, reply),
       fault: (reason) => isCurrent() && this.#onFault(reason),
+      lost: (id, reason) => {
+        if (!isCurrent()) return;
+        this.#lost.add(id, reason, this.#sent.lastId);
+        this.#blameLost();
+      },
       log: () => this.#owner.log.logLines(),
     };
     const connection: Connection = withOutputListener(this.#owner.onOutput, () =>
@@ -183,6 +190,7 @@ export class Worker {
 
   #takeUnanswered(): Job[] {
     this.#clock.stop();
+    this.#lost.takeBefore(Infinity);
     const jobs = this.#sent.takeAll();
     for (const job of jobs) job.cancelDeadline?.();
     return jobs;
@@ -204,6 +212,7 @@ export class Worker {
     job.cancelDeadline = this.#owner.clock.startDeadline(timeoutMs, () => {
       if (!this.#sent.isSkipped(id)) return this.#startOwnDeadline(id, job, timeoutMs);
       this.#connection?.cancel?.(id);
+      this.#lost.delete(id);
       this.#onReply(id, failureFrom(this.#timeout()));
     });
   }
@@ -232,6 +241,15 @@ export class Worker {
     else if (job.stateful) this.#settle(job, failureFrom(this.#timeout()));
     else this.#isolator.retryAlone(job);
     this.#owner.wake();
+    if (this.#lost.size > 0) this.#blameLost(reply.kind === "error" ? undefined : Number(id));
+  }
+
+  /** A lost call is at fault once the server has outlived it, or when it is the only one. Several are tried alone. */
+  #blameLost(answeredId = 0): void {
+    for (const [id, reason] of this.#lost.takeBefore(answeredId)) this.#onReply(id, failureFrom(reason));
+    const [first, second] = this.#lost.size === this.#sent.size ? this.#lost.takeBefore(Infinity) : [];
+    if (second) this.#onFault(second[1]);
+    else if (first) this.#onReply(first[0], failureFrom(first[1]));
   }
 
   #retryAfterPause(job: Job): void {

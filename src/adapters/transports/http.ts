@@ -1,5 +1,5 @@
 import { clip } from "../../base/text.ts";
-import { type ErrorReason, failureFrom, type Reply } from "../../model/adapter.ts";
+import { failureFrom, type Reply } from "../../model/adapter.ts";
 import { decodeBody, encodeRequest } from "../wire.ts";
 import { HttpExchange, type HttpOutcome } from "./server/exchange.ts";
 import { commonHeaders } from "./server/request.ts";
@@ -31,47 +31,30 @@ export function httpTransport(
   const headers = commonHeaders(url, { "content-type": "application/json", accept: "application/json", ...given });
   const connect = (events: ConnectionEvents): Connection => {
     const open = new Map<number, HttpExchange>();
-    /** A broken request is the one at fault once the server answers a later one. It may have died of another. */
-    let broken: { id: number; reason: ErrorReason; lastIdThen: number }[] = [];
-    let lastId = 0;
     let hasAnswered = false;
-    const blameBroken = (answeredId: number): void => {
-      const sure = broken.filter(({ lastIdThen }) => lastIdThen < answeredId);
-      broken = broken.filter((one) => !sure.includes(one));
-      for (const { id, reason } of sure) events.reply(id, failureFrom(reason));
-    };
-    const reportBrokenWhenIdle = (): void => {
-      const [first, second] = broken;
-      if (!first || open.size > 0) return;
-      if (second) events.fault(first.reason);
-      else blameBroken(Infinity);
-    };
+    let isUnreached = false;
     const onOutcome = (id: number, outcome: HttpOutcome): void => {
       open.delete(id);
-      if (outcome.kind === "unreached" || (!hasAnswered && outcome.kind !== "response"))
-        return events.fault(outcome.reason);
-      if (outcome.kind === "broken") broken.push({ id, reason: outcome.reason, lastIdThen: lastId });
-      else {
-        hasAnswered = true;
-        events.reply(id, outcome.kind === "response" ? readReply(outcome.response) : failureFrom(outcome.reason));
-        if (outcome.kind === "response") blameBroken(id);
-      }
-      reportBrokenWhenIdle();
+      isUnreached = outcome.kind === "unreached" && open.size === 0;
+      hasAnswered ||= outcome.kind === "response";
+      if (outcome.kind === "response") events.reply(id, readReply(outcome.response));
+      else if (outcome.kind === "unreached" || !hasAnswered) events.fault(outcome.reason);
+      else if (outcome.kind === "broken") events.lost(id, outcome.reason);
+      else events.reply(id, failureFrom(outcome.reason));
     };
     const cancel = (id: number): void => {
       open.get(id)?.cancel();
       open.delete(id);
-      broken = broken.filter((one) => one.id !== id);
     };
     return {
       send(id, call) {
         const body = Buffer.from(encodeRequest(id, call));
         const request = { method: "POST", target: url.pathname + url.search, headers, body };
-        lastId = id;
         const done = (outcome: HttpOutcome): void => onOutcome(id, outcome);
         open.set(id, new HttpExchange(url, request, options.maxAnswerBytes, { done }));
       },
       cancel,
+      mayHaveActed: () => (isUnreached ? false : undefined),
       async kill() {
         [...open.keys()].forEach(cancel);
       },

@@ -7,6 +7,8 @@ export interface ConnectionEvents {
   reply(id: unknown, reply: Reply): void;
   /** The connection is of no more use, and it is not known which call is to blame. */
   fault(reason: ErrorReason): void;
+  /** The channel of one call broke, where each has its own. */
+  lost(id: number, reason: ErrorReason): void;
   /** A line that is no reply came where replies belong. */
   log(): void;
 }
@@ -21,8 +23,11 @@ export interface Connection {
   cancel?(id: number): void;
   /** Asks for the claim, where that differs from sending `meta.claim`. */
   handshake?(id: number): void;
-  /** Whether the open call may have had an effect, so that a fault is blamed on it and it is never sent again. */
-  mayHaveActed?(): boolean;
+  /**
+   * Whether the open call may have had an effect, so that a fault is blamed on it and it is never sent again. False means
+   * that it never arrived, and undefined that it is retried alone like an adapter's call.
+   */
+  mayHaveActed?(): boolean | undefined;
   /** The last of what the implementation logged. */
   evidence?(): string;
   /** A better reason than a timeout for having heard nothing. */

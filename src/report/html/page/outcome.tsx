@@ -42,6 +42,7 @@ interface OutcomeProps {
 /** What happened in one case. A brief account shows one difference, and folds the transcript. */
 export function Outcome({ outcome, written, isBrief = false }: OutcomeProps): JSX.Element {
   const { status, answer, reason, step, cut, redacted, known, stale, transcript = [] } = outcome;
+  const stderr = reason && "stderr" in reason ? reason.stderr : outcome.stderr;
   const [mismatches, more] = useFirst(outcome.mismatches ?? [], isBrief ? 1 : 5);
   // That an input was rejected says less than the rejection does.
   const isAnswerShown = mismatches.some(({ path, actual }) => path !== "ok" && actual !== undefined);
@@ -64,10 +65,10 @@ export function Outcome({ outcome, written, isBrief = false }: OutcomeProps): JS
           {status === "fail" && " (a failure under --no-skip)"}
         </p>
       )}
-      {reason && "stderr" in reason && reason.stderr && (
+      {stderr && (
         <Pane label="stderr">
           <pre>
-            <Revealed text={reason.stderr} />
+            <Revealed text={stderr} />
           </pre>
         </Pane>
       )}

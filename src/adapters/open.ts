@@ -1,5 +1,4 @@
-import { existsSync } from "node:fs";
-import { basename, resolve } from "node:path";
+import { resolve } from "node:path";
 import { UsageError } from "../base/errors.ts";
 import { isFile, isFolder } from "../base/paths.ts";
 import { nearest } from "../base/suggest.ts";
@@ -17,9 +16,6 @@ import { stdioTransport } from "./transports/stdio.ts";
 import type { Product, ProtocolTransport, Transport, TransportOptions } from "./transports/transport.ts";
 
 export const DEFAULT_TIMEOUT_MS = 10_000;
-
-const INTERPRETER = /^(python|pypy|node|bun|ruby|perl|php|lua|java|julia|Rscript|(ba|da|z)?sh)[\d.]*(\.exe)?$/;
-const SCRIPT = /^[^-].*\.(py|[cm]?[jt]s|rb|pl|php|lua|jar|jl|R|sh)$/;
 
 interface OpenSettings extends AdapterSettings, ReplayOptions, Pick<Suite, "values" | "env"> {
   protocol?: ProtocolTransport;
@@ -100,18 +96,6 @@ function whyCannotStart({ target, env, cwd = "." }: Implementation, named: reado
   return `there is no file or program "${program}", and no installed package exports it. ${advice}`;
 }
 
-/** An interpreter that finds no script exits non-zero, which a convention may take for a rejection of the input. */
-function whyNoScript({ target, env, cwd = "." }: Implementation): string | undefined {
-  if (target.kind !== "command") return undefined;
-  const [program = "", script = ""] = target.command.filter((word) => word !== "-u" && word !== "-jar");
-  if (!INTERPRETER.test(basename(program)) || !SCRIPT.test(script) || existsSync(resolve(cwd, script)))
-    return undefined;
-  // A shell also looks for its script on the PATH.
-  return findProgram(script, { env: environmentWith(env), cwd }).kind === "missing"
-    ? `there is no file "${script}" for ${program} to run. Check the path.`
-    : undefined;
-}
-
 async function transportFor(
   implementation: Implementation,
   conventions: TransportHooks,
@@ -140,12 +124,12 @@ async function transportFor(
       if (target.kind === "stdio" || (target.kind === "command" && !conventions.command))
         return stdioTransport(target.command, settings);
       const { execTransport, envelopeConvention } = await import("./transports/exec.ts");
-      return execTransport(
-        target.command,
-        (target.kind === "command" && conventions.command) || envelopeConvention,
-        settings,
-        target.kind === "command" && conventions.claimIsOptional,
-      );
+      const { command: convention, samples, claimIsOptional } = target.kind === "command" ? conventions : {};
+      if (!convention) return execTransport(target.command, envelopeConvention, settings);
+      const { withStartCheck } = await import("./transports/never-starts.ts");
+      const checked = withStartCheck(convention, samples, { words: target.command, cwd: cwd ?? "." });
+      const launchTimeoutMs = startTimeoutMs ?? options.timeoutMs ?? DEFAULT_TIMEOUT_MS;
+      return execTransport(target.command, checked, settings, { claimIsOptional, launchTimeoutMs });
     }
   }
 }
@@ -161,10 +145,7 @@ export async function openAdapter(
   const { timeoutMs = DEFAULT_TIMEOUT_MS, protocol, env } = options;
   const placed = { ...implementation, env: { ...env, ...implementation.env } };
   const redact = options.secrets.hideInLog;
-  const obstacle =
-    whyUnfit(implementation, protocol) ??
-    whyCannotStart(placed, options.configuredNames ?? []) ??
-    (conventions.command && !conventions.checksStart ? whyNoScript(placed) : undefined);
+  const obstacle = whyUnfit(implementation, protocol) ?? whyCannotStart(placed, options.configuredNames ?? []);
   if (obstacle) throw new UsageError(`${label} did not start: ${redact(obstacle)}`);
   // That host started before the suite was read.
   const isStale = protocol !== undefined || env !== undefined;

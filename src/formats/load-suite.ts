@@ -216,7 +216,7 @@ async function readSuite(name: string, options: LoadOptions, log: ReadLog): Prom
   const set = Object.keys(options.set ?? {}).length > 0 ? mapValues(options.set ?? {}, String) : undefined;
   return {
     ...settings,
-    ...(await hooksOf(merged, suiteFile?.settings.sameAnswer !== undefined)),
+    ...(await hooksOf(merged, suiteFile?.settings.sameAnswer !== undefined, cases)),
     version: merged.revisions ? newest.name : settings.version,
     spec: newest.spec,
     kind: newest.kind,

@@ -32,6 +32,11 @@ export function digestOfCode(texts: readonly string[]): string {
   return digestOf(texts.map((text) => sha256().update(text.replaceAll("\r\n", "\n")).digest("hex")));
 }
 
+/** What `--digest` takes: it covers the cases and the code, and is the digest itself for a suite without code. */
+export function pinOf(digest: string, code: string | undefined): string {
+  return code === undefined ? digest : `sha256:${sha256().update(`${digest} ${code}`).digest("hex")}`;
+}
+
 export function toCaseRecord(testCase: CaseInfo, index: number, hash: string): CaseRecord {
   const { id, ...info } = infoOf(testCase);
   return { id, hash, index, ...info };

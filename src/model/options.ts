@@ -81,7 +81,12 @@ export const OPTIONS = {
     type: "text",
     help: "the revision of the spec (default: the claim's spec_version, or else the newest)",
   },
-  digest: { flag: "--digest <sha256:…>", config: true, type: "digest", help: "refuse a suite with any other digest" },
+  digest: {
+    flag: "--digest <sha256:…>",
+    config: true,
+    type: "digest",
+    help: "refuse a suite with any other pin (a report's suite.pin)",
+  },
   config: { flag: "--config <file>", type: "text", help: "read this file instead of ./concordat.config.*" },
 
   // Implementations

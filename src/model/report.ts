@@ -46,6 +46,8 @@ export interface SuiteInfo extends RevisionScope {
   digest: string;
   /** The digest of the suite's own modules, where it has any. */
   code?: string;
+  /** Covers the digest and the code. Reports of earlier releases have none. */
+  pin?: string;
   /** Its address has no login. */
   upstream?: Upstream;
   /** Cases in the whole suite, selected or not, those of other revisions too. */

@@ -1,4 +1,4 @@
-import type { Call, Reply } from "./adapter.ts";
+import type { Call, Envelope, Reply } from "./adapter.ts";
 
 export interface Launch {
   /** Added after the words of the user's command. */
@@ -23,6 +23,13 @@ export interface Finished {
  * timeout or too much output; let that pass, and the supervisor turns it into the case's error.
  */
 export type CommandConvention = (call: Call, launch: (how: Launch) => Promise<Finished>) => Promise<Reply>;
+
+export interface Sample {
+  call: Call;
+  /** The suite expects a rejection. */
+  isRejected: boolean;
+  passes(envelope: Envelope): Promise<boolean>;
+}
 
 /** What the module transport serves. */
 export interface AdapterModule {
@@ -51,8 +58,8 @@ export interface TransportHooks {
   command?: CommandConvention;
   /** A plain command that hangs or dies when asked for its claim is unidentified, and the run goes on. */
   claimIsOptional?: boolean;
-  /** The convention finds out by itself that a command never starts, and quotes what it printed. */
-  checksStart?: boolean;
+  /** Calls by which to tell that a plain command never starts. A format may give some, and the suite's cases add theirs. */
+  samples?(): readonly Sample[] | Promise<readonly Sample[]>;
   /** What a Bowtie harness is told of a case. Harnesses decide by it what to skip. */
   describeCase?(caseId: string): string | undefined;
   /** A file whose default export is a `ModuleBridge`, and the JSON options to hand it. */

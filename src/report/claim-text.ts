@@ -62,6 +62,7 @@ function facts(run: StatedRun, { suite, require: required }: Statement): string[
     ...(suite.upstream ? [`Upstream: ${suite.upstream.git} at ${suite.upstream.commit}`] : []),
     `Suite digest: ${suite.digest}`,
     ...(suite.code ? [`Digest of the suite's code: ${suite.code}`] : []),
+    ...(suite.code && suite.pin ? [`Pin, for --digest: ${suite.pin}`] : []),
     `Results: ${describeSummary(run.summary)}`,
     ...levelLines(run.summary, required),
     ...run.problems.map((problem) => `Problem of the run: ${problem}`),

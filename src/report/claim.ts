@@ -1,15 +1,18 @@
 import { UsageError } from "../base/errors.ts";
 import { extensionOf } from "../base/paths.ts";
 import { firstOf, printableJson } from "../base/text.ts";
+import { writeFileAtomically } from "../files/output.ts";
+import { isOwnOutput } from "../files/own-files.ts";
 import type { CaseInfo } from "../model/case.ts";
-import { REPORT_VERSION, type ReportHead, type RunTotals } from "../model/report.ts";
-import type { Output, Reporter } from "../model/reporter.ts";
+import { isWholeSuite, REPORT_VERSION, type ReportHead, type RunTotals } from "../model/report.ts";
+import type { Output, VerdictReporter } from "../model/reporter.ts";
 import { isFailing, isTolerated, type Result, type Verdict } from "../model/result.ts";
 import type { Level } from "../model/rule.ts";
 import { claimText, type StatedCase, type StatedRun, type Statement } from "./claim-text.ts";
 import { claimField, PLACEHOLDER_REASON, problemsOf } from "./describe.ts";
 import { whyPartial } from "./describe-report.ts";
 import { SkipCounts } from "./explain.ts";
+import { noResultJson, noResultMarkdown } from "./no-result.ts";
 
 const MOST_IDS = 5;
 
@@ -71,8 +74,10 @@ function whyNoClaim({ selection }: ReportHead, complete: boolean, all: readonly 
 }
 
 /** The statement that an implementer publishes: JSON for a file that ends in `.json`, and otherwise Markdown. */
-export default function claim(output: Output): Reporter {
+export default function claim(output: Output): VerdictReporter {
   const all: RunCases[] = [];
+  const isJson = extensionOf(output.file ?? "") === "json";
+  const noResult = isJson ? noResultJson : noResultMarkdown;
   let head: ReportHead;
   return {
     begin: (start) => void (head = start.head),
@@ -80,6 +85,9 @@ export default function claim(output: Output): Reporter {
     result: (result, testCase) => keep(all.at(-1) as RunCases, result, testCase, head.invocation.require),
     end({ complete, runs }) {
       const obstacle = whyNoClaim(head, complete, all);
+      // A partial run says nothing against an earlier claim, and a whole one does.
+      if (obstacle && complete && isWholeSuite(head.selection) && output.file && isOwnOutput(output.file))
+        writeFileAtomically(output.file, noResult(`No claim was made, since ${obstacle}.`));
       if (obstacle)
         throw new UsageError(`No claim was written${output.file ? ` to ${output.file}` : ""}, since ${obstacle}.`);
       const statement: Statement = {
@@ -89,8 +97,8 @@ export default function claim(output: Output): Reporter {
         require: head.invocation.require,
         implementations: runs.map((run, index) => stateRun(run, all[index] as RunCases, head)),
       };
-      const isJson = extensionOf(output.file ?? "") === "json";
       output.write(isJson ? `${printableJson(statement, 2)}\n` : claimText(statement));
     },
+    noResult: (message) => output.write(noResult(message)),
   };
 }

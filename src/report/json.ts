@@ -1,5 +1,6 @@
 import { printableJson } from "../base/text.ts";
-import type { Output, Reporter } from "../model/reporter.ts";
+import type { Output, VerdictReporter } from "../model/reporter.ts";
+import { noResultJson } from "./no-result.ts";
 
 /** The members of an object, without its braces. */
 function members(record: object): string {
@@ -7,7 +8,7 @@ function members(record: object): string {
 }
 
 /** The stored report, one case or result to a line. What is known only at the end comes last, so nothing is held back. */
-export default function json(output: Output): Reporter {
+export default function json(output: Output): VerdictReporter {
   let runSeparator = "\n";
   let separator = "\n";
   const item = (value: unknown): void => {
@@ -29,5 +30,6 @@ export default function json(output: Output): Reporter {
     endRun: ({ problems, warnings, summary, tolerated, verdicts }) =>
       output.write(`],\n${members({ problems, warnings, summary, tolerated, verdicts })}}`),
     end: ({ complete }) => output.write(`],\n"complete":${complete}}\n`),
+    noResult: (message) => output.write(noResultJson(message)),
   };
 }

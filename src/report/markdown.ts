@@ -3,13 +3,14 @@ import { andMore, clip, firstOf, formatCount, plural } from "../base/text.ts";
 import type { CaseInfo } from "../model/case.ts";
 import { claimant } from "../model/claim.ts";
 import { isWholeSuite, type ReportHead, type RunTotals } from "../model/report.ts";
-import type { Output, ReportEnd, Reporter, ReportStart } from "../model/reporter.ts";
+import type { Output, ReportEnd, ReportStart, VerdictReporter } from "../model/reporter.ts";
 import type { Result, StatusCounts } from "../model/result.ts";
 import { type Cause, Causes, causeLabel, describeOtherCauses } from "./causes.ts";
 import { COUNTS, countsByLevel, describeMissed, describeResult, rerunCommand } from "./describe.ts";
 import { describePartial, failingCall, headline, INTERRUPTED, suiteTitle } from "./describe-report.ts";
 import { explainProblems, SkipCounts } from "./explain.ts";
 import { escapeMarkdown, section, table, tableHead, tableRow } from "./markdown-text.ts";
+import { noResultMarkdown } from "./no-result.ts";
 import { deviationCount, STANDINGS, type Standing } from "./standing.ts";
 
 const LONGEST_CELL = 600;
@@ -182,7 +183,7 @@ export function markdownSummary(mostHeld: number): MarkdownSummary {
   };
 }
 
-export default function markdown(output: Output): Reporter {
+export default function markdown(output: Output): VerdictReporter {
   const { beginRun, result, render } = markdownSummary(Number.POSITIVE_INFINITY);
   let start: ReportStart;
   return {
@@ -190,5 +191,6 @@ export default function markdown(output: Output): Reporter {
     beginRun: () => beginRun(start.head),
     result,
     end: (end) => output.write(render(start, end, Number.POSITIVE_INFINITY)),
+    noResult: (message) => output.write(noResultMarkdown(message)),
   };
 }

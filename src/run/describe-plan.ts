@@ -3,7 +3,7 @@ import { hideRecord } from "../adapters/secrets/hidden.ts";
 import type { Secrets } from "../adapters/secrets/secrets.ts";
 import { UsageError } from "../base/errors.ts";
 import type { Case } from "../model/case.ts";
-import { digestOf, hashCase, toCaseRecord } from "../model/digest.ts";
+import { digestOf, hashCase, pinOf, toCaseRecord } from "../model/digest.ts";
 import { REPORT_VERSION, type ReportHead } from "../model/report.ts";
 import type { ReportStart } from "../model/reporter.ts";
 import { isInScope, scopeOf } from "../model/revision-scope.ts";
@@ -44,6 +44,9 @@ export function describePlan(
           return digest;
         },
         code,
+        get pin() {
+          return pinOf(this.digest, code);
+        },
         upstream: suite.upstream,
         total: cases.length,
       },

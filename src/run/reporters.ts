@@ -1,6 +1,7 @@
 import { listOf } from "../base/collections.ts";
-import type { Destination } from "../files/destinations.ts";
+import { type Destination, realDestination } from "../files/destinations.ts";
 import { openOutput } from "../files/output.ts";
+import { isOwnOutput } from "../files/own-files.ts";
 import { DETECTORS } from "../formats/registry.ts";
 import type { Reporter, ReporterLoader, Streams } from "../model/reporter.ts";
 import { type CombinedReporter, combineReporters, type OpenReporter } from "../report/combine.ts";
@@ -54,6 +55,31 @@ async function openReporters(specs: readonly ReporterSpec[], io: Streams): Promi
     throw error;
   }
   return combineReporters(opened);
+}
+
+/**
+ * For a run that failed before its outputs were opened, when it is not yet known which files are inputs. Only a file that
+ * Concordat wrote is replaced, by one that says that there is no result.
+ */
+export async function withdrawOlderOutputs(
+  {
+    reporter,
+    inputs = [],
+    io = process,
+  }: { reporter?: ReporterSpec | readonly ReporterSpec[]; inputs?: readonly string[]; io?: Streams },
+  error: unknown,
+): Promise<void> {
+  try {
+    const read = inputs.map((file) => realDestination(file));
+    const specs = choicesIn(listOf(reporter)).flatMap(({ name, file }) =>
+      file !== undefined && isOwnOutput(file) && !read.includes(realDestination(file)) ? `${name}=${file}` : [],
+    );
+    const opened = await openReporters(specs, io);
+    opened.abandon(error);
+    opened.discard();
+  } catch {
+    // The command is failing already, and for a cause that matters more.
+  }
 }
 
 /** Lends the reporters to `work`, and leaves no draft. Check their destinations against the inputs first. */

@@ -23,7 +23,13 @@ import type { KnownEntry } from "./known-list.ts";
 import { makePlan, type Plan } from "./plan.ts";
 import { tidyProblems } from "./problems.ts";
 import { rulesForReport } from "./report-rules.ts";
-import { keepsRules, type ReporterSpec, reporterDestinations, withReporters } from "./reporters.ts";
+import {
+  keepsRules,
+  type ReporterSpec,
+  reporterDestinations,
+  withdrawOlderOutputs,
+  withReporters,
+} from "./reporters.ts";
 import { type CaseOrder, runOne } from "./run-one.ts";
 import { toSelection } from "./select.ts";
 import { type Session, type SessionHooks, type SessionOptions, withSession } from "./session.ts";
@@ -84,11 +90,13 @@ function invocationOf({ settings, secrets }: Session, { suite, cases }: Plan, op
   };
 }
 
-function requireDigest(suite: SuiteInfo, wanted: string | undefined): void {
-  if (wanted !== undefined && wanted !== suite.digest)
-    throw new UsageError(
-      `--digest asks for ${wanted}, and the suite ${suite.name} has ${suite.digest}. Get that version of the suite, or change the digest.`,
-    );
+function requirePin(suite: SuiteInfo, wanted: string | undefined): void {
+  if (wanted === undefined || wanted === suite.pin) return;
+  throw new UsageError(
+    wanted === suite.digest
+      ? `--digest gives the digest of the cases alone, and the suite ${suite.name} also has code that decides verdicts. To pin both, use --digest ${suite.pin}.`
+      : `--digest asks for ${wanted}, and the suite ${suite.name} has the pin ${suite.pin}. Get that version of the suite, or change the pin.`,
+  );
 }
 
 async function prepare(session: Session, selection: Selection, options: RunRequest): Promise<Preparation> {
@@ -143,7 +151,7 @@ async function runAll(
     { created, selection, invocation: invocationOf(session, plan, options), rules },
     session.secrets,
   );
-  if (!signal?.aborted) requireDigest(begun.head.suite, options.digest);
+  if (!signal?.aborted) requirePin(begun.head.suite, options.digest);
   reporter.begin(begun);
   const runs: RunTotals[] = [];
   const failedWrites: unknown[] = [];
@@ -183,8 +191,13 @@ async function runAll(
 export async function streamRun(source: Suite | string, given: RunRequest): Promise<ExitCode> {
   const options = given.inspectBrk ? { ...given, trace: true, timeout: "none" } : given;
   const selection = toSelection(options);
+  let isLoaded = false;
   return withSession(source, options, async (session) => {
+    isLoaded = true;
     const prepared = await prepare(session, selection, options);
     return withReporters(options, (reporter) => runAll(session, prepared, reporter, options));
+  }).catch(async (error) => {
+    if (!isLoaded) await withdrawOlderOutputs(options, error);
+    throw error;
   });
 }

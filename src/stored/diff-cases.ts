@@ -109,6 +109,8 @@ export function caseChanges(old: StoredRun, now: StoredRun): CaseChanges {
   const newCases = now.report.cases.filter((one) => pairs.has(one.id) || isInScope(one, now.report.suite));
   // Where the suite is the same, a case that one report lacks was left out, whatever its selection says.
   const isSameSuite = old.report.suite.digest === now.report.suite.digest;
+  // An option that changes the cases is no edit of the suite, and excuses nothing.
+  const hasSameOptions = canonical(old.report.invocation.set ?? {}) === canonical(now.report.invocation.set ?? {});
   const wouldHold = (report: Report): ((testCase: CaseInfo) => boolean) =>
     isSameSuite ? () => false : wouldSelect(report);
   const [oldSelects, nowSelects] = [wouldHold(old.report), wouldHold(now.report)];
@@ -122,7 +124,7 @@ export function caseChanges(old: StoredRun, now: StoredRun): CaseChanges {
     if (oldCase.hash === newCase.hash) return statusChange(before, after);
     // Editing a case in the same change must not cover for dropping its claim.
     const isDropped = wasAsked(before) && gate(newCase.gates, nowClaim) && !gate(newCase.gates, oldClaim);
-    if (!isDropped && editExplains(oldCase, newCase, before, after)) return EDITED;
+    if (!isDropped && hasSameOptions && editExplains(oldCase, newCase, before, after)) return EDITED;
     return statusChange(before, after) ?? EDITED;
   };
   // A lower level in one report only, of the case or of the run, excuses nothing.
@@ -156,7 +158,7 @@ export function caseChanges(old: StoredRun, now: StoredRun): CaseChanges {
   for (const testCase of gone) {
     const before = oldResults.get(testCase.id) as Result;
     const change = { id: testCase.id, before: before.status };
-    if (nowSelects(testCase)) changes.removed.push(change);
+    if (hasSameOptions && nowSelects(testCase)) changes.removed.push(change);
     else changes.notCompared.push({ ...change, regression: wasAsked(before) || undefined });
   }
   return changes;

@@ -40,6 +40,8 @@ export function checkShape(value: unknown, name: string): Report {
       `has report format ${value.concordat}, which is newer than this Concordat reads (${REPORT_VERSION}). Upgrade Concordat.`,
     );
   }
+  if (typeof value.noResult === "string")
+    throw refusal(name, `holds no result, since its run could not begin: ${value.noResult}\nFix that, and run again.`);
   if (value.statement === "claim")
     throw refusal(
       name,

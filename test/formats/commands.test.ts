@@ -377,8 +377,8 @@ describe("a command that never starts", () => {
   const refusal = (text = "") => says(text, { kind: "exit-only", exit_code: 1 }, 1);
 
   test.each([
-    ["node no-such-command.js", { one: refusal(), "among-copies": refusal("cli.sh") }, "there is no file"],
-    ["false", { one: refusal(), valid: exits() }, "whatever its arguments"],
+    ["node no-such-command.js", { one: refusal(), "among-copies": refusal("cli.sh") }, "seems not to find"],
+    ["false", { one: refusal(), valid: exits() }, "prove nothing"],
   ])("%s passes no case that expects a refusal", async (impl, cases, message) => {
     const { code, stderr } = await concordat(["run", ".", "--impl", impl, "--filter", "one"], { cwd: suite(cases) });
     expect([code, stderr]).toEqual([2, expect.stringContaining(message)]);

@@ -1,10 +1,10 @@
-import { existsSync, linkSync, lstatSync, readdirSync, symlinkSync } from "node:fs";
+import { linkSync, lstatSync, readdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { run } from "concordat";
 import { describe, expect, test } from "vitest";
 import { checkDestinations } from "../../src/files/destinations.ts";
 import { writeFileAtomically } from "../../src/files/output.ts";
-import { CLI, exec, folder, read, readJson, write } from "../support/cli.ts";
+import { CLI, concordat, exec, folder, read, readJson, write } from "../support/cli.ts";
 import { passing } from "../support/suites.ts";
 import { elementsIn, project, reporting } from "./support.ts";
 
@@ -82,16 +82,43 @@ test("a reporter that fails, early or late, costs no other its file", async () =
   expect(readdirSync(cwd).sort()).toEqual(["r.json", "suite"]);
 });
 
-test("when the adapter will not load, no file keeps its older verdict, and the stored report is not lost", async () => {
+test("when the adapter will not load, no file keeps its older verdict", async () => {
   const { cwd, run, store } = project([passing("a")]);
   const specs = reporting("junit=r.xml", "ctrf=c.json", "badge=b.json", "tap=r.tap");
-  const stored = await store("r.json", ...specs);
+  const others = reporting("html=r.html", "markdown=r.md", "claim=c.md");
+  await store("r.json", ...specs, ...others);
   write(cwd, { "echo.mjs": "throw new Error('broken build');" });
-  const ran = await run(...specs, ...reporting("json=r.json", "html=r.html"));
+  const ran = await run(...specs, ...others, ...reporting("json=r.json"));
   expect([ran.code, ran.stdout]).toEqual([2, ""]);
   expect(elementsIn(read(cwd, "r.xml")).find(({ name }) => name === "error").text).toContain("broken build");
   expect(readJson(cwd, "c.json").results.summary).toMatchObject({ passed: 0, failed: 1 });
   expect(readJson(cwd, "b.json")).toMatchObject({ message: "no result", color: "red" });
   expect(read(cwd, "r.tap")).toContain("Bail out!");
-  expect([readJson(cwd, "r.json"), existsSync(join(cwd, "r.html"))]).toEqual([stored, false]);
+  for (const file of ["r.html", "r.md", "c.md"]) expect(read(cwd, file)).toMatch(/No result.*broken build/s);
+  expect((await concordat(["verify", "r.json"], { cwd })).stderr).toMatch(/holds no result.*broken build/s);
+});
+
+test("a whole run that can make no claim withdraws the earlier one, and a partial run leaves it", async () => {
+  const { cwd, run } = project([passing("a"), passing("b")], {});
+  const claim = reporting("claim=c.md");
+  await run(...claim);
+  expect([(await run(...claim, "--filter", "a")).code, read(cwd, "c.md")]).toEqual([
+    2,
+    expect.stringContaining("2 pass"),
+  ]);
+  write(cwd, { "echo.mjs": "export const execute = () => ({ ok: false, error: 'no' });" });
+  await run(...claim, "--known", "known.yaml", "--update-known");
+  expect(read(cwd, "c.md")).toMatch(/^# No result/);
+});
+
+test("when the suite will not load, only files that Concordat wrote are replaced", async () => {
+  const { cwd, run, store } = project([passing("a")]);
+  await store("r.json", ...reporting("junit=r.xml"));
+  write(cwd, { "suite/broken.yaml": "[", "notes.md": "mine" });
+  expect((await run(...reporting("json=r.json", "junit=r.xml", "markdown=notes.md"))).code).toBe(2);
+  expect([readJson(cwd, "r.json").noResult, read(cwd, "r.xml"), read(cwd, "notes.md")]).toEqual([
+    expect.stringContaining("broken.yaml"),
+    expect.stringContaining("broken.yaml"),
+    "mine",
+  ]);
 });

@@ -23,6 +23,14 @@ async function compare(cases, files, changes, { before = [], after = [] } = {}) 
   return { ...text, lists: Object.fromEntries(lists.map(([name, list]) => [name, list.map(({ id }) => id)])) };
 }
 
+test("a format option that changed excuses no regression", async () => {
+  const fence = "`".repeat(32);
+  const suite = `${folder({ "spec.txt": `${fence} example\nx\n.\n<p>x</p>\n${fence}\n` })}/spec.txt`;
+  const judge = async (html, set) =>
+    (await run(suite, { impl: { execute: () => ({ ok: true, result: { html } }) }, set })).report;
+  expect(diff(await judge("<p>x</p>\n"), await judge("", { exact: "true" })).regressions).toBe(1);
+});
+
 describe("diff", () => {
   test("finds no change between two runs that fail alike", async () => {
     const { code, stdout, lists } = await compare(MIXED, {}, {});

@@ -1,6 +1,6 @@
 import { readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { run } from "concordat";
+import { run, verify } from "concordat";
 import { describe, expect, test } from "vitest";
 import { stringify } from "../../src/base/json.ts";
 import { loadSuite } from "../../src/formats/load-suite.ts";
@@ -133,6 +133,14 @@ describe("values: extended", () => {
     const [nan, ...others] = ["NaN", "-Infinity", "-0"].map(($number) => ({ $number }));
     expect(input).toEqual([nan, ...others, { $bytes: "/w==" }, nan]);
     expect(await idsIn({ "suite.yaml": `values: extended\ncases:\n${yaml}` })).toEqual(["a"]);
+  });
+
+  test("gives a report that verifies without its suite", async () => {
+    const cases = "{id: a, operation: e, input: !!binary /w==, expect: {result: {$type: bytes}}}";
+    const { report, exitCode } = await run(suiteOf({ "suite.yaml": "values: extended", "c.yaml": cases }), {
+      impl: echo,
+    });
+    expect([exitCode, (await verify(report)).mismatches]).toEqual([0, []]);
   });
 
   test("must be asked for, and refuses a malformed tag", async () => {

@@ -1,6 +1,8 @@
 import { availableParallelism } from "node:os";
+import { startDeadline } from "../../base/deadline.ts";
 import { messageOf } from "../../base/errors.ts";
-import { type ErrorReason, exitedWith, failureFrom, type Reply } from "../../model/adapter.ts";
+import { formatDuration } from "../../base/units.ts";
+import { CLAIM_OPERATION, type ErrorReason, exitedWith, failureFrom, type Reply } from "../../model/adapter.ts";
 import type { CommandConvention, Finished, Launch } from "../../model/transport-hooks.ts";
 import { describeExit } from "../../process/child.ts";
 import { anchorCommand, environmentWith } from "../../process/command.ts";
@@ -23,12 +25,21 @@ export const envelopeConvention: CommandConvention = async (call, launch) => {
   return reply.kind === "error" ? failureFrom(reply.reason, stderr) : reply;
 };
 
+/** How a plain command is asked for its claim. */
+interface Start {
+  claimIsOptional?: boolean;
+  /** The start may take several launches, and each has this long. */
+  launchTimeoutMs?: number;
+}
+
+const MOST_LAUNCHES_IN_A_START = 1000;
+
 /** One process for each call, started as the convention says. */
 export function execTransport(
   command: readonly string[],
   convention: CommandConvention,
   options: TransportOptions,
-  claimIsOptional = false,
+  { claimIsOptional = false, launchTimeoutMs }: Start = {},
 ): Transport {
   const { cwd, maxAnswerBytes: maxBytes } = options;
   const env = environmentWith(options.env);
@@ -37,14 +48,14 @@ export function execTransport(
     const killer = new AbortController();
     let working: Promise<void> | undefined;
     let stderr = "";
-    const launch = async (how: Launch): Promise<Finished> => {
+    const launch = async (how: Launch, signal = killer.signal): Promise<Finished> => {
       const words = how.cwd === undefined ? command : anchorCommand(command, cwd);
       const { end, ...output } = await runToEnd([...words, ...(how.args ?? [])], {
         env: how.env ? { ...env, ...how.env } : env,
         cwd: how.cwd ?? cwd,
         stdin: how.stdin ?? "",
         maxBytes,
-        signal: killer.signal,
+        signal,
       });
       stderr = output.stderr.toString();
       hasStarted ||= end.kind !== "unstarted";
@@ -54,6 +65,19 @@ export function execTransport(
         end.kind === "over-limit" ? overLimit(maxBytes) : { kind: "not-run", message: "the call was abandoned" },
       );
     };
+    const launchInStart = async (how: Launch): Promise<Finished> => {
+      if (launchTimeoutMs === undefined) return launch(how);
+      const overdue = new AbortController();
+      const cancel = startDeadline(launchTimeoutMs, () => overdue.abort());
+      try {
+        return await launch(how, AbortSignal.any([killer.signal, overdue.signal]));
+      } catch (error) {
+        if (!overdue.signal.aborted) throw error;
+        throw new LaunchFailure({ kind: "timeout", message: `no answer within ${formatDuration(launchTimeoutMs)}` });
+      } finally {
+        cancel();
+      }
+    };
     const failed = (error: unknown): Reply =>
       failureFrom(
         error instanceof LaunchFailure ? error.reason : { kind: "protocol", message: messageOf(error) },
@@ -62,7 +86,7 @@ export function execTransport(
     return {
       send(id, call) {
         stderr = "";
-        working = convention(call, launch)
+        working = convention(call, call.operation === CLAIM_OPERATION ? launchInStart : (how) => launch(how))
           .catch(failed)
           .then((reply) => events.reply(id, reply));
       },
@@ -78,6 +102,7 @@ export function execTransport(
     workers: options.jobs ?? availableParallelism(),
     depth: 1,
     longLived: false,
+    startTimeoutMs: launchTimeoutMs && launchTimeoutMs * MOST_LAUNCHES_IN_A_START,
     claimIsOptional: ({ kind }) => claimIsOptional && hasStarted && (kind === "timeout" || kind === "crash"),
     connect,
   };

@@ -1,7 +1,7 @@
 import { listOf } from "../../base/collections.ts";
 import type { Config } from "../../model/config.ts";
 import { SELECTION_KEYS, SESSION_KEYS } from "../../model/options.ts";
-import { REPORTER_NAMES, withDefaultReporter } from "../../run/reporters.ts";
+import { REPORTER_NAMES, withDefaultReporter, withdrawOlderOutputs } from "../../run/reporters.ts";
 import { implementationsOf } from "../../run/session.ts";
 import { RUN_KEYS, type RunRequest, streamRun } from "../../run/stream-run.ts";
 import { defineCommand, type Flags } from "../command.ts";
@@ -36,7 +36,12 @@ export default defineCommand({
     const signal = io.interruptSignal();
     const watching = flags.watch ? await import("../watch/watch.ts") : undefined;
     if (watching && !watching.isWatched()) return watching.watch(args, io, signal);
-    const { suite, options: given } = await resolveOptions(path, invocation, (config) => runKeys(flags, config));
+    const { suite, options: given } = await resolveOptions(path, invocation, (config) => runKeys(flags, config)).catch(
+      async (error) => {
+        await withdrawOlderOutputs({ reporter: flags.reporter, inputs: listOf(flags.failed), io }, error);
+        throw error;
+      },
+    );
     const reporter = [...(io.followRun?.() ?? []), ...withDefaultReporter(listOf(given.reporter))];
     const options: RunRequest = {
       ...given,

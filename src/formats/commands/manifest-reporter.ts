@@ -3,10 +3,11 @@ import { isRecord, type JsonObject } from "../../base/json.ts";
 import { compareStrings, printableJson } from "../../base/text.ts";
 import type { CaseInfo } from "../../model/case.ts";
 import type { RunTotals } from "../../model/report.ts";
-import type { Output, Reporter, ReportStart } from "../../model/reporter.ts";
+import type { Output, ReportStart, VerdictReporter } from "../../model/reporter.ts";
 import { isFailing, type Result } from "../../model/result.ts";
 import { describeMismatch, describeResult, problemsOf } from "../../report/describe.ts";
 import { describePartial, INTERRUPTED } from "../../report/describe-report.ts";
+import { noResultJson } from "../../report/no-result.ts";
 
 interface Row {
   id: string;
@@ -100,7 +101,7 @@ function toManifest(
 }
 
 /** The result file of command suites, for the tools that already read it. */
-export default function manifest(output: Output): Reporter {
+export default function manifest(output: Output): VerdictReporter {
   const rows: Row[] = [];
   const profiles = new Set<string>();
   let start: ReportStart;
@@ -120,5 +121,6 @@ export default function manifest(output: Output): Reporter {
       const notes = { partial: describePartial(start), problems: problems.length > 0 ? problems : undefined };
       output.write(`${printableJson(toManifest(run, rows, distinct([...profiles]), notes), 2)}\n`);
     },
+    noResult: (message) => output.write(noResultJson(message)),
   };
 }

@@ -97,16 +97,11 @@ export default defineFormat({
       (example, index) =>
         new CallCase({ ...caseOf(example, index), detail }, example.html.trim() === ANY_HTML ? judgeAnyHtml : judge),
     );
-    const firstReleaseCases = (): CallCase[] =>
-      readExamples(text.replace(/^<!-- END TESTS -->.*/ms, ""), displayPath(file), context.fault).map(
-        (example, index) => new CallCase({ ...caseOf({ ...example, words: [] }, index), detail }, judge),
-      );
     return {
       name: "commonmark",
       version: versionOf(text),
       root: dirname(file),
       cases,
-      firstReleaseCases,
       conventions: { command: markdownFilter },
       operations: { [OPERATION]: [] },
       spec: { rules: [...new Set(examples.flatMap(({ section }) => section ?? []))] },

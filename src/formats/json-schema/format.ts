@@ -108,7 +108,7 @@ export default defineFormat({
     const { dialect, folder, tests } = chooseDialect(context);
     const root = basename(tests) === "tests" || isFile(tests) ? dirname(tests) : tests;
     const remotes = join(root, "remotes");
-    const { registryFor, firstReleaseRegistryFor } = await readRemotes(remotes, dialect, context);
+    const registryFor = await readRemotes(remotes, dialect, context);
     const read: SchemaTest[][] = [];
     const leftOut = [...NOT_TESTS, ...ON_REQUEST.filter((name) => !switchOption(context, name))];
     for (const file of await findTestFiles(context, folder, leftOut)) {
@@ -132,11 +132,6 @@ export default defineFormat({
       version: dialect.name,
       root,
       cases: read.flat().map(({ testCase }) => testCase),
-      async firstReleaseCases() {
-        const files = await findTestFiles(context, folder, switchOption(context, "optional") ? NOT_TESTS : ["*"]);
-        const tests = await Promise.all(files.map((file) => readTestFile(file, dialect, firstReleaseRegistryFor)));
-        return tests.flat().map(({ testCase }) => testCase);
-      },
       conventions: { describeCase: (id) => groupOf.get(id) },
       capabilities: [dialect.uri],
       operations: { [OPERATION]: [] },

@@ -1,5 +1,5 @@
 import { basename, join } from "node:path";
-import { isRecord, type JsonObject, stringify } from "../../base/json.ts";
+import { isRecord, type JsonObject } from "../../base/json.ts";
 import { isFolder } from "../../base/paths.ts";
 import { readJsonFile } from "../../files/data-file.ts";
 import { findFiles } from "../../files/find.ts";
@@ -52,23 +52,16 @@ function reachedBy(schema: unknown, remotes: Remotes): string[] {
   return [...reached].filter((address) => remotes.has(address));
 }
 
-export async function readRemotes(
-  folder: string,
-  dialect: DialectFolder,
-  context: LoadContext,
-): Promise<Record<"registryFor" | "firstReleaseRegistryFor", RegistryFor>> {
+export async function readRemotes(folder: string, dialect: DialectFolder, context: LoadContext): Promise<RegistryFor> {
   const remotes = new Map<string, unknown>();
   for (const path of isFolder(folder) ? await findFiles(["**/*.json"], folder) : [])
     await context.attempt(async () => remotes.set(BASE + path, (await readJsonFile(join(folder, path))).value));
   const ofDialect = [...remotes.keys()].filter((address) => belongsTo(dialect, address, remotes.get(address)));
-  const registryOf = (addresses: readonly string[]): JsonObject | undefined =>
-    addresses.length > 0 ? Object.fromEntries(addresses.map((address) => [address, remotes.get(address)])) : undefined;
-  const takesAll = (stem: string): boolean => FILES_WITH_REGISTRY.includes(basename(stem));
-  return {
-    registryFor: (stem, schema) => registryOf([...(takesAll(stem) ? ofDialect : []), ...reachedBy(schema, remotes)]),
-    firstReleaseRegistryFor(stem, schema) {
-      const text = stem.includes("/") ? stringify(schema) : "";
-      return registryOf(takesAll(stem) ? ofDialect : [...remotes.keys()].filter((address) => text.includes(address)));
-    },
+  return (stem, schema) => {
+    const takesAll = FILES_WITH_REGISTRY.includes(basename(stem));
+    const addresses = [...(takesAll ? ofDialect : []), ...reachedBy(schema, remotes)];
+    return addresses.length > 0
+      ? Object.fromEntries(addresses.map((address) => [address, remotes.get(address)]))
+      : undefined;
   };
 }

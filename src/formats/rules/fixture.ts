@@ -116,28 +116,15 @@ function unusableAsError(error: unknown): Judgement {
   return { mismatches: [], error: { kind: "protocol", message: error.message } };
 }
 
-/** The first release ignored these fields. */
-export function asFirstReleased(written: WrittenFixture<Kind>): WrittenFixture<Kind> {
-  if ("verdicts" in written) return { ...written, rejectAt: undefined };
-  return "fold" in written && written.fold === "fold"
-    ? { ...written, rejectAt: undefined, rejectRule: undefined }
-    : written;
-}
-
 /** Throws `FileError`. */
-export async function readFixture(
-  fixtures: string,
-  id: string,
-  hostNames: readonly string[],
-  adjust = (written: WrittenFixture<Kind>): WrittenFixture<Kind> => written,
-): Promise<Case> {
+export async function readFixture(fixtures: string, id: string, hostNames: readonly string[]): Promise<Case> {
   const folder = join(fixtures, id);
   const path = join(folder, "expect.json");
   if (!isFile(path)) throw fileError(folder, "has no expect.json. Add one, or move the folder out of the fixtures.");
   const data = await readJsonFile(path);
   if (!isRecord(data.value)) throw fileError(path, 'must hold an object, with "rules" and the expectations.', 1);
   const kind = data.value.roundtrip === true ? "roundtrip" : data.value.project === true ? "project" : "expression";
-  const written = adjust(readExpectation(data, kind, hostNames));
+  const written = readExpectation(data, kind, hostNames);
   const { profiles, check, ...call } = await partsOf(kind, folder, written);
   return {
     ...call,

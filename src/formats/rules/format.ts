@@ -10,7 +10,7 @@ import type { Case, CaseInfo } from "../../model/case.ts";
 import { defineFormat, type LoadContext } from "../../model/format.ts";
 import { AGREEMENT } from "./agreement.ts";
 import { fixtureIds, fixturesFolder } from "./detector.ts";
-import { asFirstReleased, DATA_HOST, FULL, readFixture } from "./fixture.ts";
+import { DATA_HOST, FULL, readFixture } from "./fixture.ts";
 import { buildHosts, type FixtureHost } from "./hosts.ts";
 import { shimConvention } from "./shim.ts";
 import { refuseLooseFixtures } from "./strays.ts";
@@ -74,8 +74,6 @@ export default defineFormat({
       version: (isFile(versionFile) && readText(versionFile).trim()) || undefined,
       root,
       cases,
-      firstReleaseCases: () =>
-        Promise.all(ids.map((id) => readFixture(fixtures, id, Object.keys(hosts), asFirstReleased))),
       profiles: { [FULL]: {}, [DATA_HOST]: {} },
       spec: await findSpecText(specFolder, fixtures, root),
       rulesNamedBy,

@@ -4,11 +4,12 @@ import { parseJson } from "../../base/parse-json.ts";
 import { preview } from "../../base/text.ts";
 import { decodeUtf8 } from "../../base/utf8.ts";
 import { match } from "../../match/match.ts";
-import { answer, type Call, CLAIM_OPERATION, type Envelope, failure, type Reply } from "../../model/adapter.ts";
+import { answer, type Call, CLAIM_OPERATION, type Envelope } from "../../model/adapter.ts";
 import type { Subject } from "../../model/agreement-hooks.ts";
-import type { CommandConvention, Finished, Launch } from "../../model/transport-hooks.ts";
+import type { CommandConvention, Finished, Sample } from "../../model/transport-hooks.ts";
 import type { Judge } from "../call-case.ts";
 import { lastLine, NO_CLAIM, unexpectedExit } from "../plain-command.ts";
+import { sampleOf } from "../samples.ts";
 import { readToml } from "./read-toml.ts";
 import { compareTagged } from "./tagged.ts";
 
@@ -29,27 +30,23 @@ function accepted(operation: string, { stdout }: Finished): Envelope {
   }
 }
 
-/** An interpreter that cannot find its script exits 1 too, which would pass every invalid case. */
-async function checkDecoderStarts(launch: (how: Launch) => Promise<Finished>): Promise<Reply> {
-  let stderr = "";
-  for (const stdin of PLAINEST_DOCUMENTS) {
-    const finished = await launch({ stdin });
-    if (finished.code !== REJECTION_CODE) return NO_CLAIM;
-    stderr = finished.stderr;
-  }
-  return failure("protocol", "it rejects even `a = 1` and an empty document, so its rejections prove nothing", stderr);
+/** What every decoder accepts, for a suite that may hold only invalid tests. */
+export function plainestDocuments(version: string): Sample[] {
+  return PLAINEST_DOCUMENTS.map((text) => sampleOf(decoding(text, version), false));
 }
 
 /** toml-test's decoders and encoders. */
-export function tomlFilter(operations: readonly string[]): CommandConvention {
-  return async ({ operation, input }, launch) => {
-    if (operation === CLAIM_OPERATION) return operations.includes(DECODE) ? checkDecoderStarts(launch) : NO_CLAIM;
-    const stdin = operation === ENCODE ? stringify(valueAt(input, "tagged")) : bytesIn(input);
-    const finished = await launch({ stdin });
-    if (finished.code === 0) return answer(accepted(operation, finished));
-    if (finished.code !== REJECTION_CODE) return unexpectedExit(finished);
-    return answer({ ok: false, error: lastLine(finished.stderr) || "rejected" });
-  };
+export const tomlFilter: CommandConvention = async ({ operation, input }, launch) => {
+  if (operation === CLAIM_OPERATION) return NO_CLAIM;
+  const stdin = operation === ENCODE ? stringify(valueAt(input, "tagged")) : bytesIn(input);
+  const finished = await launch({ stdin });
+  if (finished.code === 0) return answer(accepted(operation, finished));
+  if (finished.code !== REJECTION_CODE) return unexpectedExit(finished);
+  return answer({ ok: false, error: lastLine(finished.stderr) || "rejected" });
+};
+
+function decoding(text: string, version: string): Call {
+  return { operation: DECODE, input: { base64: Buffer.from(text).toString("base64"), version } };
 }
 
 function bytesIn(input: unknown): Buffer {
@@ -92,10 +89,7 @@ export function sameAnswer(a: Envelope, b: Envelope, call: Call): boolean {
 export function documents(version: string): Subject {
   return {
     unit: "file",
-    toCall(texts) {
-      const base64 = Buffer.from(Object.values(texts)[0] ?? "").toString("base64");
-      return { operation: DECODE, input: { base64, version } };
-    },
+    toCall: (texts) => decoding(Object.values(texts)[0] ?? "", version),
     toTexts({ operation, input }) {
       if (operation !== DECODE) return undefined;
       const text = decodeUtf8(bytesIn(input));

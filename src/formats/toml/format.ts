@@ -6,7 +6,7 @@ import type { Case } from "../../model/case.ts";
 import { defineFormat } from "../../model/format.ts";
 import { CallCase, gatesOf } from "../call-case.ts";
 import { choiceOption } from "../options.ts";
-import { DECODE, documents, ENCODE, judgeValid, sameAnswer, tomlFilter } from "./calls.ts";
+import { DECODE, documents, ENCODE, judgeValid, plainestDocuments, sameAnswer, tomlFilter } from "./calls.ts";
 import { testsFolder } from "./detector.ts";
 import { checkTagged } from "./tagged.ts";
 import { chooseVersion, DEFAULT_VERSION, findInputs, refuseUnlistedTests } from "./test-files.ts";
@@ -55,7 +55,10 @@ export default defineFormat({
       name: "toml",
       version,
       cases: operations.flatMap((operation) => cases.filter((testCase) => testCase.operation === operation)),
-      conventions: { command: tomlFilter(operations), checksStart: true },
+      conventions: {
+        command: tomlFilter,
+        samples: () => (operations.includes(DECODE) ? plainestDocuments(version) : []),
+      },
       operations: Object.fromEntries(operations.map((operation) => [operation, []])),
       sameAnswer,
       subject: operations.includes(DECODE) ? documents(version) : undefined,

@@ -135,6 +135,7 @@ export const reportSchema = z.object({
     format: z.string(),
     digest: z.string(),
     code: z.string().optional(),
+    pin: z.string().optional(),
     upstream: z.object({ git: z.string(), commit: z.string() }).optional(),
     total: count,
   }),

@@ -1,13 +1,13 @@
 import { listOf } from "../../base/collections.ts";
-import type { Output, Reporter } from "../../model/reporter.ts";
+import type { Output, VerdictReporter } from "../../model/reporter.ts";
 import { collectReport } from "../collect.ts";
 import { describeSummary } from "../describe.ts";
 import { describePartial, suiteTitle } from "../describe-report.ts";
 import { embeddedReport } from "./embed-report.ts";
-import { pagePieces } from "./shell.ts";
+import { noResultPage, pagePieces } from "./shell.ts";
 
-export default function html(output: Output): Reporter {
-  return collectReport((report) => {
+export default function html(output: Output): VerdictReporter {
+  const page = collectReport((report) => {
     const { suite, runs, complete } = report;
     const pieces = pagePieces({
       title: `${suiteTitle(suite)}: conformance report`,
@@ -20,4 +20,5 @@ export default function html(output: Output): Reporter {
     });
     for (const piece of pieces) output.write(piece);
   });
+  return { ...page, noResult: (message) => output.write(noResultPage(message)) };
 }

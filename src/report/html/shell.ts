@@ -54,6 +54,11 @@ export function staticShell(): (title: string, body: string) => string {
   return (title, body) => `${head(title, styles)}\n<body>\n${body}\n</body>\n</html>\n`;
 }
 
+export function noResultPage(message: string): string {
+  const lines = message.split("\n").map((line) => `<p>${escapeHtml(line)}</p>`);
+  return staticShell()("No result", `<div class="page">\n<h1>No result</h1>\n${lines.join("\n")}\n</div>`);
+}
+
 /** One self-contained page, piece by piece, since a large one would not fit in a string. */
 export function* pagePieces({ title, summary, data }: PageContent): Generator<string> {
   const script = asset("main.js");

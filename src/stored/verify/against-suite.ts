@@ -71,7 +71,10 @@ function contentMismatches(report: Report, suite: Suite, pairs: readonly CasePai
     ]),
     ...about("case", caseDifferences(report, casesInRevision(report), pairs)),
     ...about("count", [
-      !hasSameTotal && `the report says the suite has ${stated.total} cases, and it has ${pairs.length}`,
+      !hasSameTotal &&
+        (pairs.length > stated.total
+          ? `the suite now has more cases: ${pairs.length}, and the report says ${stated.total}. Run it again`
+          : `the report says the suite has ${stated.total} cases, and it has ${pairs.length}`),
       !hasSameGroups && "the numbers of cases for each profile and capability are not those of the suite",
     ]),
     ...unreportedSkips(report, suite),

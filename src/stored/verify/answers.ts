@@ -1,7 +1,7 @@
 import { yieldIfDue } from "../../base/deadline.ts";
 import { canonical, isRecord } from "../../base/json.ts";
 import { plural } from "../../base/text.ts";
-import { CallCase, matchesExpect, matchesTagged } from "../../formats/call-case.ts";
+import { CallCase, type Judge, matchesExpect, matchesTagged } from "../../formats/call-case.ts";
 import { DEFAULT_FORMAT } from "../../formats/registry.ts";
 import { checkPattern } from "../../match/check-pattern.ts";
 import { answer, type Envelope } from "../../model/adapter.ts";
@@ -38,11 +38,11 @@ function lastSteps({ suite, pairs }: { suite: Suite; pairs: readonly CasePair[] 
 }
 
 /** Without the suite, only a case that its pattern alone decides. */
-function patternCases({ suite, cases }: Report): Case[] {
+function patternCases({ suite, cases }: Report, judge: Judge): Case[] {
   if (suite.format !== DEFAULT_FORMAT) return [];
   return cases.flatMap(({ operation, ...info }) =>
     operation !== undefined && !info.redacted && info.detail === undefined && checkPattern(info.expect, []).length === 0
-      ? new CallCase({ ...info, operation })
+      ? new CallCase({ ...info, operation }, judge)
       : [],
   );
 }
@@ -65,7 +65,9 @@ export async function verifyAnswers(
   signal?: AbortSignal,
 ): Promise<Checks & Record<"disputed" | "notJudged", ReadonlySet<string>>> {
   const suite = against?.suite;
-  const cases = against ? oneCallCases(against.pairs) : byId(patternCases(report));
+  const cases = against ? oneCallCases(against.pairs) : byId(patternCases(report, matchesExpect));
+  // A report does not say whether its suite has `values: extended`, but such a suite has a digest of its code.
+  const tagged = byId(against || report.suite.code === undefined ? [] : patternCases(report, matchesTagged));
   const endings = byId(against ? lastSteps(against) : []);
   const [disputed, notJudged] = [new Set<string>(), new Set<string>()];
   const differences: string[] = [];
@@ -76,7 +78,9 @@ export async function verifyAnswers(
       await yieldIfDue();
       if (stored.status === "skip" || stored.reason || signal?.aborted) continue;
       const testCase = cases.get(stored.id);
-      const again = testCase && (await judgeAgain(stored, testCase, suite));
+      let again = testCase && (await judgeAgain(stored, testCase, suite));
+      const asTagged = again && again.status !== stored.status ? tagged.get(stored.id) : undefined;
+      if (asTagged) again = await judgeAgain(stored, asTagged, suite);
       const dispute = (why: string): void => {
         disputed.add(stored.id);
         differences.push(`${name}: "${stored.id}" is said to be ${stored.status}, but ${why}`);

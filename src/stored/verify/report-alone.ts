@@ -3,7 +3,7 @@ import { equalityKey } from "../../base/json.ts";
 import type { Problem } from "../../base/problem.ts";
 import { compareStrings } from "../../base/text.ts";
 import { resolveClaim } from "../../model/claim.ts";
-import { digestOf, hashCase } from "../../model/digest.ts";
+import { digestOf, hashCase, pinOf } from "../../model/digest.ts";
 import { plannedSkip } from "../../model/planned-skip.ts";
 import { type CaseRecord, type ClaimGates, isWholeSuite, type Report, type RunRecord } from "../../model/report.ts";
 import {
@@ -161,12 +161,15 @@ export function runMismatches(run: RunRecord, report: Report): Problem[] {
 /** Whether a report agrees with itself. */
 export function verifyReportAlone(report: Report): Checks {
   const isWhole = isWholeSuite(report.selection);
-  const { version, revision, revisions = [] } = report.suite;
+  const { version, revision, revisions = [], digest, code, pin } = report.suite;
   const isOtherRevision = revision !== undefined && (revision !== version || !revisions.includes(revision));
   return {
     mismatches: [
       ...about("suite", [
         isOtherRevision && `the revision ${revision} is not the report's version, or not among its revisions`,
+      ]),
+      ...about("digest", [
+        pin !== undefined && pin !== pinOf(digest, code) && "the pin is not that of the digest and the code",
       ]),
       ...caseMismatches(report),
       ...report.runs.flatMap((run) => runMismatches(run, report)),

@@ -62,9 +62,3 @@ export function atRevisionOf(report: Report, suite: Suite): Suite {
     .map(({ name }) => atRevision(suite, name));
   return (version === undefined && candidates.find((one) => hasDigestOf(report, one))) || (candidates[0] ?? suite);
 }
-
-/** The suite as the first release read it, for a report of that release whose digest is not today's. */
-export async function asFirstReleased(report: Report, suite: Suite): Promise<Suite | undefined> {
-  if (report.runnerVersion !== undefined || !suite.firstReleaseCases || hasDigestOf(report, suite)) return undefined;
-  return { ...suite, cases: await suite.firstReleaseCases(), revisions: undefined };
-}

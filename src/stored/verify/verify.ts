@@ -1,6 +1,6 @@
 import { UsageError } from "../../base/errors.ts";
 import { equalityKey } from "../../base/json.ts";
-import { plural, shellWord } from "../../base/text.ts";
+import { shellWord } from "../../base/text.ts";
 import { DETECTORS } from "../../formats/registry.ts";
 import type { SuiteOptions } from "../../model/config.ts";
 import type { Report } from "../../model/report.ts";
@@ -17,7 +17,7 @@ import { about, type Checks } from "./checks.ts";
 import { verifyFoundCases } from "./found-cases.ts";
 import { verifyReportAlone } from "./report-alone.ts";
 import { verifyByRerun } from "./rerun.ts";
-import { asFirstReleased, atRevisionOf, pairWithReport } from "./suite-state.ts";
+import { atRevisionOf, pairWithReport } from "./suite-state.ts";
 
 /** With `impl`, the cases are run again. */
 export interface VerifyOptions extends SessionOptions {
@@ -68,12 +68,6 @@ function verifyDemands(report: Report, suite: Suite | undefined, { complete, rev
   };
 }
 
-function readSinceFirstRelease(report: Report, today: Suite, { complete }: VerifyOptions): Checks {
-  const count = pairWithReport(today, report).filter(({ record, hash }) => record?.hash !== hash).length;
-  const what = `${plural(count, "case")} that the first release, which made the report, did not read as they are read now`;
-  return { ...leftOut(what), mismatches: about("partial", [complete && count > 0 && `${what}. Run the suite again`]) };
-}
-
 async function checkAlone(report: Report, options: VerifyOptions): Promise<Checks[]> {
   if (options.impl !== undefined) throw new UsageError("To run the cases again, name their suite after the report.");
   return [
@@ -86,15 +80,13 @@ async function checkAlone(report: Report, options: VerifyOptions): Promise<Check
 }
 
 async function checkWithSuite(report: Report, loaded: Suite, options: VerifyOptions): Promise<Checks[]> {
-  const today = atRevisionOf(report, loaded);
-  const suite = (await asFirstReleased(report, today)) ?? today;
+  const suite = atRevisionOf(report, loaded);
   const pairs = pairWithReport(suite, report);
   const reruns = options.impl !== undefined;
   return [
     verifyReportAlone(report),
-    verifyDemands(report, today, options),
+    verifyDemands(report, suite, options),
     verifyAgainstSuite(report, suite, pairs),
-    ...(suite === today ? [] : [readSinceFirstRelease(report, today, options)]),
     // A rerun finds such cases itself, and compares the digest.
     ...(isListable(suite) || reruns ? [] : [await verifyFoundCases(report, suite, options.signal)]),
     await verifyAnswers(report, { suite, pairs }, options.signal),

@@ -67,7 +67,9 @@ function requiresAny({ gates }: CaseInfo, owners: readonly string[], suite: Suit
 function checkUse(use: Use, registry: CodeRegistry, suite: Suite): Finding[] {
   const family = familyOf(use.code, registry);
   if (!family) {
-    const message = `${describeUse(use)}, which has no family. Correct it, or register its prefix in \`codes.families\`.`;
+    const place =
+      registry.table === undefined ? "`codes.families`" : `the table of the spec's section ${registry.table}`;
+    const message = `${describeUse(use)}, which has no family. Correct it, or register its prefix in ${place}.`;
     return [gate("unregistered-code", use.code, message, use.cases)];
   }
   if (family.retired)

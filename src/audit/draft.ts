@@ -1,5 +1,6 @@
 import { dirname } from "node:path";
 import { UsageError } from "../base/errors.ts";
+import { formatSource } from "../base/problem.ts";
 import { firstOf, plural, printable } from "../base/text.ts";
 import { checkDestinations } from "../files/destinations.ts";
 import { loadSuite } from "../formats/load-suite.ts";
@@ -42,19 +43,22 @@ export async function draftRequirements(path: string, file: string, options: Dra
     files.map((one) => one.file),
   );
   const draft = await updateRequirements(file, files);
-  if (Object.values(draft).flat().length > 0) return draft;
+  const { leftOut: _, ...ids } = draft;
+  if (Object.values(ids).flat().length > 0) return draft;
   throw new UsageError(
-    `No sentence of ${files.map((one) => one.file).join(", ")} has MUST, SHOULD or MAY in capitals, so nothing was drafted.`,
+    `No sentence of ${files.map((one) => one.file).join(", ")} has MUST, SHOULD or MAY in capitals outside code, examples and notes, so nothing was drafted.`,
   );
 }
 
-export function describeDraft(file: string, { kept, reworded, added, gone }: Draft): string {
+export function describeDraft(file: string, { kept, reworded, added, gone, leftOut }: Draft): string {
   const named = (ids: readonly string[]): string => firstOf(ids, MOST_NAMED).join(", ");
   const lines = [
     `${file}: ${plural(added.length, "requirement")} added, ${reworded.length} reworded, ${kept.length} unchanged.`,
     reworded.length > 0 && `Check that the cases still fit these: ${named(reworded)}`,
     gone.length > 0 &&
       `The spec no longer holds these, and the audit fails until you remove or correct them: ${named(gone)}`,
+    leftOut.length > 0 &&
+      `Keywords in code, examples, notes and informative sections were left out: ${named(leftOut.map(formatSource))}`,
     kept.length + reworded.length === 0 &&
       "Cite its ids under a case's `rules`. The audit reads the file that `spec.requirements` names.",
   ];

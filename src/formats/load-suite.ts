@@ -183,7 +183,7 @@ async function readSuite(name: string, options: LoadOptions, log: ReadLog): Prom
   const loading = new Loading(located, options, log.files);
   const { cases: given, codeTexts = [], baseEnv, ...loaded } = await runFormat(format, loading);
   const expectsPatterns = given.length > 0 && given.every((testCase) => !("check" in testCase));
-  const merged = mergeSettings({ expectsPatterns, ...loading.implied, ...loaded }, suiteFile);
+  const merged = await mergeSettings({ expectsPatterns, ...loading.implied, ...loaded }, suiteFile);
   const cases = given.map((testCase) => toCase(testCase, loading, merged));
   const { env, values, protocol, fresh } = merged;
   // These decide verdicts as the suite's code does, and no case holds them.

@@ -12,6 +12,7 @@ import { tagScalar } from "../model/extended-values.ts";
 import type { WrittenSettings } from "../model/format.ts";
 import type { FormatDetector } from "./detector.ts";
 import { mentions } from "./mentions.ts";
+import { specsOf } from "./revisions.ts";
 import type { SuiteFileSettings } from "./suite-schema.ts";
 
 export interface SuiteFile {
@@ -113,6 +114,16 @@ function mergeSpec({ spec = {}, root }: WrittenSettings, written: SpecText): Spe
   return { ...spec, ...written, ...from, uncovered };
 }
 
+/** A suite with revisions has the table of its newest. Throws `FileError`. */
+async function withCodeTable(settings: WrittenSettings, { path, data }: SuiteFile): Promise<WrittenSettings> {
+  const { codes } = settings;
+  if (codes?.table === undefined) return settings;
+  const { readCodeTable } = await import("../spec/code-table.ts");
+  const families = await readCodeTable(codes.table, { spec: specsOf(settings).at(-1)?.spec, root: dirname(path) });
+  if (!families.ok) throw errorInFile(data, [{ path: ["codes", "table"], message: `codes.table: ${families.error}` }]);
+  return { ...settings, codes: { ...codes, families: families.value } };
+}
+
 function withEnforcedCodes(settings: WrittenSettings): WrittenSettings {
   const { codes, everyAnswer } = settings;
   if (!codes?.enforce) return settings;
@@ -126,7 +137,10 @@ function withEnforcedCodes(settings: WrittenSettings): WrittenSettings {
 }
 
 /** A suite file's settings replace the format's, except that it adds to the spec, the variables, the stubs and the free paths. */
-export function mergeSettings(ofFormat: WrittenSettings, suiteFile: SuiteFile | undefined): WrittenSettings {
+export async function mergeSettings(
+  ofFormat: WrittenSettings,
+  suiteFile: SuiteFile | undefined,
+): Promise<WrittenSettings> {
   if (!suiteFile) return withEnforcedCodes(ofFormat);
   const { spec = {}, stubs, mutants, env } = suiteFile.overrides;
   const merged = { ...ofFormat, ...suiteFile.overrides };
@@ -137,5 +151,5 @@ export function mergeSettings(ofFormat: WrittenSettings, suiteFile: SuiteFile | 
     const free = [...(ofFormat.mutants?.free ?? []), ...(mutants.free ?? [])];
     merged.mutants = { ...ofFormat.mutants, ...mutants, free };
   }
-  return withEnforcedCodes(merged);
+  return withEnforcedCodes(await withCodeTable(merged, suiteFile));
 }

@@ -39,6 +39,8 @@ export interface CodeFamily {
 export interface CodeRegistry {
   /** By prefix. */
   families: Readonly<Record<string, CodeFamily>>;
+  /** The section of the spec from whose first table `families` are read when the suite loads. */
+  table?: string;
   /** The keys that hold a code, or a list of codes. The default is `code`. */
   keys?: readonly string[];
   /** Makes a run fail each answer that holds a code of no family, or of a retired one. */

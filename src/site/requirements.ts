@@ -25,7 +25,7 @@ export async function requirementResults(
 ): Promise<RequirementResult[]> {
   const [{ citedBy, readRules }, { levelOf }] = await Promise.all([
     import("../spec/rules.ts"),
-    import("../spec/sentences.ts"),
+    import("../spec/keywords.ts"),
   ]);
   const cases = casesInScope(suite);
   const spec = await readRules(suite, cases);

@@ -1,13 +1,16 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { Document, isSeq, parseDocument, type YAMLSeq } from "yaml";
 import { groupBy } from "../base/collections.ts";
 import { extensionOf, isFile } from "../base/paths.ts";
+import type { Source } from "../base/problem.ts";
 import { isJsonLines } from "../files/data-file.ts";
 import { writeFileAtomically } from "../files/output.ts";
 import { readText } from "../files/read.ts";
 import type { SpecFile } from "./block.ts";
-import { bareText, quoteFinder } from "./quotes.ts";
+import { type NormativeSentence, normativeText } from "./normative.ts";
+import { pairEdits } from "./pair-edits.ts";
+import { bareText, offsetFinder, quoteFinder } from "./quotes.ts";
 import { type Requirement, readRequirements } from "./requirements.ts";
-import { type NormativeSentence, normativeSentences } from "./sentences.ts";
 
 /** The ids of a file's requirements, by what drafting did to them. */
 export interface Draft {
@@ -16,48 +19,29 @@ export interface Draft {
   added: string[];
   /** The spec no longer holds their quotes. They stay in the file, since cases may cite them. */
   gone: string[];
+  /** Where keywords stand in code or in informative text, and so gave no requirement. */
+  leftOut: Source[];
 }
 
-/** The least share of words that an edited sentence has in common with its earlier form. */
-const LEAST_LIKENESS = 0.5;
 const DEFAULT_PREFIX = "REQ-";
-
-function wordsOf(text: string): Set<string> {
-  return new Set(text.toLowerCase().match(/[\p{L}\p{N}]+/gu));
-}
 
 /** The sentences that no entry quotes yet. An entry may quote a part of a sentence, or several, and a sentence may occur twice. */
 function unquoted(sentences: readonly NormativeSentence[], entries: readonly Requirement[]): NormativeSentence[] {
   const byQuote = groupBy(entries, ({ text }) => bareText(text));
-  const left = sentences.filter(({ quote }) => !byQuote.get(bareText(quote))?.shift());
+  const left = sentences.filter(({ quote }) => !byQuote.get(bareText(quote))?.pop());
   const others = [...byQuote].flatMap(([quote, unused]) => (unused.length > 0 ? quote : []));
-  return left.filter(({ quote }) => {
-    const bare = bareText(quote);
-    return !others.some((other) => other.includes(bare) || (bare.includes(other) && /[A-Z]{3}/.test(other)));
+  // Bare texts have no line breaks, so nothing is found across two of them.
+  const inOthers = offsetFinder(others.join("\n"));
+  const texts = left.map(({ quote }) => bareText(quote));
+  const inLeft = offsetFinder(texts.join("\n"));
+  const partStarts = new Set(others.flatMap((other) => (/[A-Z]{3}/.test(other) ? inLeft(other) : [])));
+  let offset = 0;
+  return left.filter((_, index) => {
+    const text = texts[index] as string;
+    let holdsEntry = false;
+    for (const end = offset + text.length; offset <= end; offset++) holdsEntry ||= partStarts.has(offset);
+    return !holdsEntry && inOthers(text).length === 0;
   });
-}
-
-/** The likest pairs go first, so that a small edit keeps its id even beside a similar sentence. */
-function pairEdits(
-  stale: readonly Requirement[],
-  fresh: readonly NormativeSentence[],
-): Map<Requirement, NormativeSentence> {
-  const freshWords = fresh.map(({ quote }) => wordsOf(quote));
-  const candidates = stale.flatMap((entry) => {
-    const words = [...wordsOf(entry.text)];
-    return freshWords.flatMap((theirs, index) => {
-      const likeness = (2 * words.filter((word) => theirs.has(word)).length) / (words.length + theirs.size);
-      return likeness >= LEAST_LIKENESS ? { entry, sentence: fresh[index] as NormativeSentence, likeness } : [];
-    });
-  });
-  const pairs = new Map<Requirement, NormativeSentence>();
-  const taken = new Set<NormativeSentence>();
-  for (const { entry, sentence } of candidates.sort((a, b) => b.likeness - a.likeness)) {
-    if (pairs.has(entry) || taken.has(sentence)) continue;
-    pairs.set(entry, sentence);
-    taken.add(sentence);
-  }
-  return pairs;
 }
 
 /** New ids go on from the highest of the last entry's family. */
@@ -71,12 +55,12 @@ function idMaker(entries: readonly Requirement[]): () => string {
 }
 
 /** Entries keep their places and their comments. Every scalar is read as text, so that an id such as 1.10 stays. */
-function rewrite(
+function contentsOf(
   path: string,
   entries: readonly Requirement[],
   edits: ReadonlyMap<Requirement, NormativeSentence>,
   added: readonly object[],
-): void {
+): string {
   if (isJsonLines(path) || extensionOf(path) === "json") {
     const all = [
       ...entries.map((entry) => ({
@@ -88,10 +72,7 @@ function rewrite(
       })),
       ...added,
     ];
-    return writeFileAtomically(
-      path,
-      `${isJsonLines(path) ? all.map((one) => JSON.stringify(one)).join("\n") : JSON.stringify(all, null, 2)}\n`,
-    );
+    return `${isJsonLines(path) ? all.map((one) => JSON.stringify(one)).join("\n") : JSON.stringify(all, null, 2)}\n`;
   }
   const document: Document = isFile(path) ? parseDocument(readText(path), { schema: "failsafe" }) : new Document([]);
   if (entries.length === 0 || !isSeq(document.contents)) document.contents = document.createNode([]);
@@ -99,7 +80,7 @@ function rewrite(
   for (const [index, entry] of entries.entries())
     for (const [key, value] of Object.entries(edits.get(entry) ?? {})) list.setIn([index, key], value);
   for (const entry of added) list.add(document.createNode(entry));
-  writeFileAtomically(path, document.toString({ lineWidth: 120 }));
+  return document.toString({ lineWidth: 120 });
 }
 
 /** Brings the file of requirements at `path` up to the spec's text, and keeps the ids that it has. */
@@ -108,17 +89,30 @@ export async function updateRequirements(path: string, files: readonly SpecFile[
   const holds = quoteFinder(files);
   const byFate = groupBy(entries, ({ text }) => (holds(text) ? "kept" : "stale"));
   const [kept, stale] = [byFate.get("kept") ?? [], byFate.get("stale") ?? []];
-  const fresh = unquoted(normativeSentences(files), kept);
-  const edits = pairEdits(stale, fresh);
+  const { sentences, leftOut } = normativeText(files);
+  const fresh = unquoted(sentences, kept);
+  const pairs = await pairEdits(
+    stale.map(({ text }) => text),
+    fresh.map(({ quote }) => quote),
+  );
+  const edits = new Map(
+    Array.from(pairs, ([from, to]) => [stale[from] as Requirement, fresh[to] as NormativeSentence]),
+  );
   const reworded = new Set(edits.values());
   const nextId = idMaker(entries);
   const added = fresh.flatMap((sentence) => (reworded.has(sentence) ? [] : { id: nextId(), ...sentence }));
-  if (added.length + edits.size > 0) rewrite(path, entries, edits, added);
+  if (added.length + edits.size > 0) {
+    const contents = contentsOf(path, entries, edits, added);
+    // An interrupt that came during the work above is heard within two turns, and ends the command before it writes.
+    await nextTurn().then(nextTurn);
+    writeFileAtomically(path, contents);
+  }
   const idsOf = (list: readonly { id: string }[]): string[] => list.map(({ id }) => id);
   return {
     kept: idsOf(kept),
     reworded: idsOf([...edits.keys()]),
     added: idsOf(added),
     gone: idsOf(stale.filter((entry) => !edits.has(entry))),
+    leftOut,
   };
 }

@@ -3,10 +3,10 @@ import type { SpecText } from "../model/audit-settings.ts";
 import type { CaseInfo } from "../model/case.ts";
 import { type Rule, ruleKey } from "../model/rule.ts";
 import { type Block, collapseSpace, type SpecFile } from "./block.ts";
+import { levelOf } from "./keywords.ts";
 import { namedRules } from "./named-rules.ts";
 import { readSpec, type SpecOfSuite } from "./read-spec.ts";
 import { type Requirement, readRequirements, requirementsFileOf } from "./requirements.ts";
-import { levelOf } from "./sentences.ts";
 
 const NUMBERED_TITLE = /^(?:§\s*)?(\d+(?:\.\d+)*)\.?(?:[\s:)]|$)/;
 const PRODUCTION = /^[ \t]*(<[^<>\n]+>)\s*::=.*(?:\n(?![ \t]*(?:$|`{3}|<[^<>\n]+>\s*::=)).*)*/gm;
@@ -116,6 +116,11 @@ function rulesIn(files: readonly SpecFile[], spec: SpecText, cited: ReadonlySet<
     ...named.rules,
     ...(numbered || isCited(grammar) ? grammar : []),
   ];
+}
+
+/** The rules of the text, as they are where a case cites `id`, with the numbered sections whatever else it has. */
+export function rulesBeside(id: string, files: readonly SpecFile[], spec: SpecText): Rule[] {
+  return [...rulesIn(files, spec, new Set([ruleKey(id)])), ...files.flatMap(numberedSections)];
 }
 
 export interface Spec {

@@ -1,51 +1,42 @@
-import { LEVELS, type Level } from "../model/rule.ts";
-import { type Block, collapseSpace, type SpecFile } from "./block.ts";
+import { collapseSpace } from "./block.ts";
 
-export interface NormativeSentence {
-  level: Level;
-  quote: string;
+const ABBREVIATION = /(?:\b(?:e\.g|i\.e|cf|vs|viz|resp|approx|a\.k\.a|w\.r\.t|Sec|Sect|Fig|U\.S)|\bNo(?=\.$))\.$/;
+/** These end a sentence only where a capital follows. */
+const MAY_GO_ON = /(?:\b(?:etc|al|incl|max|min|[A-Za-z])\.|\.\.|[^\w)\]"”'’>|/]\.|[?!]|["”'’)\]])$/;
+const LOOK_BACK = 12;
+
+/** For each offset, whether it lies between brackets that are closed later. */
+function insideBrackets(text: string): Uint8Array {
+  const inside = new Uint8Array(text.length);
+  const opened: number[] = [];
+  const pairs: [from: number, to: number][] = [];
+  for (const { 0: bracket, index } of text.matchAll(/(?<!["'])[()]|[()](?!["'])/g)) {
+    const from = bracket === "(" ? void opened.push(index) : opened.pop();
+    if (from === undefined) continue;
+    while ((pairs.at(-1)?.[0] ?? -1) > from) pairs.pop();
+    pairs.push([from, index]);
+  }
+  for (const [from, to] of pairs) inside.fill(1, from, to);
+  return inside;
 }
 
-const KEYWORDS: Readonly<Record<string, Level>> = {
-  MUST: "must",
-  REQUIRED: "must",
-  SHALL: "must",
-  SHOULD: "should",
-  RECOMMENDED: "should",
-  MAY: "may",
-  OPTIONAL: "may",
-};
-
-const KEYWORD = new RegExp(`(?<![\\w-])(?:${Object.keys(KEYWORDS).join("|")})(?![\\w-])`, "g");
-/** A keyword in quotation marks is spoken of, and not used. */
-const QUOTED_KEYWORD = new RegExp(`["“'‘](?:NOT )?${KEYWORD.source}(?: NOT)?[,.]?["”'’]`, "g");
-const SENTENCE_END =
-  /(?<=[.!?]["”'’)\]]*)(?<!\b(?:e\.g|i\.e|cf|vs|viz|resp|Sec|Fig|No|U\.S)\.)\s+(?=[^\sa-z]|[a-z][\w-]* [A-Z]{3})/;
-
-/** The strongest level of the keywords that a text uses. */
-export function levelOf(text: string): Level | undefined {
-  const levels = text
-    .replace(QUOTED_KEYWORD, "")
-    .match(KEYWORD)
-    ?.map((keyword) => KEYWORDS[keyword]);
-  return LEVELS.find((level) => levels?.includes(level));
+export function sentencesOf(paragraph: string): string[] {
+  // Spec generators end each paragraph with a link to it.
+  const text = collapseSpace(paragraph.replaceAll("¶", ""));
+  const inside = insideBrackets(text);
+  const sentences: string[] = [];
+  let start = 0;
+  for (const { 0: ending, index } of text.matchAll(/[.!?]["”'’)\]_*]* /g)) {
+    const end = index + ending.length - 1;
+    const before = text.slice(Math.max(start, end - LOOK_BACK), end);
+    const isLowerCaseNext = /[a-z]/.test(text.charAt(end + 1));
+    if (inside[end] || ABBREVIATION.test(before) || (isLowerCaseNext && MAY_GO_ON.test(before))) continue;
+    sentences.push(text.slice(start, end));
+    start = end + 1;
+  }
+  return start < text.length ? [...sentences, text.slice(start)] : sentences;
 }
 
-function definesKeywords(sentence: string): boolean {
-  return /\bkey ?words?\b|\b(RFC ?2119|BCP ?14)\b/i.test(sentence) && new Set(sentence.match(KEYWORD)).size >= 3;
-}
-
-/** A row of a Markdown table is a paragraph's line, and each of its cells stands alone. */
-function sentencesIn({ text }: Block): string[] {
-  const pieces = /^\s*\|/.test(text) ? text.split(/\n|\|/) : [text];
-  return pieces.flatMap((piece) => collapseSpace(piece).split(SENTENCE_END));
-}
-
-/** The sentences that use a keyword of RFC 2119, each at the strongest level that it uses. */
-export function normativeSentences(files: readonly SpecFile[]): NormativeSentence[] {
-  const sentences = files.flatMap(({ blocks }) => blocks.filter(({ kind }) => kind === "prose").flatMap(sentencesIn));
-  return sentences.flatMap((quote) => {
-    const level = levelOf(quote);
-    return level && !definesKeywords(quote) ? { level, quote } : [];
-  });
+export function isFinished(sentence: string): boolean {
+  return /[.!?]["”'’)\]_*]*$/.test(sentence);
 }

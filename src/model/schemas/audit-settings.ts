@@ -52,10 +52,19 @@ const family = z.union(
 );
 
 const codes = fields({
-  families: z.record(z.string().min(1), family).describe("Each prefix, with the capabilities of which one owns it"),
+  families: z
+    .record(z.string().min(1), family)
+    .optional()
+    .describe("Each prefix, with the capabilities of which one owns it"),
+  table: name.optional().describe("In place of families: the section of the spec whose first table lists them"),
   keys: names.optional().describe("The keys that hold a code; the default is code"),
   enforce: z.boolean().optional().describe("Fail each answer that holds a code of no family, or of a retired one"),
-});
+})
+  .refine(
+    ({ families, table }) => (families === undefined) !== (table === undefined),
+    "give either `families` or `table`",
+  )
+  .transform(({ families = {}, ...rest }) => ({ families, ...rest }));
 
 /** The keys of a suite file that `audit` reads. */
 export const auditSettings = {

@@ -73,6 +73,7 @@ export const OPTIONS = {
     config: true,
     type: "text",
     help: "the suite's format: the path of a module, or a built-in name",
+    helpIn: { init: "write a suite file that pins this public suite" },
   },
   set: { flag: "--set <key=value>", config: true, type: "settings", help: "set an option of the format" },
   revision: {
@@ -263,6 +264,7 @@ export const OPTIONS = {
   },
 
   // init
+  adopt: { flag: "--adopt <folder>", type: "text", help: "write the draft of a suite for the tests in this folder" },
   adapter: {
     flag: "--adapter <language>",
     type: "text",

@@ -70,7 +70,7 @@ export function implementationsOf({ impl, implementations = {}, claim, ready }: 
 /** Tells the loader of every known list, since an empty one in the suite's folder looks like an emptied case file. */
 export function loadSuiteFor(path: string | undefined, options: SessionOptions & KnownFlags): Promise<Suite> {
   const known = [...knownListsIn(options), ...listOf(options.knownFlags), ...listOf(options.inputs)];
-  return loadSuite(path, { format: options.format, set: options.set, known });
+  return loadSuite(path, { format: options.format, set: options.set, known, signal: options.signal });
 }
 
 /** Until the suite is loaded, a script may also be a server or a peer, which importing it would start. */

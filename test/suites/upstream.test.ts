@@ -4,7 +4,8 @@ import { createServer } from "node:http";
 import { delimiter, dirname, join } from "node:path";
 import { loadSuite, run } from "concordat";
 import { afterAll, beforeEach, expect, onTestFinished, test, vi } from "vitest";
-import { folder, isAlive, read, until, write } from "../support/cli.ts";
+import { fullHashOf } from "../../src/formats/upstream/cache.ts";
+import { concordat, folder, isAlive, read, until, write } from "../support/cli.ts";
 
 const accepts = { metadata: {}, execute: () => ({ ok: true }) };
 const passing = (id: string) => [{ id, operation: "op", expect: { ok: true } }];
@@ -124,6 +125,29 @@ test("a login is in no message, no report and no file of the cache", async () =>
   expect(JSON.stringify([report, readdirSync(cache, { recursive: true })])).not.toContain("s3cr3t");
 });
 
+test("--update-expected may not edit the checkout", async () => {
+  await expect(run(suiteOf(), { impl: accepts, updateExpected: true })).rejects.toThrow(/would edit a pinned/);
+});
+
+test("a report verifies against its commit, and not as one of another", async () => {
+  const [suite, cwd] = [suiteOf(), folder()];
+  const { report } = await run(suite, { impl: accepts, reporter: `json=${join(cwd, "true.json")}` });
+  write(cwd, { "false.json": read(cwd, "true.json").replace(report.suite.upstream.commit, "1a".repeat(20)) });
+  expect((await concordat(["verify", "true.json", "--suite", suite], { cwd })).code).toBe(0);
+  expect(await concordat(["verify", "false.json", "--suite", suite], { cwd })).toMatchObject({
+    code: 1,
+    stdout: expect.stringContaining("names the upstream commit 1a1a"),
+  });
+});
+
+test("init looks up a short hash in the repository, and writes nothing if it is not there", async () => {
+  const cwd = folder({ config: `[url "file://${origin}"]\ninsteadOf = https://github.com/mustache/spec\n` });
+  const env = { GIT_CONFIG_GLOBAL: join(cwd, "config"), GIT_ALLOW_PROTOCOL: "file" };
+  const { code, stderr } = await concordat(["init", "s", "--format", "mustache"], { cwd, env });
+  expect([code, stderr, existsSync(join(cwd, "s"))]).toEqual([2, expect.stringContaining("has no commit"), false]);
+  expect(await fullHashOf({ git: origin, commit: pinned.slice(0, 7) })).toBe(pinned);
+});
+
 test("runs that fetch at once share one whole checkout", async () => {
   expect(await Promise.all([idsOf(suiteOf()), idsOf(suiteOf())])).toEqual([["old"], ["old"]]);
   expect(readdirSync(cache)).toEqual([expect.stringContaining(pinned)]);
@@ -137,7 +161,7 @@ test("an interrupted fetch leaves no process and no part of a checkout", async (
   chmodSync(join(bin, "git"), 0o755);
   vi.stubEnv("PATH", bin + delimiter + process.env.PATH);
   const stop = new AbortController();
-  const loading = loadSuite(suiteOf(), { signal: stop.signal });
+  const loading = run(suiteOf(), { impl: accepts, signal: stop.signal });
   await until(() => existsSync(join(bin, "git.pid")));
   stop.abort();
   await expect(loading).rejects.toThrow(/was interrupted/);

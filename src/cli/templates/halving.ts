@@ -48,7 +48,7 @@ implementations:
   reference: ./reference.mjs
 `;
 
-function moduleAdapter(name: string, parameters: string): string {
+export function moduleAdapter(name: string, parameters: string): string {
   return `// The claim. Add \`profiles\` and \`capabilities\` lists to claim only a part of the spec.
 export const metadata = { implementation: "${name}", version: "0.1.0" };
 
@@ -61,7 +61,7 @@ export function execute(${parameters}) {
 `;
 }
 
-const PYTHON = `import json
+export const PYTHON = `import json
 import sys
 
 # The claim. Add "profiles" and "capabilities" lists to claim only a part of the spec.
@@ -88,7 +88,7 @@ for line in sys.stdin.buffer:
     print(json.dumps({"id": request["id"], **reply}), flush=True)
 `;
 
-const SHELL = `#!/bin/sh
+export const SHELL = `#!/bin/sh
 # A request is one line that begins {"id":N,"operation":"NAME". For inputs richer than a number, use jq.
 while IFS= read -r request; do
   id=\${request#*:}
@@ -109,12 +109,4 @@ export const SUITE_FILES: Readonly<Record<string, string>> = {
   "cases/halve.yaml": CASES,
   "reference.mjs": moduleAdapter("reference", "operation, input"),
   "concordat.config.yaml": CONFIG,
-};
-
-/** `runner` is the program that runs the file, where it is not a module. */
-export const ADAPTERS: Readonly<Record<string, { file: string; text: string; runner?: string }>> = {
-  js: { file: "adapter.mjs", text: moduleAdapter("my-implementation", "operation, input") },
-  ts: { file: "adapter.ts", text: moduleAdapter("my-implementation", "operation: string, input: { n: number }") },
-  python: { file: "adapter.py", text: PYTHON, runner: "python3" },
-  sh: { file: "adapter.sh", text: SHELL, runner: "sh" },
 };

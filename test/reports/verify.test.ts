@@ -133,7 +133,7 @@ describe("verify", () => {
     await cli(["run", "own", "--impl", "echo.mjs", "--reporter", "json=r.json"]);
     expect((await cli(["verify", "r.json", "own"])).code).toBe(0);
     write(cwd, { "own/suite.mjs": module("({ result }) => result === 5") });
-    edit("r.json", "older.json", ({ suite }) => delete suite.code);
+    edit("r.json", "older.json", ({ suite }) => Object.assign(suite, { code: undefined, pin: undefined }));
     const [now, older] = await Promise.all(["r.json", "older.json"].map((file) => cli(["verify", file, "own"])));
     expect(now).toMatchObject({ code: 1, stdout: expect.stringContaining("other code") });
     expect(older).toMatchObject({ code: 0, stdout: expect.stringMatching(/not checked +the suite's code/) });

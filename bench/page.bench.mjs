@@ -55,7 +55,8 @@ async function parseData() {
   for (const { textContent } of document.querySelectorAll("script[id]")) {
     let text = textContent;
     if (text.startsWith('"')) {
-      const bytes = Uint8Array.from(atob(JSON.parse(text)), (character) => character.charCodeAt(0));
+      const binary = atob(JSON.parse(text));
+      const bytes = new Uint8Array(binary.length).map((_, at) => binary.charCodeAt(at));
       text = await new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).text();
     }
     for (const line of text.split("\n")) JSON.parse(line);
@@ -150,5 +151,5 @@ export default async function* (scratch) {
       ({ filters }, nth) => filters[nth],
     ),
   };
-  yield { what: `${what}, its size`, value: statSync(file).size / 1e6, unit: " MB", atMost: 20 };
+  yield { what: `${what}, its size`, value: statSync(file).size / 1e6, unit: " MB", atMost: 12 };
 }

@@ -34,7 +34,7 @@ test("awkward text adds no element and no control character, and reads back unch
 
 test("a row begins with the fields of the input that tell its case from the others", async () => {
   const { html } = await write([1, 2].map((n) => passing(`c${n}`, { input: { dialect: "same", n } })));
-  expect(html).toContain('"text":["n: 1, dialect: same","n: 2, dialect: same"]');
+  expect(html).toContain('"rows":["n: 1, dialect: same","n: 2, dialect: same"]');
 });
 
 test("a stored report gives the same page as the run did", async () => {

@@ -35,8 +35,16 @@ export interface ReportIndex extends ReportHead {
   complete: boolean;
   runs: IndexedRun[];
   labels: Labels[];
-  /** Columns with an entry for each case. `text` is what a row shows and a search reads, beside the id. */
-  cases: { id: string[]; text: string[]; labels: number[] };
+  /** Columns with an entry for each case. */
+  cases: { id: string[]; labels: number[] };
+}
+
+/** Columns that only the list of cases needs. A search reads both. */
+export interface CaseTexts {
+  /** What a row shows beside the id. */
+  rows: string[];
+  /** Expectations, answers, reasons and transcripts. */
+  said: string[];
 }
 
 /** A result without what differs between equal answers. */
@@ -54,8 +62,11 @@ export interface CaseDetails
 /** Details come in blocks of JSON lines, a line for each case. */
 export const CASES_PER_BLOCK = 500;
 
-/** Opening a large page is mostly the browser reading its text, so the blocks after these are gzipped, in base64. */
-export const PLAIN_BLOCKS = 10;
+/**
+ * Opening a large page is mostly the browser reading its text. So where there are more cases than this, the texts and the
+ * later blocks of details are packed: each is gzipped, and embedded as a JSON string of base64.
+ */
+export const MOST_PLAIN_CASES = 5000;
 
 export function blockName(block: number): string {
   return `details-${block}`;

@@ -11,11 +11,12 @@ import { constantFields, readable, rowText, searchText } from "./case-text.ts";
 import {
   blockName,
   CASES_PER_BLOCK,
+  type CaseTexts,
   type IndexedCause,
   type IndexedRun,
   type IndexedSkip,
   type Labels,
-  PLAIN_BLOCKS,
+  MOST_PLAIN_CASES,
   type ReportIndex,
   type SharedResult,
   STATUSES,
@@ -89,7 +90,7 @@ function resultsAt({ runs }: Report, place: number): Result[] {
   return runs.map(({ results }) => results[place] as Result);
 }
 
-function indexOf(report: Report, rows: string[]): ReportIndex {
+function indexOf(report: Report): ReportIndex {
   const { cases, runs, ...head } = report;
   const hasLevels = head.invocation.require !== undefined;
   const pool = new Pool();
@@ -103,7 +104,6 @@ function indexOf(report: Report, rows: string[]): ReportIndex {
     labels: pool.texts().map((text) => JSON.parse(text)),
     cases: {
       id: cases.map(({ id }) => id),
-      text: rows,
       labels,
     },
   };
@@ -159,18 +159,23 @@ function detailsLine(testCase: CaseInfo, results: readonly Result[]): string {
   return `{${fields},"outcomes":[${pool.texts().join(",")}]}`;
 }
 
+function packed(text: string): string {
+  return `"${gzipSync(text).toString("base64")}"`;
+}
+
 export function* embeddedReport(report: Report): Generator<[name: string, json: string]> {
   const constant = constantFields(report.cases);
   const rows = report.cases.map((testCase, place) => rowText(testCase, resultsAt(report, place), constant));
   const said = report.cases.map((testCase, place) =>
     searchText(testCase, resultsAt(report, place), constant, rows[place] as string),
   );
-  yield ["report", JSON.stringify(indexOf(report, rows))];
-  yield ["said", JSON.stringify(said)];
+  yield ["report", JSON.stringify(indexOf(report))];
+  const texts = JSON.stringify({ rows, said } satisfies CaseTexts);
+  yield ["texts", rows.length > MOST_PLAIN_CASES ? packed(texts) : texts];
   for (let first = 0; first < report.cases.length; first += CASES_PER_BLOCK) {
     const block = report.cases.slice(first, first + CASES_PER_BLOCK);
     const lines = block.map((testCase, offset) => detailsLine(testCase, resultsAt(report, first + offset)));
-    const [number, text] = [first / CASES_PER_BLOCK, lines.join("\n")];
-    yield [blockName(number), number < PLAIN_BLOCKS ? text : `"${gzipSync(text).toString("base64")}"`];
+    const text = lines.join("\n");
+    yield [blockName(first / CASES_PER_BLOCK), first < MOST_PLAIN_CASES ? text : packed(text)];
   }
 }

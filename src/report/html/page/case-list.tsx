@@ -3,7 +3,7 @@ import { useMemo, useRef } from "preact/hooks";
 import { groupByEach } from "../../../base/collections.ts";
 import { clip, printable } from "../../../base/text.ts";
 import { causeLabel } from "../../causes.ts";
-import type { IndexedCause, IndexedRun, IndexedSkip, ReportIndex } from "../data.ts";
+import type { CaseTexts, IndexedCause, IndexedRun, IndexedSkip, ReportIndex } from "../data.ts";
 import { splitAtDifference } from "./distinct-part.ts";
 import { Sign } from "./marks.tsx";
 import { statusAt } from "./query.ts";
@@ -27,6 +27,9 @@ interface CaseListProps {
   row: number;
   moveTo(row: number): void;
   open(): void;
+  /** Those of a large page come a moment after the list, and a search waits for them. */
+  texts: CaseTexts | undefined;
+  isSearching: boolean;
 }
 
 /** A long id takes two lines: its folders, and its last part. */
@@ -84,7 +87,7 @@ function Mark({ run, place, cause }: { run: IndexedRun; place: number; cause: In
   );
 }
 
-export function CaseList({ index, view, places, row, moveTo, open }: CaseListProps): JSX.Element {
+export function CaseList({ index, view, places, row, moveTo, open, texts, isSearching }: CaseListProps): JSX.Element {
   const { cases, runs } = index;
   const scroller = useRef<HTMLDivElement>(null);
   const reasons = useMemo(() => runs.map(reasonsOf), [runs]);
@@ -118,7 +121,7 @@ export function CaseList({ index, view, places, row, moveTo, open }: CaseListPro
           </span>
         ))}
       </div>
-      {places.length === 0 && (
+      {places.length === 0 && !isSearching && (
         <p class="empty">
           No case matches. <a href={linkToCases({})}>Clear the filters</a>
         </p>
@@ -153,7 +156,7 @@ export function CaseList({ index, view, places, row, moveTo, open }: CaseListPro
                 <Id id={cases.id[place] ?? ""} neighbours={neighboursOf(first + nth)} isTall={isTall} />
                 <small class="subject">
                   <i>{printable(clip(whySkipped(reasons, place), LONGEST_LINE))}</i>
-                  {printable(clip(cases.text[place] ?? "", LONGEST_LINE))}
+                  {printable(clip(texts?.rows[place] ?? "", LONGEST_LINE))}
                 </small>
                 {runs.map((run, column) => (
                   <Mark key={run.name} run={run} place={place} cause={reasons[column]?.causes.get(place)?.[0]} />

@@ -5,6 +5,7 @@ import type { ReportIndex } from "../data.ts";
 import { CaseDetail } from "./case-detail.tsx";
 import { CaseList, focusList } from "./case-list.tsx";
 import { useShortcuts } from "./controls.tsx";
+import { useTexts } from "./embedded.ts";
 import { Filters } from "./filters.tsx";
 import { compareCases, findCases } from "./query.ts";
 import { linkTo, linkToCases, NO_CASE, type PageView } from "./view.ts";
@@ -35,7 +36,9 @@ function hasLostFocus(): boolean {
 export function Cases({ index, view, adjust }: CasesProps): JSX.Element {
   const pane = useRef<HTMLElement>(null);
   const scope = linkTo({ ...view, ...NO_CASE, show: undefined });
-  const found = useMemo(() => findCases(index, view), [scope]);
+  const texts = useTexts();
+  const isSearching = Boolean(view.q) && !texts;
+  const found = useMemo(() => findCases(index, view, texts), [scope, isSearching]);
   const comparisons = useMemo(() => compareCases(index, found, view), [found]);
   const places = comparisons.find(({ key }) => key === view.show)?.places ?? found;
   const place = view.case === undefined ? places[0] : placeOf(index.cases.id, view.case);
@@ -68,10 +71,10 @@ export function Cases({ index, view, adjust }: CasesProps): JSX.Element {
     <main class={isOpen ? "cases has-chosen" : "cases"}>
       <Filters {...{ index, view, adjust, comparisons }} total={found.length} />
       <section class="card listing" aria-label="Matching cases">
-        <CaseList {...{ index, view, places, row, moveTo, open }} />
+        <CaseList {...{ index, view, places, row, moveTo, open, texts, isSearching }} />
         <p class="list-foot spread">
           <span role="status">
-            {formatCount(places.length)} of {plural(index.cases.id.length, "case")}
+            {isSearching ? "Searching…" : `${formatCount(places.length)} of ${plural(index.cases.id.length, "case")}`}
           </span>
           {index.runs.some(({ summary }) => summary.known > 0) && <span>* known failure</span>}
           <span class="keys">

@@ -1,6 +1,6 @@
 import { useEffect, useMemo, useState } from "preact/hooks";
 import { outlineJson, parseJson } from "../../../base/parse-json.ts";
-import { blockName, CASES_PER_BLOCK, type CaseDetails, PLAIN_BLOCKS, type ReportIndex } from "../data.ts";
+import { blockName, CASES_PER_BLOCK, type CaseDetails, type CaseTexts, type ReportIndex } from "../data.ts";
 import type { FindingsPage } from "../findings.ts";
 
 /** Numbers keep their text. Depth was limited when the values were first read. */
@@ -18,35 +18,37 @@ export function readIndex(): ReportIndex {
   return JSON.parse(document.getElementById("report")?.textContent as string);
 }
 
-let said: string[] | undefined;
-
-/** A case's expectations, answers and transcripts as plain text. They are parsed when a search first needs them. */
-export function readSaid(place: number): string {
-  said ??= JSON.parse(document.getElementById("said")?.textContent as string) as string[];
-  return said[place] as string;
+async function unpack(packed: string): Promise<string> {
+  const binary = atob(JSON.parse(packed));
+  const bytes = new Uint8Array(binary.length).map((_, at) => binary.charCodeAt(at));
+  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).text();
 }
 
-/** The lines of the blocks that have been looked at. */
-const blocks = new Map<number, string[]>();
+/** What has been read of the page's data, by name. */
+const kept = new Map<string, unknown>();
 
-function blockText(block: number): string {
-  return document.getElementById(blockName(block))?.textContent as string;
-}
-
-async function unpack(block: number): Promise<void> {
-  const bytes = Uint8Array.from(atob(JSON.parse(blockText(block))), (character) => character.charCodeAt(0));
-  const text = await new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).text();
-  blocks.set(block, text.split("\n"));
-}
-
-/** Undefined for the moment that it takes to unpack the case's block. */
-export function useDetails(place: number): CaseDetails | undefined {
-  const block = Math.floor(place / CASES_PER_BLOCK);
-  const [, setUnpacked] = useState<number>();
-  if (block < PLAIN_BLOCKS && !blocks.has(block)) blocks.set(block, blockText(block).split("\n"));
-  const line = blocks.get(block)?.[place % CASES_PER_BLOCK];
+/** Reads a piece of the page's data once. Undefined for the moment that it takes to unpack it. */
+function useEmbedded<T>(name: string, read: (text: string) => T): T | undefined {
+  const [, setUnpacked] = useState<string>();
+  const text = kept.has(name) ? undefined : (document.getElementById(name)?.textContent as string);
+  const packed = text?.startsWith('"') ? text : undefined;
+  if (text !== undefined && packed === undefined) kept.set(name, read(text));
   useEffect(() => {
-    if (line === undefined) void unpack(block).then(() => setUnpacked(block));
-  }, [block]);
+    if (packed === undefined) return;
+    void unpack(packed).then((unpacked) => {
+      kept.set(name, read(unpacked));
+      setUnpacked(name);
+    });
+  }, [name]);
+  return kept.get(name) as T | undefined;
+}
+
+export function useTexts(): CaseTexts | undefined {
+  return useEmbedded<CaseTexts>("texts", JSON.parse);
+}
+
+export function useDetails(place: number): CaseDetails | undefined {
+  const lines = useEmbedded(blockName(Math.floor(place / CASES_PER_BLOCK)), (text) => text.split("\n"));
+  const line = lines?.[place % CASES_PER_BLOCK];
   return useMemo(() => (line === undefined ? undefined : parse<CaseDetails>(line)), [line]);
 }

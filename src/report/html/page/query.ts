@@ -1,8 +1,15 @@
 import { withImplied } from "../../../model/claim.ts";
 import type { Status } from "../../../model/result.ts";
 import { ruleKey } from "../../../model/rule.ts";
-import { FACETS, type Facet, type IndexedRun, type Labels, type ReportIndex, STATUSES } from "../data.ts";
-import { readSaid } from "./embedded.ts";
+import {
+  type CaseTexts,
+  FACETS,
+  type Facet,
+  type IndexedRun,
+  type Labels,
+  type ReportIndex,
+  STATUSES,
+} from "../data.ts";
 import type { PageView } from "./view.ts";
 
 const ZERO = "0".charCodeAt(0);
@@ -111,27 +118,32 @@ function keepLabelled(index: ReportIndex, places: number[], facet: Facet, name: 
   return places.filter((place) => fits[index.cases.labels[place] as number]);
 }
 
-function keepFound({ cases, labels }: ReportIndex, places: number[], term: RegExp): number[] {
+function keepFound(
+  { cases, labels }: ReportIndex,
+  { rows, said }: CaseTexts,
+  places: number[],
+  term: RegExp,
+): number[] {
   const isNamed = (some: Labels): boolean => FACETS.some((facet) => some[facet].some((name) => term.test(name)));
   const named = labels.map(isNamed);
   return places.filter(
     (place) =>
       named[cases.labels[place] as number] ||
       term.test(cases.id[place] as string) ||
-      term.test(cases.text[place] as string) ||
-      term.test(readSaid(place)),
+      term.test(rows[place] as string) ||
+      term.test(said[place] as string),
   );
 }
 
-/** The places of the cases that fit everything in a view but its comparison. */
-export function findCases(index: ReportIndex, view: PageView): number[] {
+/** The places of the cases that fit everything in a view but its comparison. A search needs `texts`. */
+export function findCases(index: ReportIndex, view: PageView, texts?: CaseTexts): number[] {
   let places = view.cause === undefined ? index.cases.id.map((_, place) => place) : chosenCause(index, view).places;
   for (const facet of FACETS) if (view[facet] !== undefined) places = keepLabelled(index, places, facet, view[facet]);
   if (view.status !== undefined) {
     const runs = index.runs.filter(({ name }) => view.impl === undefined || name === view.impl);
     places = places.filter((place) => runs.some((run) => statusAt(run, place) === view.status));
   }
-  for (const term of searchTerms(view.q)) places = keepFound(index, places, term);
+  for (const term of searchTerms(view.q)) places = texts ? keepFound(index, texts, places, term) : [];
   return places;
 }
 
@@ -145,10 +157,12 @@ const holdingByIndex = new WeakMap<ReportIndex, Uint8Array>();
 function holding(index: ReportIndex): Uint8Array {
   let bits = holdingByIndex.get(index);
   if (!bits) {
-    bits = new Uint8Array(index.cases.id.length).map((_, place) => {
+    bits = new Uint8Array(index.cases.id.length);
+    for (let place = 0; place < bits.length; place++) {
       const spread = spreadAt(index.runs, place);
-      return COMPARISONS.reduce((set, { holds }, nth) => (holds(spread) ? set | (1 << nth) : set), 0);
-    });
+      for (let nth = 0; nth < COMPARISONS.length; nth++)
+        if (COMPARISONS[nth]?.holds(spread)) (bits[place] as number) |= 1 << nth;
+    }
     holdingByIndex.set(index, bits);
   }
   return bits;

@@ -70,6 +70,8 @@ export interface RunInvocation {
   /** In bytes, where it is not the default. */
   maxAnswer?: number;
   jobs?: number;
+  /** The names of the headers of `--header`, in lower case. Their values may be credentials, and are not stored. */
+  headers?: string[];
   /** The lists of known failures, but for those that the config names. */
   known?: string[];
   config?: string;

@@ -85,7 +85,19 @@ function flag(name: string, value: string | undefined): string[] {
   return value.startsWith("-") ? [`--${name}=${commandWord(value)}`] : [`--${name}`, commandWord(value)];
 }
 
-/** The command of a run without its selection, and without `--header`, which may hold a credential. */
+/** A report holds no header's value, so the command takes it from this variable. */
+export function headerVariable(name: string): string {
+  return `HEADER_${name.toUpperCase().replace(/\W/g, "_")}`;
+}
+
+/** With `:?`, a shell names the variable that is not set and runs nothing, so the case cannot fail for another reason. */
+function headerFlag(name: string): string[] {
+  const value = `\${${headerVariable(name)}:?}`;
+  if (!/^[\w-]+$/.test(name)) return ["--header", `${commandWord(`${name}: `)}"${value}"`];
+  return ["--header", `"${name.replace(/\b[a-z]/g, (letter) => letter.toUpperCase())}: ${value}"`];
+}
+
+/** The command of a run without its selection. */
 export function runCommand(invocation: RunInvocation, run: RunHead): string {
   const { suite, format, set = {}, noSkip, revision, require: required, known = [], config } = invocation;
   const { timeout, startTimeout, maxAnswer, jobs } = invocation;
@@ -100,6 +112,7 @@ export function runCommand(invocation: RunInvocation, run: RunHead): string {
     ...flag("revision", revision),
     ...flag("require", required === "must" ? undefined : required),
     ...flag("impl", target),
+    ...(invocation.headers ?? []).flatMap(headerFlag),
     ...flag("timeout", timeout === undefined ? undefined : formatDuration(timeout)),
     ...flag("start-timeout", startTimeout === undefined ? undefined : formatDuration(startTimeout)),
     ...flag("max-answer", maxAnswer?.toString()),

@@ -1,3 +1,4 @@
+import { parseHeaders } from "../adapters/settings.ts";
 import { listOf } from "../base/collections.ts";
 import { UsageError } from "../base/errors.ts";
 import { checkDestinations } from "../files/destinations.ts";
@@ -54,6 +55,8 @@ export interface RunOptions extends SessionOptions, SelectionOptions, Options<(t
 }
 
 export interface RunRequest extends RunOptions, KnownFlags, SessionHooks {
+  /** The headers that a rerun command must give again, since no config gives them. The default is all. */
+  headerFlags?: readonly string[];
   /** Reads the spec's rules, whatever the reporters are. */
   withRules?: boolean;
   /** Whether a crash or a hang of the case is known, though no list says so. */
@@ -75,6 +78,7 @@ function invocationOf({ settings, secrets }: Session, { suite, cases }: Plan, op
   const scope = scopeOf(suite);
   const hasLevels = cases.some((testCase) => testCase.level !== undefined && isInScope(testCase, scope));
   const known = listOf(options.knownFlags ?? options.known);
+  const headers = Object.keys(parseHeaders(options.headerFlags ?? options.header));
   return {
     ...suite.invocation,
     set: suite.invocation.set && secrets.hideNamed(suite.invocation.set),
@@ -85,6 +89,7 @@ function invocationOf({ settings, secrets }: Session, { suite, cases }: Plan, op
     ...(settings.timeoutMs !== Infinity && { timeout: settings.timeoutMs, startTimeout: settings.startTimeoutMs }),
     maxAnswer: options.maxAnswer === undefined ? undefined : settings.maxAnswerBytes,
     jobs: settings.jobs,
+    headers: headers.length > 0 ? headers : undefined,
     known: known.length > 0 ? known : undefined,
     config: options.config,
   };

@@ -133,7 +133,13 @@ function sharedInvocation(files: readonly ReportFile[]): RunInvocation {
   const first = all[0] as RunInvocation;
   const known = first.known?.filter((list) => all.every((other) => other.known?.includes(list)));
   const revision = all.find((one) => one.revision !== undefined)?.revision;
-  return { ...first, ...(known && { known }), ...(revision !== undefined && { revision }) };
+  const headers = [...new Set(all.flatMap((one) => one.headers ?? []))];
+  return {
+    ...first,
+    ...(headers.length > 0 && { headers }),
+    ...(known && { known }),
+    ...(revision !== undefined && { revision }),
+  };
 }
 
 /** A merged run began when its first part did. */

@@ -55,6 +55,13 @@ test("a failed HTTP step shows its method, its path and each body once", async (
   expect(await tooWide(page)).toEqual([]);
 });
 
+test("a rerun command names the header that the run had, and not its value", async () => {
+  const page = await open(http, "#view=cases&case=store");
+  const text = await answerOf(page, "shop").locator(".command").innerText();
+  expect(text).toMatch(/--header "X-Api-Key: \$\{HEADER_X_API_KEY:\?\}" --filter store.*first set HEADER_X_API_KEY/s);
+  expect(await page.content()).not.toContain("k3y-0f");
+});
+
 test("a search reads expectations and transcripts", async () => {
   const page = await open(http, "#view=cases");
   for (const word of ["wanted", "earlier", "posted"]) {

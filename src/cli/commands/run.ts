@@ -46,6 +46,7 @@ export default defineCommand({
     const options: RunRequest = {
       ...given,
       config: flags.config,
+      headerFlags: listOf(flags.header),
       knownFlags: listOf(flags.known),
       reporter,
       signal,

@@ -161,6 +161,7 @@ export const reportSchema = z.object({
     startTimeout: z.number().optional(),
     maxAnswer: count.optional(),
     jobs: count.optional(),
+    headers: strings.optional(),
     known: strings.optional(),
     config: z.string().optional(),
     rerun: z.array(z.string()).optional(),

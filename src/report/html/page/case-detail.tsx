@@ -86,7 +86,7 @@ interface AnswerProps {
   outcome: SharedResult;
   cause: IndexedCause | undefined;
   written: readonly unknown[];
-  rerun: string;
+  rerun: JSX.Element;
 }
 
 function Answer({ run, outcome, cause, written, rerun }: AnswerProps): JSX.Element {
@@ -99,7 +99,7 @@ function Answer({ run, outcome, cause, written, rerun }: AnswerProps): JSX.Eleme
       </h3>
       {isAdvisory && <p class="notice">The case is below the required level, so this failure changes no verdict.</p>}
       <Outcome outcome={outcome} written={written} />
-      <Command text={rerun} />
+      {rerun}
     </section>
   );
 }
@@ -158,7 +158,7 @@ export function CaseDetail({ index, place, focus }: CaseDetailProps): JSX.Elemen
           outcome={outcome}
           cause={run.causes.find(({ places }) => places.includes(place))}
           written={written}
-          rerun={rerunCommand(index, run, id)}
+          rerun={<Command text={rerunCommand(index, run, id)} headers={index.invocation.headers} />}
         />
       ))}
     </article>

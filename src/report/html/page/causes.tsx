@@ -122,7 +122,7 @@ function CauseCard({ index, run, nth }: RunProps & { nth: number }): JSX.Element
         </p>
         {input !== undefined && <Input label="input" {...{ operation, input }} isHttp={speaksHttp(outcomes)} />}
         <Outcome outcome={outcome} written={[input]} isBrief />
-        <Command text={rerunCommand(index, run, id)} />
+        <Command text={rerunCommand(index, run, id)} headers={index.invocation.headers} />
       </div>
     </article>
   );

@@ -1,6 +1,7 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { formatCount } from "../../../base/text.ts";
+import { headerVariable } from "../../describe.ts";
 
 /** Acts on a key pressed anywhere but in a field. */
 export function useShortcuts(actions: Record<string, () => void>): void {
@@ -110,7 +111,7 @@ export function useSorted<T>(
 const CONFIRMATION_MS = 1500;
 
 /** Where the clipboard is refused, the command is left selected for the reader to copy. */
-export function Command({ text }: { text: string }): JSX.Element {
+export function Command({ text, headers = [] }: { text: string; headers?: readonly string[] }): JSX.Element {
   const code = useRef<HTMLElement>(null);
   const [isCopied, setCopied] = useState(false);
   useEffect(() => {
@@ -132,6 +133,11 @@ export function Command({ text }: { text: string }): JSX.Element {
       <button type="button" onClick={copy} aria-live="polite">
         {isCopied ? "Copied" : "Copy"}
       </button>
+      {headers.length > 0 && (
+        <small>
+          The report holds no header's value, so first set {headers.map(headerVariable).join(" and ")} in your shell.
+        </small>
+      )}
     </div>
   );
 }

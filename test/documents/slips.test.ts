@@ -60,6 +60,8 @@ test.each([
   [testOf("t", "Assert expr={false} />"), "Assert is no tag without its <"],
   [testOf("t", "<Assertexpr={false} />"), "did you mean <Assert>"],
   [testOf("t", fence("shexec", "false")), "this fence does not run"],
+  [testOf("t", "sh silent exec", "false"), "this fence does not run"],
+  [testOf("t", `\`${FAILS}`, "See `x`."), "this backtick opens a code span"],
   [testOf("t", "<assertTrue expr={false} />"), "did you mean <Assert>"],
   [testOf("t", "<Assert(false) />"), "malformed <Assert>"],
   [testOf("t", "<assert {false} />"), "did you mean <Assert>"],

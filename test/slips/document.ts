@@ -1,7 +1,7 @@
 // A document with one failing check, and the mistakes that its author could make in writing it.
 import fc from "fast-check";
 
-/** `«»` marks the syntax that a mistake may hit. A changed value is another test, and no mistake of this kind. */
+/** `«»` marks the syntax that a mistake may hit. A changed value is another test, and no mistake of this kind. A character after a capture's `>` is part of its value. */
 const SYNTAX = /«([^»]*)»/g;
 
 const fence = (language: string, runner: string, code: string) =>
@@ -11,7 +11,7 @@ const tag = (name: string, props: Record<string, string>) =>
   `«<${name}»${Object.entries(props)
     .map(([prop, value]) => `« ${prop}=»«${value[0]}»${value.slice(1, -1)}«${value.at(-1)}»`)
     .join("")}« />»\n`;
-const captured = (text: string, more = "") => `«<Capture as="»who«"${more}>»\n${text}«</Capture>»\n`;
+const captured = (text: string, more = "") => `«<Capture as="»who«"${more}»>\n${text}«</Capture>»\n`;
 const equals = (actual: string, expected: string) => tag("AssertEquals", { actual, expected });
 
 /** Each check holds when `got` is "right", and fails when it is "wrong". */

@@ -3,9 +3,13 @@ import type { Hidden } from "./nodes.ts";
 
 const RUNNERS = ["exec", "eval"];
 const BRACKETED_RUNNER = /[{[(](?:[^{[(]*[\s,])?\.?(?:exec|eval)[\s,}\])]/;
-const GLUED_RUNNER = /^(?:sh|bash|js|ts|py|python|node)?(?:exec|eval)$/;
+const LANGUAGE = "(?:sh|bash|js|ts|py|python|node)";
+const GLUED_RUNNER = new RegExp(`^${LANGUAGE}?(?:exec|eval)$`);
+/** The opening line of a running fence, without its backticks. */
+export const BARE_INFO = new RegExp(`^${LANGUAGE}(?: (?:silent|persist|daemon|\\w+=\\w+))* (?:exec|eval)[ \\t]*$`);
 const TAG = /(?<![\w\\`])<([A-Z][A-Za-z0-9._]*)(?=[\s/>])/g;
-const TAG_ON_NEW_LINE = /\n[ \t]*<([A-Z][A-Za-z0-9._]*)(?=[\s/>])/g;
+/** Within a code span: a tag that begins a line, or that fills the span's first line. */
+const TAG_ON_OWN_LINE = /(?:\n[ \t]*|^`+(?=.*\/>[ \t]*\r?\n))<([A-Z][A-Za-z0-9._]*)(?=[\s/>])/g;
 const FENCE_OPENING = /^[ \t]*(`{3,}|~{3,})[ \t]*([^\s`~][^`\n]*)$/gm;
 
 export function isRunningInfo(info: string): boolean {
@@ -41,7 +45,7 @@ export function hiddenByComment(comment: string): Hidden | undefined {
 
 /** A stray backtick pairs with the next one in its paragraph, and the body of a test is often one paragraph. */
 export function hiddenBySpan(span: string): Hidden | undefined {
-  return span.includes("\n") && !span.startsWith("```") ? hiddenIn(span, "backtick", TAG_ON_NEW_LINE) : undefined;
+  return span.includes("\n") && !span.startsWith("```") ? hiddenIn(span, "backtick", TAG_ON_OWN_LINE) : undefined;
 }
 
 function isNearlyRunner(word: string): boolean {

@@ -1,4 +1,4 @@
-import { hiddenBlock, hiddenByComment, hiddenByFence, hiddenByInfo, hiddenBySpan, isRunningInfo } from "./hidden.ts";
+import { BARE_INFO, hiddenBlock, hiddenByComment, hiddenByFence, hiddenByInfo, hiddenBySpan, isRunningInfo } from "./hidden.ts";
 import type { Fence, LeafBlock } from "./leaf-blocks.ts";
 import type { Hidden, Modifier } from "./nodes.ts";
 import { TagReader, type TagToken } from "./tag-reader.ts";
@@ -21,6 +21,8 @@ export type BlockFinder = (text: string, from: number) => LeafBlock[];
 /** How many times its own length a text may cost to read. Real documents stay near two. */
 const MOST_PASSES = 32;
 const SPARE_STEPS = 1_000_000;
+/** Where a tag, a fence or a code span may begin, or may have been meant to. */
+const MARKS = `${/[\\`<]|~~~|^[A-Z](?=\w* \w+=)/.source}|${BARE_INFO.source}`;
 const FENCE_LINE = /(`{2,}|~{3,})([^`\n]*$)?/my;
 
 function toModifier(word: string): Modifier {
@@ -84,7 +86,7 @@ export class Tokenizer {
 
   /** `giveUp` is called at the offset where the text has cost too much. */
   tokenize(from: number, giveUp: (offset: number) => never): Token[] {
-    const marks = /[\\`<]|~~~|^[A-Z](?=\w* \w+=)/gm;
+    const marks = new RegExp(MARKS, "gm");
     this.#readBlocks(from);
     marks.lastIndex = from;
     for (let mark = marks.exec(this.#text); mark; mark = marks.exec(this.#text)) {
@@ -117,6 +119,10 @@ export class Tokenizer {
     const block = this.#blockAt(at);
     if (block?.kind === "fence") return this.#afterFence(block);
     if (text[at] === "\\") return at + 2;
+    if (/[a-z]/.test(text[at] as string)) {
+      this.#mark(at, hiddenBlock("info"));
+      return at + 1;
+    }
     const { bar, info } = blankLineStart(text, at) === undefined ? { bar: "", info: "" } : fenceLineAt(text, at);
     if (isRunningInfo(info)) this.#mark(at, hiddenBlock(bar.length < 3 ? "info" : "indent"));
     if (text[at] === "`") return this.#afterSpan(at, block);

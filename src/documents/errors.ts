@@ -71,3 +71,6 @@ export class UnwaitedError extends DocumentError {}
 export class LateError extends DocumentError {
   override readonly name = "LateError";
 }
+
+/** A block or a test ran out of time. */
+export class TimeoutError extends DocumentError {}

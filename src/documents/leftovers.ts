@@ -35,19 +35,28 @@ interface Leftover {
 /** Node does not tell when a timer is due, so this is known only for those that a block sets itself. */
 const dueTimes = new WeakMap<object, number>();
 
-/** A block's `setTimeout` and `setInterval`. An interval never ends, and so is never waited for. */
+type SetTimer = (callback: unknown, ms?: unknown, ...rest: unknown[]) => unknown;
+
+function notingDueTime(set: SetTimer, repeats: boolean): SetTimer {
+  return new Proxy(set, {
+    apply(_, __, [callback, ms, ...rest]) {
+      function round(this: unknown, ...args: unknown[]): unknown {
+        note(Infinity);
+        return callback.apply(this, args);
+      }
+      const timer = set(repeats && typeof callback === "function" ? round : callback, ms, ...rest);
+      const note = (at: number): unknown => timer instanceof Object && dueTimes.set(timer, at);
+      note(performance.now() + (Number(ms) || 0));
+      return timer;
+    },
+  });
+}
+
+/** A block's `setTimeout` and `setInterval`. An interval never ends, so only its first round is waited for. */
 export function timerNames(): object {
-  const noting = (set: (...args: never[]) => unknown, delayOf: (ms: unknown) => number): unknown =>
-    new Proxy(set, {
-      apply(target, self, args) {
-        const timer = Reflect.apply(target, self, args);
-        if (timer instanceof Object) dueTimes.set(timer, performance.now() + delayOf(args[1]));
-        return timer;
-      },
-    });
   return {
-    setTimeout: noting(globalThis.setTimeout, (ms) => Number(ms) || 0),
-    setInterval: noting(globalThis.setInterval, () => Infinity),
+    setTimeout: notingDueTime(globalThis.setTimeout as SetTimer, false),
+    setInterval: notingDueTime(globalThis.setInterval as SetTimer, true),
   };
 }
 

@@ -1,5 +1,7 @@
-import { describe, expect, test } from "vitest";
-import { isAlive, read } from "../support/cli.ts";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { folder, isAlive, read } from "../support/cli.ts";
 import { command, FAILS, fence, HOLDS, js, outcomes, reported, runTests, sh, testOf } from "./support.ts";
 
 const messagesOf = ({ results }) => results.map(({ error }) => error?.message ?? "pass");
@@ -52,6 +54,7 @@ test("a test in which nothing ran is no pass, and nor is a check that could not 
 test("a late error fails the test that made it, and never the next", async () => {
   const late = [
     "setTimeout(() => { throw new Error('late') }, 30)",
+    "setInterval(() => { throw new Error('late') }, 30)",
     "Promise.reject(new Error('late'))",
     "[1].forEach(async () => { await (await import('node:timers/promises')).setTimeout(30); throw new Error('late') })",
     "import { stat } from 'node:fs'; stat('.', () => stat('.', () => { throw new Error('late') }))",
@@ -62,7 +65,7 @@ test("a late error fails the test that made it, and never the next", async () =>
   const { byId, run } = await reported(
     late.map((code, index) => testOf(`guilty ${index}`, js(code)) + innocent).join("") +
       testOf("cut off", js("[1].forEach(async () => { await sleep(60_000) })")) +
-      testOf("stopped", js("setInterval(() => { throw 1 }, 60_000); setTimeout(() => { throw 1 }, 600_000)")),
+      testOf("stopped", js("setInterval(() => {}, 1); setTimeout(() => { throw 1 }, 600_000)")),
   );
   expect(late.map((_, index) => byId[`guilty ${index}`].reason.message)).toEqual(containing(late.map(() => ": late")));
   expect(byId["cut off"].reason.message).toContain("was cut off when its block ended");
@@ -117,6 +120,18 @@ describe("a daemon", () => {
 test("a failed command shows the end of both its outputs", async () => {
   const [message] = await runEach([sh("seq 1000; echo why >&2; exit 3")]);
   expect(message).toMatch(/exited with code 3\nstandard output:\n…\n981\n.*\n1000\nstandard error:\nwhy$/s);
+});
+
+test("a command that is timed out shows what it had printed", async () => {
+  const printed = join(folder(), "printed");
+  // The clock jumps past the limit once the command has printed.
+  const now = performance.now.bind(performance);
+  const clock = vi.spyOn(performance, "now").mockImplementation(() => now() + (existsSync(printed) ? 600_000 : 0));
+  onTestFinished(() => clock.mockRestore());
+  const [message] = await runEach([
+    fence("sh timeout=5m exec", `echo waiting for a lock; touch ${printed}; sleep 600`),
+  ]);
+  expect(message).toMatch(/timed out.*waiting for a lock/s);
 });
 
 // biome-ignore-start lint/suspicious/noTemplateCurlyInString: the shell's own

@@ -3,7 +3,7 @@ import { IS_WINDOWS } from "../../process/command.ts";
 import { offTheClock } from "../deadlines.ts";
 import { type DocumentError, UnwaitedError } from "../errors.ts";
 import type { Block, Frame } from "../frame.ts";
-import { endOf, withPrinted } from "./printed.ts";
+import { endOf } from "./printed.ts";
 import { wordsFor } from "./processes.ts";
 
 const GRACE_MS = 500;
@@ -31,7 +31,8 @@ export async function startDaemon(
   const endedEarly = (exit: Exit): DocumentError => {
     isBlamed = true;
     const message = `the daemon ended early: ${describeExit(exit).message}`;
-    return new UnwaitedError(withPrinted(message, { stderr: child.tail }), position);
+    const log = endOf(child.tail);
+    return new UnwaitedError(log ? `${message}. Its log ends:\n${log}` : message, position);
   };
   const readLog = async (): Promise<string> => {
     await onceSettled(child, SETTLING);

@@ -16,6 +16,6 @@ export function endOf(text: string): string {
 
 export function withPrinted(message: string, printed: { stdout?: string; stderr: string }): string {
   const [stdout, stderr] = [endOf(printed.stdout ?? ""), endOf(printed.stderr)];
-  if (!stdout) return stderr ? `${message}: ${stderr.trim()}` : message;
-  return `${message}\nstandard output:\n${stdout}${stderr && `\nstandard error:\n${stderr}`}`;
+  if (!stdout && stderr && !stderr.includes("\n")) return `${message.replace(/\.$/, "")}: ${stderr.trim()}`;
+  return `${message}${stdout && `\nstandard output:\n${stdout}`}${stderr && `\nstandard error:\n${stderr}`}`;
 }

@@ -2,6 +2,7 @@ import { formatBytes } from "../../base/limits.ts";
 import { decodeUtf8 } from "../../base/utf8.ts";
 import { describeExit } from "../../process/child.ts";
 import { runToEnd } from "../../process/run-to-end.ts";
+import { TimeoutError } from "../errors.ts";
 import { documentLimits } from "../limits.ts";
 import type { Scope } from "../scope.ts";
 import { withPrinted } from "./printed.ts";
@@ -46,7 +47,13 @@ export async function runCommand(request: Command): Promise<CommandResult> {
   const maxBytes = documentLimits.outputLength;
   scope.throwIfHalted();
   const running = runToEnd(command, { cwd, env, maxBytes, signal: scope.signal });
-  const forget = scope.defer(() => running);
+  const forget = scope.defer(async () => {
+    const { stdout, stderr } = await running;
+    const { reason } = scope.signal;
+    // A timeout's error is made before the command is killed, and shown only after this cleanup.
+    if (reason instanceof TimeoutError)
+      reason.message = withPrinted(reason.message, { stdout: String(stdout), stderr: String(stderr) });
+  });
   const { end, stdout, stderr } = await scope.race(running);
   forget();
   if (end.kind === "unstarted") throw new Error(`${command[0]} could not be started: ${end.cause}`);

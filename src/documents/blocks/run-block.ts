@@ -2,7 +2,7 @@ import { getOwn } from "../../base/json.ts";
 import { unknownName } from "../../base/suggest.ts";
 import { formatDuration } from "../../base/units.ts";
 import { offTheClock, withDeadline } from "../deadlines.ts";
-import { DocumentError, fatal, toDocumentError } from "../errors.ts";
+import { DocumentError, fatal, TimeoutError, toDocumentError } from "../errors.ts";
 import type { Block, BlockModifier, Frame } from "../frame.ts";
 import { documentLimits, parseTimeout } from "../limits.ts";
 import { Runtime } from "../runtime.ts";
@@ -24,10 +24,7 @@ const WRAPPERS: Readonly<Record<string, BlockModifier>> = {
   timeout(block, next, value) {
     const ms = value === undefined ? documentLimits.commandMs : parseTimeout(value);
     const overrun = (): DocumentError =>
-      new DocumentError(
-        `the block timed out after ${formatDuration(ms)}. Allow it more with timeout=.`,
-        block.position,
-      );
+      new TimeoutError(`the block timed out after ${formatDuration(ms)}. Allow it more with timeout=.`, block.position);
     return scoped((scope) => withDeadline(scope, ms, overrun, () => next({ ...block, scope })), block.scope);
   },
 };

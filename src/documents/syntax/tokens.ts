@@ -1,4 +1,12 @@
-import { BARE_INFO, hiddenBlock, hiddenByComment, hiddenByFence, hiddenByInfo, hiddenBySpan, isRunningInfo } from "./hidden.ts";
+import {
+  BARE_INFO,
+  hiddenBlock,
+  hiddenByComment,
+  hiddenByFence,
+  hiddenByInfo,
+  hiddenBySpan,
+  isRunningInfo,
+} from "./hidden.ts";
 import type { Fence, LeafBlock } from "./leaf-blocks.ts";
 import type { Hidden, Modifier } from "./nodes.ts";
 import { TagReader, type TagToken } from "./tag-reader.ts";

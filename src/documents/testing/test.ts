@@ -2,7 +2,7 @@ import { messageOf } from "../../base/errors.ts";
 import { formatDuration } from "../../base/units.ts";
 import type { Gates } from "../../model/case.ts";
 import { withDeadline } from "../deadlines.ts";
-import { DocumentError, Halted, locationOf, toDocumentError, UnwaitedError } from "../errors.ts";
+import { type DocumentError, Halted, locationOf, TimeoutError, toDocumentError, UnwaitedError } from "../errors.ts";
 import { Execution } from "../execution.ts";
 import { checkLength, type Daemon } from "../frame.ts";
 import { Invocation } from "../invocation.ts";
@@ -19,7 +19,7 @@ import { GATE_PROPS, Harness, TestApi, type TestFailure, type TestInfo, type Tes
 type Prepare = (scope: Scope) => void;
 type Rendered = TestOutcome & { output: string };
 
-class TestTimeout extends DocumentError {}
+class TestTimeout extends TimeoutError {}
 
 function namesIn(tag: Invocation, prop: string): string[] {
   const value = tag.prop(prop) ?? [];

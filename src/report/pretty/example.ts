@@ -1,6 +1,6 @@
 import { isRecord } from "../../base/json.ts";
 import { formatSource } from "../../base/problem.ts";
-import { andMore, clip, formatCount, preview, printable } from "../../base/text.ts";
+import { andMore, clip, firstOf, formatCount, preview, printable } from "../../base/text.ts";
 import type { Mismatch } from "../../model/case.ts";
 import { type Result, stderrOf } from "../../model/result.ts";
 import { type Cause, causeLabel } from "../causes.ts";
@@ -10,6 +10,7 @@ import type { Styler } from "../terminal.ts";
 import { transcriptLines } from "../transcript.ts";
 
 const VALUE_WIDTH = 104;
+const ERROR_LINES = 44;
 const TRANSCRIPT_CALLS = 4;
 const STDERR_LINES = 4;
 
@@ -40,6 +41,12 @@ export function rowLines(rows: readonly [string, string][], styled: Styler): str
   return rows.map(([label, text]) => `    ${styled("dim", label.padEnd(9))}${printable(text)}`);
 }
 
+function errorRows(message: string): [string, string][] {
+  const [first = "", ...more] = message.split("\n");
+  const rest = firstOf(more, ERROR_LINES).map((line): [string, string] => ["", `│ ${clip(line, VALUE_WIDTH)}`]);
+  return [["error", clip(first, 300)], ...rest];
+}
+
 export function causeHeading(cause: Cause, styled: Styler): string {
   const [style, mark] = cause.standing === "counts" ? (["red", "✗"] as const) : (["yellow", "!"] as const);
   return `${styled(style, `${mark} ${formatCount(cause.count)} ${causeLabel(cause)}`)}  ${styled("bold", cause.title)}`;
@@ -61,7 +68,7 @@ export function causeLines(cause: Cause, rerun: string, styled: Styler, isOnlyCa
   if (input !== undefined) rows.push(["input", clip(`${operation} ${preview(input)}`.trim(), VALUE_WIDTH)]);
   if (first) rows.push(...mismatchRows(first, others.length, result.answer));
   if (result.status === "error" && !cause.title.endsWith(result.reason.message))
-    rows.push(["error", clip(result.reason.message, 300)]);
+    rows.push(...errorRows(result.reason.message));
   rows.push(...stderrRows(result, isOnlyCase));
   for (const [index, line] of transcriptLines(result, TRANSCRIPT_CALLS, VALUE_WIDTH).entries())
     rows.push([index === 0 ? "calls" : "", line]);

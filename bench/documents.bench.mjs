@@ -20,7 +20,8 @@ export default function* (scratch) {
 
   yield {
     what: "a document of 200 trivial tests, against a bare Node start",
-    atMost: 6,
+    // The command and the document each start a Node.
+    atMost: 10,
     ...ratio(tests(200), { command: [NODE, "-e", ""] }, 15),
   };
   yield {

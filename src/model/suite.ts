@@ -17,6 +17,8 @@ export interface Discovery {
   call: Caller;
   /** Shows what the suite's code prints, which comes in whole lines. The default is this process's standard error. */
   log?(text: string): void;
+  /** Leaves out the cases after an early end, which are known only from the suite's text. */
+  onlyReached?: boolean;
   signal?: AbortSignal;
 }
 

@@ -124,7 +124,9 @@ export function runCommand(invocation: RunInvocation, run: RunHead): string {
 
 /** Runs one case again, with the flags that decided its outcome. */
 export function rerunCommand({ invocation }: Pick<ReportHead, "invocation">, run: RunHead, id: string): string {
-  if (invocation.rerun) return ["concordat", ...invocation.rerun].map(commandWord).join(" ");
+  const command = invocation.rerun
+    ? ["concordat", ...invocation.rerun].map(commandWord).join(" ")
+    : runCommand(invocation, run);
   // No argument can hold NUL.
-  return [runCommand(invocation, run), ...flag("filter", id.replaceAll("\0", "*"))].join(" ");
+  return [command, ...flag("filter", id.replaceAll("\0", "*"))].join(" ");
 }

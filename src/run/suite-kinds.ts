@@ -26,20 +26,19 @@ export function requireListable(suite: Suite, what: string): void {
     );
 }
 
-export interface CaseVisitor {
+export interface CaseVisitor extends Pick<Discovery, "log" | "onlyReached"> {
   /** Undefined leaves the case out. */
   judge(testCase: Case): Result | undefined | Promise<Result | undefined>;
   /** Gets every case, in suite order. */
   take(result: Result | undefined, testCase: Case): void;
   /** Answers the calls that belong to no case. */
   adapter: Pick<Adapter, "call">;
-  log?: Discovery["log"];
   signal?: AbortSignal;
 }
 
 /** Goes through a suite of any kind, and tells what went wrong outside its cases. */
 export async function visitCases({ kind, cases }: Suite, visitor: CaseVisitor): Promise<Problem[]> {
-  const { judge, take, adapter, log, signal } = visitor;
+  const { judge, take, adapter, log, onlyReached, signal } = visitor;
   await inOrder(cases, judge, take);
   if (kind.tag !== "discovered") return [];
   const listed = new Set(cases.map(({ id }) => id));
@@ -57,6 +56,7 @@ export async function visitCases({ kind, cases }: Suite, visitor: CaseVisitor): 
     },
     call: (...call) => adapter.call(...call),
     log,
+    onlyReached,
     signal,
   });
   return [...problems, ...repeats];

@@ -86,7 +86,7 @@ describe("test --reporter", () => {
 
   test("names the command that runs a test again", async () => {
     const { stdout } = await command("test", testOf("a", FAILS), ["--reporter", "pretty", "--test-timeout", "1m"]);
-    expect(stdout).toMatch(/rerun +concordat test doc\.md --test-timeout 1m/);
+    expect(stdout).toMatch(/rerun +concordat test doc\.md --test-timeout 1m --filter a\n/);
   });
 });
 

@@ -30,7 +30,8 @@ test("new prose and other line ends are accepted, and a test without a name is s
 });
 
 test("a document that needs answers outside its tests is compared as far as it goes", async () => {
-  const { code, stdout } = await verify(FIRST + ASKING + SECOND, FIRST + ASKING + SECOND);
+  const text = FIRST + ASKING + testOf(' name={"computed"}');
+  const { code, stdout } = await verify(text, text);
   expect(stdout).toMatch(/not checked +that the report has every test/);
   expect(code).toBe(0);
 });

@@ -79,7 +79,13 @@ function callOutsideTests(call: Caller): CallImplementation {
 
 /** Runs each document with testing on, and hands each test to the judge as a case when the expansion comes to it. */
 export async function discoverTests(documents: DocumentsToRun, discovery: Discovery): Promise<Problem[]> {
-  const { judge, call, signal, log = (text) => printToStderr(process, new Secrets().hideInLog(text)) } = discovery;
+  const {
+    judge,
+    call,
+    signal,
+    onlyReached,
+    log = (text) => printToStderr(process, new Secrets().hideInLog(text)),
+  } = discovery;
   const { paths, idsBeginWithFile, claimRules = {}, takenIds, ...request } = documents;
   const problems: Problem[] = [];
   const nameOf = testNamer(idsBeginWithFile, takenIds);
@@ -99,7 +105,7 @@ export async function discoverTests(documents: DocumentsToRun, discovery: Discov
     };
     const { errors, boundaries, testCount } = await runDocument(
       { ...request, docPath, isTesting: true },
-      { attempt, call: request.hasImplementation ? callOutsideTests(call) : undefined, log, signal },
+      { attempt, call: request.hasImplementation ? callOutsideTests(call) : undefined, log, onlyReached, signal },
     );
     if (signal?.aborted) break;
     for (const message of [...boundaries.filter(({ tests }) => tests === 0).map(emptyBoundaryMessage), ...errors])

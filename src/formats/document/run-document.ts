@@ -28,6 +28,8 @@ export interface DocumentListeners {
   show?(text: string): void;
   /** Gets what the document's code prints. */
   log(text: string): void;
+  /** Leaves out the tests after an early end. */
+  onlyReached?: boolean;
   signal?: AbortSignal;
 }
 
@@ -130,7 +132,8 @@ export async function runDocument(request: DocumentRequest, listeners: DocumentL
     errors.push(`${blamed.test.location}: this test ended its document, so the rest did not run.`);
   else if (fault) errors.push(`${displayPath(request.docPath)}: ${fault.message}`);
   const isEarly = fault !== undefined || (ending.kind === "end" && ending.isEarly);
-  const unreached = isEarly && request.isTesting ? await unreachedTests(request, reached) : [];
+  const unreached =
+    isEarly && request.isTesting && !listeners.onlyReached ? await unreachedTests(request, reached) : [];
   for (const test of unreached)
     await attempt({ ...test, run: async () => ({ kind: "not-run", message: "its document ended before this test" }) });
   return { errors, boundaries, testCount: reached.length + unreached.length };

@@ -28,6 +28,7 @@ async function findCases(suite: Suite, signal?: AbortSignal): Promise<{ cases: C
     judge: () => undefined,
     take: (_, testCase) => void (isInScope(testCase, scopeOf(suite)) && cases.push(testCase)),
     adapter: { call },
+    onlyReached: true,
     signal,
   });
   return { cases, areAll: !hasAsked && problems.length === 0 };

@@ -200,7 +200,7 @@ async function conclude(context: Context, selection: Selection, corpus: Corpus |
     warnings: tidyProblems([...warnings, ...closed.warnings, ...implementations.comparer.warnings()]),
     complete,
   };
-  const shown = plan.runs.reduce((so, { started }) => started.redact(so), agreement);
+  const shown = plan.runs[0]?.started.secrets.hide(agreement) ?? agreement;
   // A draft of what an interrupt left half shrunk would stay beside the finished one.
   if (complete && options.save !== undefined)
     shown.saved = saveDrafts(options.save, shown.disagreements, implementations.comparer, suite);

@@ -82,7 +82,7 @@ async function auditSession(session: Session, options: AuditOptions, documents: 
     await lint(suite, cases, first.called),
   ];
   signal?.throwIfAborted();
-  return first.redact({
+  return session.secrets.hide({
     suite: { name: suite.name, version: suite.version, format: suite.format, total: cases.length },
     coverage,
     stubs,

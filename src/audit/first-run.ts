@@ -5,7 +5,7 @@ import type { Caller } from "../model/adapter.ts";
 import type { Case } from "../model/case.ts";
 import { isInScope, scopeOf } from "../model/revision-scope.ts";
 import type { Suite } from "../model/suite.ts";
-import type { RunningImplementation, Session } from "../run/session.ts";
+import type { Session } from "../run/session.ts";
 import { hasRawAnswers, isListable } from "../run/suite-kinds.ts";
 import { CalledOperations } from "./called-operations.ts";
 import { type RecordedCase, recordRun, recordStub } from "./record-calls.ts";
@@ -22,7 +22,6 @@ export interface FirstRun {
   recorded: RecordedCase[];
   /** The suite ran from start to end without calling an implementation. */
   needsNoAnswers?: boolean;
-  redact: RunningImplementation["redact"];
 }
 
 const decline: Caller = async () => ({ kind: "unavailable", message: "no --impl was given" });
@@ -57,7 +56,6 @@ export async function runFirst({ implementations, start, suiteFor }: Session, si
     called,
     recorded,
     claim: reference?.claim,
-    redact: reference?.redact ?? ((value) => value),
   } satisfies Partial<FirstRun>;
   if (isListable(suite)) {
     if (reference && hasRawAnswers(suite)) await recordRun(suite, reference, take, signal);

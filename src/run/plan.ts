@@ -68,7 +68,7 @@ async function discoverPlan(
       },
       take: (result) => void (result && results.set(result.id, result)),
       adapter: started.adapter,
-      log: (text) => printToStderr(io, started.redact(text)),
+      log: (text) => printToStderr(io, started.secrets.hideInLog(text)),
       signal,
     });
     runs.push({

@@ -21,7 +21,6 @@ export interface RunningImplementation {
   claim: JsonObject;
   /** Those of the whole run. They are hidden in whatever is stored or shown, and never before judging. */
   secrets: Secrets;
-  redact: Secrets["hide"];
   /** The end of what its processes have printed, where `keepsOutput` asked for that. */
   output?(): string;
   /** Is to be told each result, where the run is recorded or traced. */
@@ -86,7 +85,6 @@ export async function openImplementation(
     implementation,
     adapter,
     secrets,
-    redact: secrets.hide,
     recorder,
     output: keepsOutput ? () => output.trimEnd() : undefined,
     judged(result, testCase) {

@@ -1,3 +1,4 @@
+import type { Secrets } from "../adapters/secrets/secrets.ts";
 import { appendTo } from "../base/collections.ts";
 import { messageOf } from "../base/errors.ts";
 import { displayPath, isFile } from "../base/paths.ts";
@@ -18,7 +19,6 @@ const MOST_IDS_NAMED = 5;
 interface WantedText {
   id: string;
   isFailure: boolean;
-  hasCredential: boolean;
   /** The file's text, made to fit the answer. */
   rewrite(text: string): string;
 }
@@ -27,7 +27,7 @@ function idsIn(items: readonly { id: string }[]): string {
   return firstOf([...new Set(items.map(({ id }) => `"${id}"`))], MOST_IDS_NAMED).join(", ");
 }
 
-function rewriteBaseline(file: string, wanted: readonly WantedText[]): Problem[] {
+function rewriteBaseline(file: string, wanted: readonly WantedText[], secrets: Secrets): Problem[] {
   const failures = wanted.filter(({ isFailure }) => isFailure);
   if (failures.length === 0) return [];
   const kept = (why: string): Problem[] => [
@@ -39,8 +39,7 @@ function rewriteBaseline(file: string, wanted: readonly WantedText[]): Problem[]
     if (text === present) return [];
     if (wanted.some(({ rewrite }) => rewrite(text) !== text))
       return kept(`${idsIn(wanted)} want different texts in it. Give each a file of its own.`);
-    if (failures.some(({ hasCredential }) => hasCredential))
-      return kept("the answer holds a credential. Edit the file yourself.");
+    if (secrets.hide(text) !== text) return kept("the answer holds a secret. Edit the file yourself.");
     writeFileAtomically(file, text);
   } catch (error) {
     return kept(messageOf(error));
@@ -74,8 +73,7 @@ export class BaselineUpdate {
       if (reply?.kind !== "answer") continue;
       const { envelope } = reply;
       const rewrite = (text: string): string => baseline.rewrite(envelope, text) ?? text;
-      const hasCredential = isFailure && this.watched.redact(envelope) !== envelope;
-      appendTo(this.#byFile, realDestination(baseline.file), { id, isFailure, hasCredential, rewrite });
+      appendTo(this.#byFile, realDestination(baseline.file), { id, isFailure, rewrite });
     }
   }
 
@@ -84,7 +82,7 @@ export class BaselineUpdate {
     if (this.#signal?.aborted) return { problems: [], warnings: [] };
     const message = `--update-expected rewrites no case file, and there is no baseline file for ${idsIn(this.#withoutBaseline)}.`;
     return {
-      problems: [...this.#byFile].flatMap(([file, wanted]) => rewriteBaseline(file, wanted)),
+      problems: [...this.#byFile].flatMap(([file, wanted]) => rewriteBaseline(file, wanted, this.watched.secrets)),
       warnings: this.#withoutBaseline.length > 0 ? [{ kind: "no-baseline", message }] : [],
     };
   }

@@ -102,8 +102,9 @@ function* inNamed(
   if (isNamed || runs.length > 0) {
     yield { value, lead };
     // A header's token, a line of a key or a part of an address may be echoed without the rest.
-    const token = /^(?:bearer|basic|token) +(\S+)$/i.exec(value)?.[1];
-    for (const part of token ? [token, ...runs] : runs) yield { value: part, lead: "", decodedFrom: value };
+    const [, scheme = "", token] = /^((?:bearer|basic|token) +)(\S+)$/i.exec(value) ?? [];
+    if (token) yield* withParts(token, scheme);
+    for (const run of runs) yield { value: run, lead: "", decodedFrom: value };
   } else if (endsInKey(name) ? /\d/.test(value) && !WORD_OR_NUMBER.test(value) : looksRandom(value))
     yield { value, lead, onlyLooksSecret: true };
 }

@@ -5,7 +5,7 @@ const SECRET_WORD =
 /** These also name a choice, as in `--auth basic`. */
 const SECRET_OR_CHOICE = /\b(?:auth|pat|pin|session|sid|sig|signature)(?:-?id)?$/;
 const ABOUT_A_SECRET =
-  /\b(?:algorithm|audience|commit|count|digest|dir|domain|endpoint|file|host|issuer|length|limit|mode|name|path|port|revision|sha|stdin|timeout|ttl|type|uri|(?<!webhook-)url|version)$|^no-/;
+  /\b(?:algorithm|audience|commit|count|digest|dir|directory|domain|endpoint|file|host|issuer|length|limit|mode|name|path|port|revision|sha|stdin|timeout|ttl|type|uri|(?<!webhook-)url|version)$|^no-/;
 
 const SWITCH = /^(?:true|false|yes|no|on|off|none|null|\d{0,3})$/i;
 const CHOICE = /^(?:[a-z]{1,12}|.{1,5})$/;

@@ -138,9 +138,9 @@ export class Secrets {
       this.#echoes ??= new Echoes();
       if (value.length >= SHORTEST) this.#echoes.add(value, secret);
       else {
-        this.#short.set(lead + value, lead + REDACTED);
+        this.#short.set(lead.trimStart() + value, lead.trimStart() + REDACTED);
         const texts = [...this.#short.keys()].map((text) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
-        this.#anyShort = new RegExp(`(?:${texts.sort((a, b) => b.length - a.length).join("|")})(?!\\w)`, "g");
+        this.#anyShort = new RegExp(`(?<!\\w)(?:${texts.sort((a, b) => b.length - a.length).join("|")})(?!\\w)`, "g");
       }
     }
   }

@@ -49,9 +49,9 @@ function claimsOf(
 ): { name: string; claimed: Claimed }[] {
   const scope = scopeOf(suite);
   const gates = claimGatesOf(suite, suite.cases, scope);
-  return started.map(({ implementation: { name }, claim, redact }) => {
+  return started.map(({ implementation: { name }, claim, secrets }) => {
     for (const { message } of checkClaim(claim, gates, suite.version, scope.revisions).problems)
-      printWarning(io, `${name}: ${redact(message)}`);
+      printWarning(io, `${name}: ${secrets.hideInLog(message)}`);
     return { name, claimed: resolveClaim(claim, suite) };
   });
 }

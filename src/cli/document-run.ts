@@ -1,4 +1,5 @@
 import { Secrets } from "../adapters/secrets/secrets.ts";
+import { listOf } from "../base/collections.ts";
 import { firstOf, formatCount, plural } from "../base/text.ts";
 import type { TestInfo, TestResult } from "../documents/testing/test-api.ts";
 import { describeTest, noTestsMessage, reasonsToFail } from "../documents/testing/verdict.ts";
@@ -6,6 +7,7 @@ import { type OfferedTest, runDocument } from "../formats/document/run-document.
 import { testNamer } from "../formats/document/test-ids.ts";
 import type { CaseInfo } from "../model/case.ts";
 import { printToStderr } from "../report/terminal.ts";
+import { loadConfig } from "../run/config.ts";
 import { selectCases, selector, toSelection } from "../run/select.ts";
 import { complain, type Io } from "./command.ts";
 import type { DocumentFlags, Documents } from "./document-flags.ts";
@@ -22,7 +24,7 @@ function describeNotRun(tests: readonly TestInfo[]): string[] {
 /** Prints each document, and then the reasons for which any failed. Gives the exit code. */
 export async function printDocuments(documents: Documents, { filter, raw }: DocumentFlags, io: Io): Promise<number> {
   const { paths, idsBeginWithFile, request } = documents;
-  const { hideInLog: hide } = new Secrets({ publicFiles: () => paths });
+  const { hideInLog: hide } = new Secrets({ declared: listOf((await loadConfig()).secrets), publicFiles: () => paths });
   const signal = io.interruptSignal();
   const log = (text: string): void => printToStderr(io, hide(text));
   const selection = toSelection({ filter });

@@ -27,17 +27,21 @@ test("a file stays where no answer is sure to be right for it", async () => {
     ...[says("passes", "old", "shared.txt"), says("fails", "new", "shared.txt")],
     says("known", "new"),
     says("errs", "new", "errs.txt", { operation: "throw" }),
-    says("leaks", "s3cret-s3cret-s3cret"),
+    says("leaks", { $file: "token.txt" }),
     failing("inline"),
   ];
   const baselines = stale("rivals", "shared", "known", "errs", "leaks");
-  const { judge, at } = project(cases, { ...baselines, "known.yaml": "- { id: known, reason: wrong }\n" });
+  const { judge, at } = project(cases, {
+    ...baselines,
+    "suite/token.txt": "s3cret-s3cret-s3cret",
+    "known.yaml": "- { id: known, reason: wrong }\n",
+  });
   const texts = () => [...Object.keys(baselines), "suite/cases.json"].map((name) => readFileSync(at(name), "utf8"));
   const before = texts();
   const header = "Authorization: Bearer s3cret-s3cret-s3cret";
   const { problems, warnings } = await judge({ updateExpected: true, known: at("known.yaml"), header });
   expect(texts()).toEqual(before);
-  expect(messages(problems)).toMatch(/leaks.*credential.*\n.*rivals.*"one", "two".*\n.*shared.*"passes", "fails"/);
+  expect(messages(problems)).toMatch(/leaks.*secret.*\n.*rivals.*"one", "two".*\n.*shared.*"passes", "fails"/);
   expect(messages(warnings)).toContain('no baseline file for "inline"');
 });
 

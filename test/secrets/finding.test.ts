@@ -103,7 +103,7 @@ describe("a variable", () => {
   test("of under six characters is hidden only beside its name", () => {
     expect(secretsOf({ env: { PGPASSWORD: "abc" } }).hide("abc PGPASSWORD=abc")).toBe("abc PGPASSWORD=[redacted]");
     const { hide } = secretsOf({ env: { AUTHORIZATION: "Bearer abc" }, headers: { cookie: "a=1" } });
-    expect(hide("abc data=1 Bearer abc a=1")).toBe("abc data=1 Bearer [redacted] a=[redacted]");
+    expect(hide("abc data=1 Bearer abc a=1")).toBe("abc data=1 [redacted] a=[redacted]");
   });
 });
 

@@ -16,6 +16,7 @@ async function site(seen: object[] = []): Promise<string> {
     if (url === "/login") response.end(JSON.stringify({ token: TOKEN }));
     else if (url === "/cookie")
       response.setHeader("set-cookie", ["sid=HUSHcookie; Path=/", "n=HUSH"]).end("HUSHcookie");
+    else if (url === "/greeting") response.setHeader("set-cookie", "sid=HUSHcookie").end("hello");
     else if (url === "/zip") response.setHeader("content-encoding", "gzip").end(gzipSync(JSON.stringify(headers)));
     else response.end(JSON.stringify({ got: headers.authorization, tenant: headers["x-tenant"] }));
   });
@@ -151,4 +152,25 @@ test("an adapter that will not start shows no secret of its command", async () =
   const cwd = folder({ "cases.json": [passing("a")], "a.sh": 'echo "cannot log in with $2" >&2' });
   const { stderr } = await concordat(["run", "cases.json", "--impl", "sh a.sh --token HUSH-HUSH"], { cwd });
   expect(stderr).toContain("cannot log in with [redacted]");
+});
+
+test.each([["render"], ["test"], ["test", "--reporter", "json"]])(
+  "%s %s hides what the config declares",
+  async (...args) => {
+    const block = '```sh exec\necho "for $TENANT" >&2; exit 1\n```\n';
+    const cwd = folder({
+      "d.md": args[0] === "render" ? block : `<Test name="t">\n${block}</Test>\n`,
+      "concordat.config.json": { secrets: "TENANT" },
+    });
+    const { stdout, stderr } = await concordat([...args, "d.md"], { cwd, env: { TENANT: "HUSH-declared" } });
+    expect(stdout + stderr).toContain("for [redacted]");
+    expect(stdout + stderr).not.toContain("HUSH");
+  },
+);
+
+test("a cookie in a response does not keep the baseline of its body from being written", async () => {
+  const cases = [{ id: "a", ...get("/greeting", { text: { $file: "a.txt" } }) }];
+  const cwd = folder({ "s/suite.json": { protocol: "http", cases }, "s/a.txt": "old" });
+  await concordat(["run", "s", "--impl", await site(), "--update-expected"], { cwd });
+  expect(read(cwd, "s/a.txt")).toBe("hello");
 });

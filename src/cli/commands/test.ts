@@ -4,6 +4,7 @@ import { UsageError } from "../../base/errors.ts";
 import { type Adapter, failure } from "../../model/adapter.ts";
 import { ADAPTER_KEYS } from "../../model/options.ts";
 import type { Suite } from "../../model/suite.ts";
+import { loadConfig } from "../../run/config.ts";
 import { REPORTER_NAMES, reporterDestinations, withDefaultReporter } from "../../run/reporters.ts";
 import { implementationsOf, type SessionOptions } from "../../run/session.ts";
 import { defineCommand, type Flags, type Invocation } from "../command.ts";
@@ -50,7 +51,9 @@ async function reportDocuments(invocation: Invocation<Key>): Promise<number> {
     throw new UsageError(
       "--journal would replay the implementation's answers in place of asking it. Leave out --journal or --impl.",
     );
-  const options = impl ? (await resolveOptions(paths[0], invocation)).options : { impl: NO_IMPLEMENTATION };
+  const options = impl
+    ? (await resolveOptions(paths[0], invocation)).options
+    : { impl: NO_IMPLEMENTATION, secrets: (await loadConfig()).secrets };
   const reporter = withDefaultReporter(flags.reporter ?? []);
   const { request, ...found } = await documentsFor(paths, flags, {
     isTesting: true,

@@ -44,6 +44,8 @@ export class Trace {
       ...traced,
       call: (...sent) => (previous = previous.then(() => traced.call(...sent))) as Promise<Reply>,
       claim: async () => {
+        // A server or a peer is never asked for its claim.
+        if (this.#secrets.hasMessages) return adapter.claim();
         this.#print(`→ ${CLAIM_OPERATION}`);
         const claim = await adapter.claim();
         await this.#finishLine();

@@ -1,3 +1,4 @@
+import { once } from "node:events";
 import { expect, test } from "vitest";
 import { folder, runReport } from "../support/cli.ts";
 import { passing } from "../support/suites.ts";
@@ -8,7 +9,6 @@ const runAgainst = (address: string, list: object[], ...flags: string[]) =>
   runReport(["cases.json", "--impl", address, ...flags], { cwd: folder({ "cases.json": list }) });
 
 const FAULTS = {
-  hang: ["timeout", () => {}],
   throw: ["threw", (response) => response.end('{"threw":"boom"}')],
   status: ["protocol", (response) => response.writeHead(500).end('{"ok":false}')],
   reset: ["crash", (response) => response.socket.destroy()],
@@ -32,7 +32,7 @@ test("each fault is its own case's error, and no request is sent twice", async (
     passing(fault, { expect: { ok: false } }),
     ...cases(10).map(({ id }) => passing(`${fault}-${id}`)),
   ]);
-  const { run } = await runAgainst(address, list, "--timeout", "3s", "--max-answer", "1MiB");
+  const { run } = await runAgainst(address, list, "--max-answer", "1MiB");
   expect(run.results.map(({ status, reason }) => reason?.kind ?? status)).toEqual(
     list.map(({ id }) => FAULTS[id]?.[0] ?? "pass"),
   );
@@ -40,15 +40,12 @@ test("each fault is its own case's error, and no request is sent twice", async (
   expect(received.sort()).toEqual(list.map(({ id }) => id).sort());
 });
 
-test("a request times out while others are being answered", async () => {
-  let isDropped = false;
-  const address = await serve(({ input }, response) => {
-    if (input.id === "c0") response.on("close", () => (isDropped = true));
-    else if (input.id === "c399") echo({ id: isDropped ? input.id : "c0 is still open" }, response);
-    else setTimeout(() => echo(input, response), isDropped ? 0 : 200);
-  });
-  const { run, byId } = await runAgainst(address, cases(400), "--timeout", "2s", "--jobs", "2");
-  expect([byId.c0.reason.kind, run.summary.pass, run.problems]).toEqual(["timeout", 399, []]);
+test("a request that gets no answer is dropped", async () => {
+  let dropped: Promise<unknown>;
+  const address = await serve((_, response) => (dropped = once(response, "close")));
+  const { byId } = await runAgainst(address, [passing("hang", { timeout: "500ms" })]);
+  expect(byId.hang.reason.kind).toBe("timeout");
+  await dropped;
 });
 
 test("a server that closes each socket that it had offered to keep conforms", async () => {

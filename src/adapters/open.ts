@@ -106,7 +106,7 @@ async function transportFor(
   const { jobs, maxAnswerBytes, headers, protocol, startTimeoutMs, values } = options;
   const settings: TransportOptions = { jobs, env, cwd, ready, address, maxAnswerBytes, startTimeoutMs, values };
   const product = productOf(target);
-  if (protocol && product) return protocol.open(product, settings, headers);
+  if (protocol && product) return protocol.open(product, { ...settings, origins: options.origins }, headers);
   switch (target.kind) {
     case "object":
       return "execute" in target.object

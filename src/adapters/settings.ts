@@ -16,6 +16,14 @@ export function parseHeaders(lines: AdapterOptions["header"]): AdapterSettings["
   return Object.fromEntries(listOf(lines).map(parseHeader));
 }
 
+function parseOrigin(written: string): string {
+  const url = /^https?:\/\//i.test(written) && URL.canParse(written) ? new URL(written) : undefined;
+  if (url?.href === `${url?.origin}/`) return url.origin;
+  throw new UsageError(
+    "An --origin is a scheme, a host and perhaps a port, with no path or login: https://example.com:8443.",
+  );
+}
+
 /** Throws `UsageError` for a bad value, whether or not any implementation would have used it. */
 export function parseAdapterSettings(options: AdapterOptions & { signal?: AbortSignal }): AdapterSettings {
   const { timeout, startTimeout, maxAnswer, jobs, header, signal } = options;
@@ -30,6 +38,7 @@ export function parseAdapterSettings(options: AdapterOptions & { signal?: AbortS
     maxAnswerBytes: maxAnswer === undefined ? limits.answerBytes : parseSize(maxAnswer),
     jobs,
     headers: parseHeaders(header),
+    origins: listOf(options.origins).map(parseOrigin),
     signal,
   };
 }

@@ -23,13 +23,18 @@ import type { AnswerComparer, Exchange } from "./same-answer.ts";
 import type { SourceResults } from "./source-results.ts";
 
 /** Calls are paired by their step, or else by operation and turn, and not by input, which may hold part of an earlier answer. */
-function exchangesOf(calls: readonly WatchedCall[], patterns: readonly unknown[]): Map<string, Exchange> {
+function exchangesOf(
+  calls: readonly WatchedCall[],
+  patterns: readonly unknown[],
+  isScript: boolean,
+): Map<string, Exchange> {
   const exchanges = new Map<string, Exchange>();
   const turns = new Map<string, number>();
   for (const [index, { reply, step, ...call }] of calls.entries()) {
-    const place = step ?? index;
-    const turn = step ?? (turns.get(call.operation) ?? 0) + 1;
-    turns.set(call.operation, turn);
+    // A script's calls have no step, and must not take those of the case's `before` and `finally`.
+    const place = step ?? (isScript ? -1 : index);
+    if (step === undefined) turns.set(call.operation, (turns.get(call.operation) ?? 0) + 1);
+    const turn = step === undefined ? turns.get(call.operation) : `step ${step}`;
     if (reply?.kind === "answer")
       exchanges.set(`${turn} ${call.operation}`, { call, envelope: reply.envelope, place, expect: patterns[place] });
   }
@@ -41,11 +46,12 @@ function responseOfCase(
   result: Result,
   calls: readonly WatchedCall[],
   patterns: readonly unknown[],
+  { script }: Case,
 ): Response {
   const last = calls.at(-1);
   if (result.status === "error")
     return responseOfError(name, result.reason, last && { operation: last.operation, input: last.input });
-  const exchanges = exchangesOf(calls, patterns);
+  const exchanges = exchangesOf(calls, patterns, script !== undefined);
   if (exchanges.size > 0) return { name, kind: "answered", exchanges };
   return { name, kind: "silent", cause: result.status === "skip" ? result.reason.kind : "no-call" };
 }
@@ -137,7 +143,7 @@ export async function compareOnSuite(
       const result = results[place] as Result;
       judged.results.set(name, result);
       judged.responses.push(
-        responseOfCase(name, result, (started.adapter as WatchedAdapter).take(testCase.id), patterns),
+        responseOfCase(name, result, (started.adapter as WatchedAdapter).take(testCase.id), patterns, testCase),
       );
     }
     return judged;

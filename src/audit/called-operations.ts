@@ -21,6 +21,6 @@ export class CalledOperations {
   /** What the case is about: the operations that it spells out, where there are any. */
   main(testCase: CaseInfo): string[] {
     const written = writtenOperations(testCase);
-    return written.length > 0 ? written : this.all(testCase);
+    return written.length > 0 && testCase.script === undefined ? written : this.all(testCase);
   }
 }

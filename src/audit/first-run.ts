@@ -49,7 +49,7 @@ export async function runFirst({ implementations, start, suiteFor }: Session, si
   const called = new CalledOperations();
   const take = (one: RecordedCase): void => {
     called.note(one);
-    recorded.push(one.status === "pass" ? one : { ...one, exchanges: [] });
+    recorded.push(one.status === "pass" ? one : { ...one, exchanges: [], calls: [] });
   };
   const known = {
     suite,

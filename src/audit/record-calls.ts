@@ -1,6 +1,8 @@
+import { withOwnCalls } from "../adapters/own-calls.ts";
 import type { Problem } from "../base/problem.ts";
-import type { Adapter, Caller } from "../model/adapter.ts";
+import { type Adapter, type Caller, failure } from "../model/adapter.ts";
 import type { Case } from "../model/case.ts";
+import { countedCalls } from "../model/own-calls.ts";
 import type { Status } from "../model/result.ts";
 import type { Suite } from "../model/suite.ts";
 import { caseRunner } from "../run/plan.ts";
@@ -8,11 +10,15 @@ import type { RunningImplementation } from "../run/session.ts";
 import { visitCases } from "../run/suite-kinds.ts";
 import { WatchedAdapter, type WatchedCall } from "../run/watched-adapter.ts";
 
+const MOST_SCRIPT_CALLS = 10_000;
+
 export interface RecordedCase {
   testCase: Case;
   status: Status;
-  /** In the order in which the case made its calls. */
+  /** The calls whose answers were judged, in the order in which the case made them. */
   exchanges: WatchedCall[];
+  /** All that a replay needs: a poll's earlier attempts and Concordat's own calls too. */
+  calls: WatchedCall[];
 }
 
 export interface RecordedRun {
@@ -31,12 +37,23 @@ export async function recordRun(
   const adapter = new WatchedAdapter(started.adapter);
   const problems = await visitCases(suite, {
     judge: caseRunner(suite, { adapter, claim: started.claim }, signal),
-    take: (result, testCase) =>
-      result && take({ testCase, status: result.status, exchanges: adapter.take(testCase.id) }),
+    take: (result, testCase) => {
+      const calls = adapter.takeAll(testCase.id);
+      if (result) take({ testCase, status: result.status, exchanges: countedCalls(calls), calls });
+    },
     adapter,
     signal,
   });
   return { problems, calls: adapter.callCount };
+}
+
+/** A script may go on for as long as a stub gives it the same answer. */
+function limited(call: Caller): Caller {
+  let left = MOST_SCRIPT_CALLS;
+  return async (operation, input, caseId, timeoutMs, step) =>
+    step === undefined && left-- <= 0
+      ? failure("limit", "the script went on and on")
+      : call(operation, input, caseId, timeoutMs, step);
 }
 
 /** Runs the whole suite against `call`, which claims everything whatever an empty claim means to this suite. */
@@ -46,6 +63,12 @@ export function recordStub(
   take: (recorded: RecordedCase) => void,
   signal?: AbortSignal,
 ): Promise<RecordedRun> {
-  const adapter: Adapter = { call, claim: async () => ({}), close: async () => ({ problems: [], warnings: [] }) };
+  const stub = withOwnCalls(call, "stub", false);
+  const adapter: Adapter = {
+    call: stub,
+    exclusive: (work) => work(limited(stub)),
+    claim: async () => ({}),
+    close: async () => ({ problems: [], warnings: [] }),
+  };
   return recordRun({ ...suite, emptyClaim: "all" }, { adapter, claim: {} }, take, signal);
 }

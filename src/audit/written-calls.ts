@@ -1,7 +1,7 @@
 import type { CaseInfo } from "../model/case.ts";
 import { stepsOf } from "../model/steps.ts";
 
-/** A call as its case spells it out. A case whose check is code may make others. */
+/** A call as its case spells it out. A script, or another case whose check is code, may make others. */
 export interface WrittenCall {
   operation?: string;
   input?: unknown;

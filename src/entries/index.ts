@@ -11,6 +11,7 @@ export { defineFormat, type Format, type LoadContext } from "../model/format.ts"
 export type { Report } from "../model/report.ts";
 export type { Reporter } from "../model/reporter.ts";
 export type { Result } from "../model/result.ts";
+export type { ScriptContext, ScriptRequest, ScriptResponse, ScriptStream } from "../model/script.ts";
 export type { Suite } from "../model/suite.ts";
 export type { CaseDefinition, CommandDefinition, Reader } from "../model/suite-definition.ts";
 export type { AdapterModule } from "../model/transport-hooks.ts";

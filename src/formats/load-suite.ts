@@ -19,6 +19,7 @@ import type { SuiteOptions } from "../model/config.ts";
 import { digestOfCode } from "../model/digest.ts";
 import { toTagged } from "../model/extended-values.ts";
 import type { Format, LoadContext, LoadedSuite, PatternCase, WrittenSettings } from "../model/format.ts";
+import { paramNames } from "../model/params.ts";
 import type { Revision, Suite, SuiteSettings } from "../model/suite.ts";
 import { CallCase, matchesTagged } from "./call-case.ts";
 import { checkCases, checkSettings, checksNothing, NO_EXPECTATION } from "./check-suite.ts";
@@ -66,10 +67,14 @@ class Loading implements LoadContext {
       return Reflect.get(settings, key);
     };
     this.suiteFile = suiteFile && { ...suiteFile, settings: new Proxy(suiteFile.settings, { get }) };
-    const accepted = Object.keys(format.options ?? {});
+    const accepted = [...Object.keys(format.options ?? {}), ...paramNames(suiteFile?.settings.params)];
     const unknown = Object.keys(this.options).find((name) => !accepted.includes(name));
     if (unknown !== undefined)
-      throw new UsageError(`--set: for the format ${format.name}, ${unknownName("option", unknown, accepted)}`);
+      throw new UsageError(
+        suiteFile?.settings.params
+          ? `--set: ${unknownName("parameter", unknown, accepted)}`
+          : `--set: for the format ${format.name}, ${unknownName("option", unknown, accepted)}`,
+      );
   }
 
   // Formats take these out of the context, so they are bound.
@@ -213,7 +218,10 @@ async function readSuite(name: string, options: LoadOptions, log: ReadLog): Prom
   const newest = revisions.at(-1) as Revision;
   const specs = await Promise.all(revisions.map(({ spec = {} }) => specFiles(spec, root)));
   for (const file of [path, ...specs.flat()].filter(isFile)) log.files.add(file);
-  const set = Object.keys(options.set ?? {}).length > 0 ? mapValues(options.set ?? {}, String) : undefined;
+  const ofFormat = Object.entries(options.set ?? {}).filter(
+    ([key]) => !paramNames(settings.params?.defaults).includes(key),
+  );
+  const set = ofFormat.length > 0 ? mapValues(Object.fromEntries(ofFormat), String) : undefined;
   return {
     ...settings,
     ...(await hooksOf(merged, suiteFile?.settings.sameAnswer !== undefined, cases)),

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { isRecord, type JsonObject } from "../base/json.ts";
 import type { AgreementHooks } from "../model/agreement-hooks.ts";
 import { agreementSettings } from "../model/schemas/agreement-settings.ts";
 import { auditSettings, regex, spec } from "../model/schemas/audit-settings.ts";
@@ -32,6 +33,9 @@ const mask = fields({
 });
 
 const variables = z.record(z.string(), z.union([text, z.boolean().transform(String)]));
+
+/** zod would copy an object, and lose the order of its keys. */
+const record = z.custom<JsonObject>(isRecord, "expected names and values").meta({ type: "object" });
 
 const revision = z.union(
   [
@@ -72,6 +76,8 @@ export const formatKeys = {
     .optional()
     .describe("Globs of the case files, relative to this file, or the cases themselves"),
   before: z.array(z.unknown()).optional().describe("Steps that open every case"),
+  params: record.optional().describe("Parameters and their defaults, for $param and --set"),
+  request: record.optional().describe("Defaults for every request; headers are merged"),
   assertions: z.record(z.string(), code<Assertion>()).optional(),
   masks: z.record(z.string(), mask).optional().describe("Named replacements for volatile text"),
   projections: z.record(z.string(), code<Projection>()).optional(),

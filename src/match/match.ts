@@ -1,6 +1,15 @@
 import { messageOf } from "../base/errors.ts";
 import { isNumber, sameNumber } from "../base/exact-number.ts";
-import { equalityKey, formatPath, getOwn, isRecord, type JsonObject, type Path, valueAt } from "../base/json.ts";
+import {
+  equalityKey,
+  formatPath,
+  getOwn,
+  isRecord,
+  type JsonObject,
+  type Path,
+  parsePath,
+  valueAt,
+} from "../base/json.ts";
 import { limits } from "../base/limits.ts";
 import { misspelledDirective } from "../base/near-miss.ts";
 import { unknownName } from "../base/suggest.ts";
@@ -141,7 +150,30 @@ class Matcher {
     if (directive === "$contains" && isRecord(operand))
       return this.#object(actual, operand, Object.keys(operand), "pattern");
     if (directive === "$is" && isRecord(operand)) return this.#is(actual, operand);
-    return this.#holds(actual, directive, operand) || this.#differ(actual, pattern);
+    if (this.#holds(actual, directive, operand)) return true;
+    const nearest = directive === "$oneOf" && this.#found && this.#nearestOption(actual, operand);
+    if (!nearest) return this.#differ(actual, pattern);
+    for (const mismatch of nearest) this.#found?.push(mismatch);
+    return false;
+  }
+
+  /** The differences from the one alternative that agrees with `actual` to a greater depth than all others, if there is one. */
+  #nearestOption(actual: unknown, options: unknown): Mismatch[] | undefined {
+    if (!Array.isArray(options) || options.length < 2 || !(isRecord(actual) || Array.isArray(actual))) return undefined;
+    const tried = options.map((option, index) => {
+      const found = new Matcher(this.#input, this.#path, this.#directives, this.#readsTags).run(
+        actual,
+        option,
+        "pattern",
+      );
+      const depth = found.reduce((least, { path }) => Math.min(least, parsePath(path)?.length ?? 0), Infinity);
+      return { index, found, depth };
+    });
+    const [best, second] = tried.sort((a, b) => b.depth - a.depth);
+    if (!best || best.depth === second?.depth || tried.some(({ found }) => found.some((one) => one.undecided)))
+      return undefined;
+    const which = `no alternative of $oneOf matches, and number ${best.index + 1} is the nearest`;
+    return best.found.map((one) => ({ ...one, message: one.message ? `${which}: ${one.message}` : which }));
   }
 
   #is(actual: unknown, tests: JsonObject): boolean {

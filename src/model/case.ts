@@ -35,6 +35,8 @@ export class Unanswered {
 export interface AskOptions {
   /** The step that the call is made for, from 0. */
   step?: number;
+  /** In place of the case's limit for a call. */
+  timeoutMs?: number;
 }
 
 /** Makes a call for a check. Whatever the check does next, a call without an answer keeps the case from passing. */
@@ -62,9 +64,11 @@ export interface Judgement {
   ms?: number;
   /** The step, from 1, at which a case with steps stopped: it missed, or its call got no answer. */
   step?: number;
+  /** The line at which a script stopped. */
+  source?: Source;
 }
 
-/** One of a case's calls. `input` and `expect` may still hold `$from` and `$literal`. */
+/** One of a case's calls. Its input and its patterns may still hold `$from`, `$param` and `$literal`. */
 export interface StepInfo {
   readonly name?: string;
   /** Where it was written, if not under the case's `steps`. */
@@ -75,6 +79,10 @@ export interface StepInfo {
   readonly assertion?: string;
   readonly masks?: readonly string[];
   readonly project?: string;
+  /** For how many milliseconds the call is repeated, or waits, until its answer matches. */
+  readonly within?: number;
+  /** A pattern for an envelope that makes the case a skip. */
+  readonly skipIf?: unknown;
 }
 
 /** A case as data: what reports hold. `hashCase` tells which of it the digest covers. */
@@ -101,6 +109,8 @@ export interface CaseInfo {
   readonly detail?: Readonly<Record<string, unknown>>;
   /** In place of `operation`, `input` and `expect`: its calls in order, the suite's `before` steps first. */
   readonly steps?: readonly StepInfo[];
+  /** The text of its script. Its `steps` are then those that run before and after that. */
+  readonly script?: string;
   /** The line of each step in the file of `source`. */
   readonly stepLines?: readonly number[];
 }
@@ -139,14 +149,26 @@ export interface Case extends CaseInfo {
   readonly makesOneCall?: boolean;
   /** Problems that stop only a run which selects the case. */
   readonly unusable?: readonly FileProblem[];
+  /**
+   * For judging a long case again and again. Given the answers that its steps passed with, it gives for any step the
+   * check of just that step and those that use its answer.
+   */
+  partsOf?(
+    answers: ReadonlyMap<number, Envelope>,
+  ): (step: number) => Pick<Case, "check"> & { steps: readonly number[] };
   /** Must depend on the answers alone: audits run it again on damaged ones. An empty list is a pass. */
   check(ask: Ask): Promise<Mismatch[] | Judgement>;
+}
+
+/** Stored reports and their hashes have a case's steps inside its `detail`. */
+export function storedDetail({ detail, steps }: CaseInfo): CaseInfo["detail"] {
+  return steps ? { ...detail, steps } : detail;
 }
 
 /** A plain copy of a case's data, which a class may keep behind getters. */
 export function infoOf(testCase: CaseInfo): CaseInfo {
   const { id, source, gates, tags, note, skip, level, since, until, formerly } = testCase;
-  const { operation, input, expect, detail, steps, stepLines } = testCase;
+  const { operation, input, expect, detail, steps, script, stepLines } = testCase;
   return {
     id,
     source,
@@ -163,6 +185,7 @@ export function infoOf(testCase: CaseInfo): CaseInfo {
     expect,
     detail,
     steps,
+    script,
     stepLines,
   };
 }

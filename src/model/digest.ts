@@ -1,6 +1,6 @@
 import type { Hash } from "node:crypto";
 import { canonical } from "../base/json.ts";
-import { type CaseInfo, infoOf } from "./case.ts";
+import { type CaseInfo, infoOf, storedDetail } from "./case.ts";
 import type { CaseRecord } from "./report.ts";
 
 const HASH_LENGTH = 32;
@@ -12,11 +12,10 @@ function sha256(): Hash {
 
 /** Leaves out the case's place, note, revisions and earlier ids, and the default level: none of them changes what it demands. */
 export function hashCase(testCase: CaseInfo): string {
-  const { id, gates, tags, skip, operation, input, expect, steps } = testCase;
-  // Stored hashes were made with the steps inside `detail`.
-  const detail = steps ? { ...testCase.detail, steps } : testCase.detail;
+  const { id, gates, tags, skip, operation, input, expect, script } = testCase;
+  const detail = storedDetail(testCase);
   const level = testCase.level === "must" ? undefined : testCase.level;
-  const content = canonical({ id, gates, tags, skip, level, operation, input, expect, detail });
+  const content = canonical({ id, gates, tags, skip, level, operation, input, expect, detail, script });
   return sha256().update(content).digest("hex").slice(0, HASH_LENGTH);
 }
 

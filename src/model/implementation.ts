@@ -38,6 +38,8 @@ export interface AdapterSettings {
   jobs?: number;
   /** By name, in lower case. */
   headers: Readonly<Record<string, string>>;
+  /** Where requests may go besides the target. */
+  origins?: readonly string[];
   signal?: AbortSignal;
   /** All calls share state, so there is one process: no call is sent again, and every call after a fault gets that fault. */
   stateful?: boolean;

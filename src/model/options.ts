@@ -75,7 +75,12 @@ export const OPTIONS = {
     help: "the suite's format: the path of a module, or a built-in name",
     helpIn: { init: "write a suite file that pins this public suite" },
   },
-  set: { flag: "--set <key=value>", config: true, type: "settings", help: "set an option of the format" },
+  set: {
+    flag: "--set <key=value>",
+    config: true,
+    type: "settings",
+    help: "set a parameter of the suite, or an option of its format",
+  },
   revision: {
     flag: "--revision <name>",
     config: true,
@@ -125,6 +130,7 @@ export const OPTIONS = {
     help: "the size limit of an answer (default: 64MiB)",
   },
   header: { flag: "--header <'Name: value'>", config: true, type: "list", help: "send this HTTP header" },
+  origins: { flag: "--origin <url>", config: true, type: "list", help: "a further origin that requests may reach" },
   secrets: {
     config: true,
     type: "list",
@@ -303,6 +309,7 @@ export const ADAPTER_KEYS = [
   "jobs",
   "maxAnswer",
   "header",
+  "origins",
   "secrets",
 ] as const;
 

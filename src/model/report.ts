@@ -50,6 +50,8 @@ export interface SuiteInfo extends RevisionScope {
   pin?: string;
   /** Its address has no login. */
   upstream?: Upstream;
+  /** The defaults of its parameters. */
+  params?: JsonObject;
   /** Cases in the whole suite, selected or not, those of other revisions too. */
   total: number;
 }
@@ -59,6 +61,9 @@ export interface RunInvocation {
   suite: string;
   format?: string;
   set?: Record<string, string>;
+  /** The value of each of the suite's parameters. */
+  params?: JsonObject;
+  origins?: string[];
   noSkip?: true;
   /** The lowest level at which a `fail` counts. It is there exactly where the suite has levels. */
   require?: Level;
@@ -107,6 +112,8 @@ export interface RunHead {
   target?: string;
   /** As the implementation gave it; empty when it is unidentified. */
   claim: JsonObject;
+  /** In a merged report whose runs had different parameters: its own, in place of the invocation's. */
+  params?: JsonObject;
 }
 
 export interface RunTotals extends RunHead {

@@ -1,3 +1,4 @@
+import type { Source } from "../base/problem.ts";
 import type { Call, ErrorReason } from "./adapter.ts";
 import type { CaseInfo, Mismatch } from "./case.ts";
 import type { GateReason } from "./claim.ts";
@@ -20,6 +21,8 @@ interface ResultBase {
   ms?: number;
   /** Of a case of several steps that did not pass: the one at which it stopped, from 1. */
   step?: number;
+  /** Of a script that did not pass: the line at which it stopped. */
+  source?: Source;
   /** Of a protocol suite's case that did not pass: what was sent and what came back. */
   transcript?: TranscriptEntry[];
   /** In a run of this case alone, where it is no pass and no error: the end of what the implementation printed. */

@@ -4,10 +4,10 @@ import type { AuditSettings, SpecText } from "./audit-settings.ts";
 import type { Mismatch } from "./case.ts";
 import type { ClaimRules, EmptyClaim } from "./claim.ts";
 import type { Level } from "./rule.ts";
+import type { Script, UserData } from "./script.ts";
 import type { ProtocolName } from "./suite.ts";
 
-// biome-ignore lint/suspicious/noExplicitAny: a suite's own code knows the shape of its data, and we do not
-export type UserData = any;
+export type { UserData };
 
 /** `true`, nothing or an empty list is a pass. `false`, a message, a list of messages or mismatches, or a throw is a failure. */
 export type AssertionOutcome = boolean | string | readonly (string | Mismatch)[] | undefined;
@@ -33,6 +33,8 @@ export interface CallDefinition {
   assertion?: string;
   masks?: Names;
   project?: string;
+  within?: string | number;
+  skipIf?: unknown;
 }
 
 /** The keys of `protocol: http`, and those of a peer's messages. */
@@ -58,6 +60,7 @@ export type StepDefinition = CallDefinition & Shorthand & { name?: string; line?
 export interface CaseDefinition extends CallDefinition, Shorthand {
   id: string;
   steps?: readonly StepDefinition[];
+  script?: Script;
   separate?: boolean;
   finally?: readonly StepDefinition[];
   fresh?: boolean;
@@ -161,6 +164,8 @@ export interface CommonSuiteDefinition
   skips?: Readonly<Record<string, readonly string[]>>;
   protocol?: ProtocolName;
   before?: readonly StepDefinition[];
+  params?: Readonly<Record<string, unknown>>;
+  request?: Readonly<Record<string, unknown>>;
   fresh?: boolean;
   env?: Readonly<Record<string, string | number | boolean>>;
   command?: CommandDefinition;

@@ -5,6 +5,7 @@ import type { AuditSettings, SpecText } from "./audit-settings.ts";
 import type { Case, CaseInfo, Mismatch } from "./case.ts";
 import type { ClaimRules } from "./claim.ts";
 import type { AdapterSettings, Implementation } from "./implementation.ts";
+import type { Params } from "./params.ts";
 import type { RunInvocation, Upstream } from "./report.ts";
 import type { Result } from "./result.ts";
 import type { TransportHooks } from "./transport-hooks.ts";
@@ -41,6 +42,9 @@ export interface SuiteSettings extends ClaimRules, AuditSettings, AgreementHooks
   protocol?: ProtocolName;
   /** Its cases and answers hold `NaN`, the infinities, `-0` and bytes, in their tagged form. */
   values?: "extended";
+  params?: Params;
+  /** The origins that its requests spell out, each of which must be the target's or be named by `--origin`. */
+  origins?: ReadonlySet<string>;
   /** Variables for every implementation that we start. */
   env?: Readonly<Record<string, string>>;
   /** By implementation: exactly the cases that it skips. */

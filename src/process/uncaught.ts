@@ -1,9 +1,11 @@
+import { ScriptEnded } from "../model/script.ts";
+
 const EVENTS = ["uncaughtException", "unhandledRejection"] as const;
 
 const handlers: { handle: (error: unknown) => void }[] = [];
 
 function dispatch(error: unknown): void {
-  handlers.at(-1)?.handle(error);
+  if (!(error instanceof ScriptEnded)) handlers.at(-1)?.handle(error);
 }
 
 /** Uncaught errors and unhandled rejections go to the newest handler alone. Gives the function that takes it off. */

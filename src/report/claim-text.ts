@@ -35,7 +35,7 @@ export interface StatedRun {
 export interface Statement {
   concordat: number;
   statement: "claim";
-  suite: SuiteInfo & { options?: Record<string, string> };
+  suite: SuiteInfo & { options?: Record<string, string>; runWith?: string };
   /** The lowest level that was required, where the suite has levels. */
   require?: Level;
   implementations: StatedRun[];
@@ -57,6 +57,7 @@ function facts(run: StatedRun, { suite, require: required }: Statement): string[
     `Version of the spec that it claims: ${run.specVersion ?? "not stated"}`,
     `Suite: ${suiteTitle(suite)}, ${plural(suite.total, "case")}`,
     ...(options.length > 0 ? [`Suite options: ${options.join(", ")}`] : []),
+    ...(suite.runWith ? [`Parameters that differ from their defaults: ${suite.runWith}`] : []),
     ...(suite.revision === undefined ? [] : [`Revision: ${suite.revision}`]),
     ...(required ? [`Required level: ${required.toUpperCase()}`] : []),
     ...(suite.upstream ? [`Upstream: ${suite.upstream.git} at ${suite.upstream.commit}`] : []),

@@ -4,6 +4,7 @@ import { firstOf, printableJson } from "../base/text.ts";
 import { writeFileAtomically } from "../files/output.ts";
 import { isOwnOutput } from "../files/own-files.ts";
 import type { CaseInfo } from "../model/case.ts";
+import { describeParamsOfRuns } from "../model/params.ts";
 import { isWholeSuite, REPORT_VERSION, type ReportHead, type RunTotals } from "../model/report.ts";
 import type { Output, VerdictReporter } from "../model/reporter.ts";
 import { isFailing, isTolerated, type Result, type Verdict } from "../model/result.ts";
@@ -93,7 +94,7 @@ export default function claim(output: Output): VerdictReporter {
       const statement: Statement = {
         concordat: REPORT_VERSION,
         statement: "claim",
-        suite: { ...head.suite, options: head.invocation.set },
+        suite: { ...head.suite, options: head.invocation.set, runWith: describeParamsOfRuns({ ...head, runs }) },
         require: head.invocation.require,
         implementations: runs.map((run, index) => stateRun(run, all[index] as RunCases, head)),
       };

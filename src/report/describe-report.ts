@@ -70,9 +70,10 @@ export function headline(result: Result, testCase: Pick<CaseInfo, "level"> = {})
 
 /** The step at which a case stopped, or else the case itself. */
 export function failingCall(
-  { step }: Result,
+  { step, source }: Result,
   testCase: CaseInfo,
 ): Pick<CaseInfo, "source" | "operation" | "input"> & { label?: string } {
+  if (source) return { source };
   const found = step === undefined ? undefined : stepsOf(testCase)[step - 1];
   return found ? { ...found, label: stepLabel(found) } : testCase;
 }

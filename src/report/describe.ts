@@ -2,8 +2,10 @@ import { groupBy } from "../base/collections.ts";
 import type { JsonObject } from "../base/json.ts";
 import { andMore, formatCount, plural, preview, shellWord } from "../base/text.ts";
 import { formatDuration } from "../base/units.ts";
+import { REDACTED } from "../model/adapter.ts";
 import type { Mismatch } from "../model/case.ts";
-import type { ReportHead, RunHead, RunInvocation, RunTotals, Selection } from "../model/report.ts";
+import { changedParams, paramText } from "../model/params.ts";
+import type { ReportHead, RunHead, RunTotals, Selection } from "../model/report.ts";
 import { isTolerated, type Result, type StatusCounts, type Summary } from "../model/result.ts";
 import { LEVELS, type Level } from "../model/rule.ts";
 import { contrast } from "./contrast.ts";
@@ -97,8 +99,17 @@ function headerFlag(name: string): string[] {
   return ["--header", `"${name.replace(/\b[a-z]/g, (letter) => letter.toUpperCase())}: ${value}"`];
 }
 
+/** A report holds no secret parameter's value either. */
+function paramFlag([name, value]: [string, unknown]): string[] {
+  if (value !== REDACTED) return flag("set", `${name}=${paramText(value)}`);
+  return ["--set", `${commandWord(`${name}=`)}"\${PARAM_${name.toUpperCase().replace(/\W/g, "_")}:?}"`];
+}
+
+type CommandHead = Pick<ReportHead, "invocation"> & { suite?: Pick<ReportHead["suite"], "params"> };
+
 /** The command of a run without its selection. */
-export function runCommand(invocation: RunInvocation, run: RunHead): string {
+export function runCommand(head: CommandHead, run: RunHead): string {
+  const { invocation } = head;
   const { suite, format, set = {}, noSkip, revision, require: required, known = [], config } = invocation;
   const { timeout, startTimeout, maxAnswer, jobs } = invocation;
   // A target such as `A=1 cmd` would be read as a name, unless it has one before it.
@@ -109,6 +120,8 @@ export function runCommand(invocation: RunInvocation, run: RunHead): string {
     ...flag("config", config),
     ...flag("format", format),
     ...Object.entries(set).flatMap(([key, value]) => flag("set", `${key}=${value}`)),
+    ...changedParams({ suite: {}, ...head }, run).flatMap(paramFlag),
+    ...(invocation.origins ?? []).flatMap((origin) => flag("origin", origin)),
     ...flag("revision", revision),
     ...flag("require", required === "must" ? undefined : required),
     ...flag("impl", target),
@@ -123,10 +136,9 @@ export function runCommand(invocation: RunInvocation, run: RunHead): string {
 }
 
 /** Runs one case again, with the flags that decided its outcome. */
-export function rerunCommand({ invocation }: Pick<ReportHead, "invocation">, run: RunHead, id: string): string {
-  const command = invocation.rerun
-    ? ["concordat", ...invocation.rerun].map(commandWord).join(" ")
-    : runCommand(invocation, run);
+export function rerunCommand(head: CommandHead, run: RunHead, id: string): string {
+  const { rerun } = head.invocation;
+  const command = rerun ? ["concordat", ...rerun].map(commandWord).join(" ") : runCommand(head, run);
   // No argument can hold NUL.
   return [command, ...flag("filter", id.replaceAll("\0", "*"))].join(" ");
 }

@@ -1,4 +1,5 @@
 import { printableJson } from "../base/text.ts";
+import { storedDetail } from "../model/case.ts";
 import type { Output, VerdictReporter } from "../model/reporter.ts";
 import { noResultJson } from "./no-result.ts";
 
@@ -18,7 +19,8 @@ export default function json(output: Output): VerdictReporter {
   return {
     begin({ head, cases }) {
       output.write(`{${members(head)},\n"cases":[`);
-      for (const record of cases()) item(record);
+      for (const record of cases())
+        item(record.steps ? { ...record, detail: storedDetail(record), steps: undefined } : record);
       output.write('],\n"runs":[');
     },
     beginRun(run) {

@@ -2,6 +2,7 @@ import { formatSource } from "../base/problem.ts";
 import { andMore, clip, firstOf, formatCount, plural } from "../base/text.ts";
 import type { CaseInfo } from "../model/case.ts";
 import { claimant } from "../model/claim.ts";
+import { describeParamsOfRuns } from "../model/params.ts";
 import { isWholeSuite, type ReportHead, type RunTotals } from "../model/report.ts";
 import type { Output, ReportEnd, ReportStart, VerdictReporter } from "../model/reporter.ts";
 import type { Result, StatusCounts } from "../model/result.ts";
@@ -45,13 +46,14 @@ function overview(start: ReportStart, end: ReportEnd): string[] {
   const { suite, invocation } = start.head;
   const scope = describePartial(start) ?? `${plural(start.caseCount, "case")}.`;
   const upstream = suite.upstream ? ` From ${suite.upstream.git} at ${suite.upstream.commit}.` : "";
+  const params = describeParamsOfRuns({ ...start.head, runs: end.runs });
   const cells = (counts: StatusCounts): number[] => COUNTS.map((count) => counts[count]);
   const rows = end.runs.map((run) => [run.name, claimant(run.claim), ...cells(run.summary)]);
   const levelRows = end.runs.flatMap(({ name, summary }) =>
     countsByLevel(summary, invocation.require).map(([level, counts]) => [name, level, ...cells(counts)]),
   );
   return section("#", `Conformance to ${suiteTitle(suite)}`, [
-    `${verdictOf(start, end)} ${escapeMarkdown(`${scope}${upstream} Suite digest: ${suite.digest}`)}`,
+    `${verdictOf(start, end)} ${escapeMarkdown(`${scope}${upstream}${params ? ` Run with ${params}.` : ""} Suite digest: ${suite.digest}`)}`,
     "",
     ...table(["Name", "Implementation", ...COUNT_COLUMNS], rows),
     ...table(["Name", "Level", ...COUNT_COLUMNS], levelRows),

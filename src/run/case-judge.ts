@@ -43,6 +43,17 @@ export function caseJudge(
   const alone = <T>({ fresh }: Case, work: (judge: Judge) => Promise<T>): Promise<T> =>
     adapter.exclusive ? adapter.exclusive((call) => work(judgeOn(call)), { fresh }) : work(judgeOn(shared));
 
+  /** A server may outlive an interrupted run, and keep what the case made. */
+  const withCleanUp = async (testCase: Case, judge: Judge): Promise<Result> => {
+    const hasBegun = !signal?.aborted;
+    const result = await judge(testCase);
+    if (!hasBegun || !signal?.aborted || result.status !== "error") return result;
+    if (testCase.script === undefined && testCase.steps?.at(-1)?.phase !== "finally") return result;
+    const unsent =
+      testCase.script === undefined ? "its `finally` steps were" : "any `finally` calls of its script were";
+    return { ...result, reason: { ...result.reason, message: `${result.reason.message}, and ${unsent} not sent` } };
+  };
+
   /** Every step runs, selected or not, since each may rely on those before it. */
   const begin = (asked: Case, sequence: Sequence): void => {
     const steps = sequence.begin();
@@ -60,7 +71,8 @@ export function caseJudge(
 
   const judgeCase: Judge = (testCase) => {
     const { id, sequence, stateful, fresh } = testCase;
-    if (!sequence) return stateful || fresh ? alone(testCase, (judge) => judge(testCase)) : judgeOn(shared)(testCase);
+    if (!sequence)
+      return stateful || fresh ? alone(testCase, (judge) => withCleanUp(testCase, judge)) : judgeOn(shared)(testCase);
     if (!begun.has(id)) begin(testCase, sequence);
     const result = begun.get(id) as Promise<Result>;
     begun.delete(id);

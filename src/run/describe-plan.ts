@@ -8,6 +8,7 @@ import { REPORT_VERSION, type ReportHead } from "../model/report.ts";
 import type { ReportStart } from "../model/reporter.ts";
 import { isInScope, scopeOf } from "../model/revision-scope.ts";
 import type { Plan } from "./plan.ts";
+import { storedParams } from "./stored-params.ts";
 import { claimGatesOf } from "./tally.ts";
 
 /** Now, or the time that `SOURCE_DATE_EPOCH` gives for a reproducible build. */
@@ -48,6 +49,7 @@ export function describePlan(
           return pinOf(this.digest, code);
         },
         upstream: suite.upstream,
+        params: suite.params && storedParams(suite.params, secrets).defaults,
         total: cases.length,
       },
       selection,

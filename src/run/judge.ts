@@ -1,16 +1,17 @@
 import { performance } from "node:perf_hooks";
 import { messageOf } from "../base/errors.ts";
 import { Undecided } from "../match/guarded-regex.ts";
-import type { Caller, Envelope, ErrorReason, Reply } from "../model/adapter.ts";
+import type { Call, Caller, Envelope, ErrorReason, Reply } from "../model/adapter.ts";
 import { type Ask, type Case, type Judgement, type Mismatch, Unanswered } from "../model/case.ts";
+import { callsReplacedBy, isOwnCall } from "../model/own-calls.ts";
 import type { Result } from "../model/result.ts";
 import type { SuiteSettings } from "../model/suite.ts";
 
-const DECLINED = new Unanswered(true);
-
 /** What became of a check's calls. It is kept here, where no check can lose it. */
 class Calls {
-  readonly mismatches: Mismatch[] = [];
+  /** Those of the suite's demand on every answer, with the number of the answer. */
+  readonly mismatches: { answer: number; mismatch: Mismatch }[] = [];
+  answers = 0;
   error: ErrorReason | undefined;
   declined: string | undefined;
   last: Envelope | undefined;
@@ -24,12 +25,14 @@ class Calls {
       if (reply.ms !== undefined) this.ms = (this.ms ?? 0) + reply.ms;
       if (reply.kind === "answer") {
         this.last = reply.envelope;
-        if (everyAnswer) this.mismatches.push(...everyAnswer(reply.envelope, testCase));
+        const answer = ++this.answers;
+        if (everyAnswer)
+          for (const mismatch of everyAnswer(reply.envelope, testCase)) this.mismatches.push({ answer, mismatch });
         return reply.envelope;
       }
       if (reply.kind === "unavailable") {
         this.declined ??= reply.message;
-        throw DECLINED;
+        throw new Unanswered(true, { kind: "not-run", message: reply.message });
       }
       this.error ??= reply.reason ?? {
         kind: "protocol",
@@ -37,9 +40,18 @@ class Calls {
       };
       throw new Unanswered(false, this.error);
     };
+    const takeOwn = (own: Call, reply: Reply): Envelope => {
+      if (reply.kind !== "answer") return take(reply);
+      this.open--;
+      // Only the last attempt of a poll is judged.
+      this.answers -= callsReplacedBy(own, reply);
+      while ((this.mismatches.at(-1)?.answer ?? -Infinity) > this.answers) this.mismatches.pop();
+      return reply.envelope;
+    };
     this.ask = (operation, input, options) => {
       this.open++;
-      return call(operation, input, testCase.id, testCase.timeoutMs, options?.step).then(take);
+      const reply = call(operation, input, testCase.id, options?.timeoutMs ?? testCase.timeoutMs, options?.step);
+      return reply.then(isOwnCall(operation) ? (own) => takeOwn({ operation, input }, own) : take);
     };
   }
 }
@@ -53,7 +65,9 @@ function judgementOf(error: unknown): Judgement {
 /** An error outranks a mismatch, which outranks a skip. Only when there is none of them is it a pass. */
 function toResult(id: string, judgement: Judgement, calls: Calls, elapsed: number): Result {
   const mismatches =
-    calls.mismatches.length > 0 ? [...judgement.mismatches, ...calls.mismatches] : judgement.mismatches;
+    calls.mismatches.length > 0
+      ? [...judgement.mismatches, ...calls.mismatches.map(({ mismatch }) => mismatch)]
+      : judgement.mismatches;
   const answer = judgement.answer ?? calls.last;
   const ms = Math.round((judgement.ms ?? calls.ms ?? elapsed) * 100) / 100;
   const undecided = mismatches.find((mismatch) => mismatch.undecided);
@@ -61,9 +75,9 @@ function toResult(id: string, judgement: Judgement, calls: Calls, elapsed: numbe
     calls.error ??
     judgement.error ??
     (undecided && { kind: "limit" as const, message: `${undecided.path}: ${undecided.message}` });
-  const { step } = judgement;
-  if (error) return { id, status: "error", reason: error, answer, step, ms };
-  if (mismatches.length > 0) return { id, status: "fail", answer, mismatches, step, ms };
+  const { step, source } = judgement;
+  if (error) return { id, status: "error", reason: error, answer, step, ...(source && { source }), ms };
+  if (mismatches.length > 0) return { id, status: "fail", answer, mismatches, step, ...(source && { source }), ms };
   const declined = judgement.declined ?? calls.declined;
   if (declined !== undefined)
     return { id, status: "skip", reason: { kind: "unavailable", message: declined }, step, ms };

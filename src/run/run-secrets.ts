@@ -11,6 +11,7 @@ import { type CaseInfo, infoOf } from "../model/case.ts";
 import type { AdapterOptions, SuiteOptions } from "../model/config.ts";
 import { digestOf, hashCase } from "../model/digest.ts";
 import type { Suite } from "../model/suite.ts";
+import { replayedParams } from "./stored-params.ts";
 
 /** The secrets of what a run is given. Those of the config's other implementations count too, since a suite may hold them. */
 export function secretsGiven(options: AdapterOptions & SuiteOptions): Secrets {
@@ -29,6 +30,7 @@ export function secretsGiven(options: AdapterOptions & SuiteOptions): Secrets {
 export function addSuite(secrets: Secrets, suite: Suite): void {
   const { cases, files = [], invocation, protocol } = suite;
   secrets.addNamed(invocation.set);
+  secrets.addNamed(suite.params?.values);
   secrets.takeSuite({
     hasMessages: protocol !== undefined,
     publicFiles: () => [
@@ -52,10 +54,10 @@ export function learningSecrets(adapter: Adapter, secrets: Secrets): Adapter {
 }
 
 /** Gives the function whose text for a case stays the same while the case is unchanged, whatever its secrets are. */
-export function caseStamper({ code, invocation }: Suite, secrets: Secrets): (testCase: CaseInfo) => string {
+export function caseStamper({ code, invocation, params }: Suite, secrets: Secrets): (testCase: CaseInfo) => string {
   return (testCase) =>
     digestOf([
       hashCase(secrets.hideAllButPublic(infoOf(testCase))),
-      canonical([code, secrets.hideNamed(invocation.set ?? {})]),
+      canonical([code, secrets.hideNamed(invocation.set ?? {}), ...(params ? [replayedParams(params, secrets)] : [])]),
     ]);
 }

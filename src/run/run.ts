@@ -1,6 +1,8 @@
 import { listOf } from "../base/collections.ts";
 import { UsageError } from "../base/errors.ts";
+import { mapValues } from "../base/json.ts";
 import type { Config } from "../model/config.ts";
+import { paramText } from "../model/params.ts";
 import type { ExitCode, Report } from "../model/report.ts";
 import { runOptions } from "../model/schemas/config-file.ts";
 import type { Suite } from "../model/suite.ts";
@@ -26,7 +28,8 @@ function checkFit(source: Suite | string, options: RunOptions & Pick<Config, "su
     );
   if (typeof source === "string") return;
   const isOtherFormat = format !== undefined && format !== source.format && format !== source.invocation.format;
-  if (isOtherFormat || Object.entries(set).some(([key, value]) => String(value) !== source.invocation.set?.[key]))
+  const loadedWith = { ...source.invocation.set, ...mapValues(source.params?.values ?? {}, paramText) };
+  if (isOtherFormat || Object.entries(set).some(([key, value]) => String(value) !== loadedWith[key]))
     throw new UsageError("The suite was loaded without this `format` or `set`. Give them to `loadSuite`.");
 }
 

@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { openAdapter } from "../adapters/open.ts";
+import { newRunName } from "../adapters/own-calls.ts";
 import type { Secrets } from "../adapters/secrets/secrets.ts";
 import { parseAdapterSettings } from "../adapters/settings.ts";
 import { filesOf, type ImplementationSpec, parseImplementations } from "../adapters/target.ts";
@@ -12,6 +13,7 @@ import type { Adapter } from "../model/adapter.ts";
 import type { AdapterOptions, SuiteOptions } from "../model/config.ts";
 import type { AdapterSettings, Implementation } from "../model/implementation.ts";
 import type { Options } from "../model/options.ts";
+import { RUN_PARAM } from "../model/params.ts";
 import type { Streams } from "../model/reporter.ts";
 import { atRevision } from "../model/revisions.ts";
 import type { OpenImplementation, Suite } from "../model/suite.ts";
@@ -55,6 +57,8 @@ export interface Session {
   implementations: readonly Implementation[];
   settings: AdapterSettings;
   secrets: Secrets;
+  /** The parameter `run`. */
+  runName: string;
   /** Every file that the suite, the implementations and the options were read from. No output may replace one. */
   inputs: readonly string[];
   /** Call it once. Starts every implementation, so that one that will not start is known before any case runs. */
@@ -144,6 +148,7 @@ export async function withSession<T>(
       named.length > 0 ? named : implementationsOf({ impl: listOf(suite.defaults?.impl), claim, ready });
     addSuite(secrets, suite);
     for (const implementation of implementations) secrets.addImplementation(implementation);
+    const runName = String(suite.params?.values[RUN_PARAM] ?? newRunName());
     const start: Session["start"] = async ({ isExpected, ...watching } = {}) => {
       if (implementations.length === 0)
         throw new UsageError("Name an implementation, as in --impl ./adapter.mjs or --impl 'python3 adapter.py'.");
@@ -153,7 +158,9 @@ export async function withSession<T>(
         const own = { ...settings, isExpected: isExpected && ((caseId: string) => isExpected(index, caseId)) };
         const open = (given: AdapterSettings): Promise<Adapter> =>
           adapterFor(suite, implementation, given, secrets, hosts.get(implementation));
-        opened.push(await openImplementation(implementation, { ...watching, suite, settings: own, secrets, io, open }));
+        opened.push(
+          await openImplementation(implementation, { ...watching, suite, settings: own, secrets, io, runName, open }),
+        );
       }
       return Promise.all(opened.map(async (one) => ({ ...one, claim: (await one.adapter.claim()) ?? {} })));
     };
@@ -161,7 +168,7 @@ export async function withSession<T>(
       revision === undefined ? atClaimedRevision(suite, started) : suite;
     const inputs = [options.inputs ?? [], suite.files ?? [], implementations.flatMap(filesOf)].flat();
     await options.onInputs?.(inputs);
-    return await work({ suite, implementations, settings, secrets, inputs, start, suiteFor });
+    return await work({ suite, implementations, settings, secrets, runName, inputs, start, suiteFor });
   } catch (error) {
     // A refusal may quote a case, into which a module has put a secret.
     if (isUsageError(error)) error.message = hideInLog(error.message);

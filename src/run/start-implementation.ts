@@ -1,3 +1,5 @@
+import { wrapCalls } from "../adapters/calls.ts";
+import { withOwnCalls } from "../adapters/own-calls.ts";
 import type { Recorder } from "../adapters/recorder.ts";
 import type { Secrets } from "../adapters/secrets/secrets.ts";
 import { parseHeaders } from "../adapters/settings.ts";
@@ -10,6 +12,7 @@ import type { Result } from "../model/result.ts";
 import type { Suite } from "../model/suite.ts";
 import { printWarning } from "../report/terminal.ts";
 import { caseJudge } from "./case-judge.ts";
+import { checkOrigins } from "./origins.ts";
 import { caseStamper, learningSecrets } from "./run-secrets.ts";
 
 const KEPT_OUTPUT = 16 * 1024;
@@ -41,6 +44,7 @@ export interface Opening extends Watching {
   settings: AdapterSettings;
   secrets: Secrets;
   io: Streams;
+  runName: string;
   open(settings: AdapterSettings): Promise<Adapter>;
 }
 
@@ -52,6 +56,7 @@ export async function openImplementation(
   opening: Opening,
 ): Promise<OpenedImplementation> {
   const { suite, settings, secrets, io, record, keepsOutput } = opening;
+  checkOrigins(suite, implementation, settings);
   const trace = opening.trace ? new (await import("./trace.ts")).Trace(io, secrets) : undefined;
   const decoder = new TextDecoder();
   let output = "";
@@ -68,7 +73,10 @@ export async function openImplementation(
     onWait: (message) => printWarning(io, secrets.hideInLog(message)),
   });
   const learning = learningSecrets(inner, secrets);
-  const traced = trace?.follow(learning) ?? learning;
+  const followed = trace?.follow(learning) ?? learning;
+  // A recording answers Concordat's own calls as it does any others.
+  const isReplay = implementation.target.kind === "replay";
+  const traced = isReplay ? followed : wrapCalls(followed, (call) => withOwnCalls(call, opening.runName));
   const recorder =
     record &&
     new (await import("../adapters/recorder.ts")).Recorder(traced, {

@@ -34,6 +34,7 @@ import {
 import { type CaseOrder, runOne } from "./run-one.ts";
 import { toSelection } from "./select.ts";
 import { type Session, type SessionHooks, type SessionOptions, withSession } from "./session.ts";
+import { storedParams } from "./stored-params.ts";
 import type { BaselineUpdate } from "./update-expected.ts";
 
 export const RUN_KEYS = [
@@ -74,7 +75,9 @@ interface Preparation {
   knownLists: KnownEntry[][][];
 }
 
-function invocationOf({ settings, secrets }: Session, { suite, cases }: Plan, options: RunRequest): RunInvocation {
+function invocationOf(session: Session, { suite, cases }: Plan, options: RunRequest): RunInvocation {
+  const { settings, secrets, implementations, runName } = session;
+  const isReplay = implementations.every(({ target }) => target.kind === "replay");
   const scope = scopeOf(suite);
   const hasLevels = cases.some((testCase) => testCase.level !== undefined && isInScope(testCase, scope));
   const known = listOf(options.knownFlags ?? options.known);
@@ -82,6 +85,8 @@ function invocationOf({ settings, secrets }: Session, { suite, cases }: Plan, op
   return {
     ...suite.invocation,
     set: suite.invocation.set && secrets.hideNamed(suite.invocation.set),
+    params: suite.params && { ...storedParams(suite.params, secrets).values, run: isReplay ? undefined : runName },
+    origins: settings.origins?.length ? [...settings.origins] : undefined,
     noSkip: options.noSkip || suite.defaults?.noSkip || undefined,
     require: hasLevels ? (options.require ?? "must") : undefined,
     revision: options.revision === undefined ? undefined : scope.revision,

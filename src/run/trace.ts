@@ -3,7 +3,8 @@ import { wrapCalls } from "../adapters/calls.ts";
 import { hideReason } from "../adapters/secrets/hidden.ts";
 import type { Secrets } from "../adapters/secrets/secrets.ts";
 import { printable, printableJson } from "../base/text.ts";
-import { type Adapter, type Caller, CLAIM_OPERATION, END_OPERATION, type Reply } from "../model/adapter.ts";
+import { type Adapter, type Caller, CLAIM_OPERATION, type Reply } from "../model/adapter.ts";
+import { isOwnCall } from "../model/own-calls.ts";
 import type { Streams } from "../model/reporter.ts";
 import { printToStderr } from "../report/terminal.ts";
 
@@ -64,7 +65,7 @@ export class Trace {
   #traced(call: Caller): Caller {
     const secrets = this.#secrets;
     return async (operation, input, caseId, ...rest) => {
-      if (operation === END_OPERATION) return call(operation, input, caseId, ...rest);
+      if (isOwnCall(operation)) return call(operation, input, caseId, ...rest);
       const label = printable(caseId ?? "(no case)");
       secrets.learnFrom(input);
       this.showReplies();

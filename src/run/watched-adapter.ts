@@ -1,6 +1,7 @@
 import { type WatchedCall, wrapCalls } from "../adapters/calls.ts";
 import { appendTo } from "../base/collections.ts";
 import { type Adapter, type Caller, END_OPERATION } from "../model/adapter.ts";
+import { countedCalls, isOwnCall } from "../model/own-calls.ts";
 
 export type { WatchedCall };
 
@@ -17,7 +18,7 @@ export class WatchedAdapter implements Adapter {
   constructor(adapter: Adapter) {
     const watched = wrapCalls(adapter, (send) => async (operation, input, caseId, timeoutMs, step) => {
       if (operation === END_OPERATION) return send(operation, input, caseId, timeoutMs);
-      this.callCount++;
+      if (!isOwnCall(operation)) this.callCount++;
       const noted: WatchedCall = { operation, input, step };
       if (caseId !== undefined) appendTo(this.#calls, caseId, noted);
       noted.reply = await send(operation, input, caseId, timeoutMs);
@@ -29,8 +30,12 @@ export class WatchedAdapter implements Adapter {
     this.close = watched.close;
   }
 
-  /** Hands over a case's calls, and forgets them. */
+  /** Hands over those of a case's calls whose answers were judged, and forgets them all. */
   take(caseId: string): WatchedCall[] {
+    return countedCalls(this.takeAll(caseId));
+  }
+
+  takeAll(caseId: string): WatchedCall[] {
     const calls = this.#calls.get(caseId) ?? [];
     this.#calls.delete(caseId);
     return calls;

@@ -1,6 +1,6 @@
 import { groupBy } from "../base/collections.ts";
 import { canonical } from "../base/json.ts";
-import type { CaseInfo } from "../model/case.ts";
+import { type CaseInfo, storedDetail } from "../model/case.ts";
 import { gate, resolveClaim } from "../model/claim.ts";
 import type { CaseRecord, Report, RunRecord } from "../model/report.ts";
 import { isFailing, isTolerated, type Result, type Status } from "../model/result.ts";
@@ -50,8 +50,9 @@ function wasAsked(result: Result): boolean {
   return result.status !== "skip" && !(result.status === "fail" && result.reason);
 }
 
-function callKey({ operation, input, detail, steps }: CaseInfo): string {
-  return canonical({ operation, input, detail, steps });
+function callKey(testCase: CaseInfo): string {
+  const { operation, input, script } = testCase;
+  return canonical({ operation, input, script, detail: storedDetail(testCase) });
 }
 
 /** Equal for two cases that ask the same and expect the same, whatever their ids, tags and gates. */

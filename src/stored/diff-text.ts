@@ -82,8 +82,10 @@ function suiteLines({ before, after }: ReportDiff, styled: Styler): string[] {
   const hasOtherCode = before.suite.code && after.suite.code && before.suite.code !== after.suite.code;
   return [
     printable(`Suite: ${[...titles].join(" → ")}${hasOtherCode ? ", whose code has changed" : ""}`),
-    ...Object.entries({ Old: before, New: after }).flatMap(([which, { partial }]) =>
-      partial ? styled("yellow", `${which} report. ${partial}`) : [],
+    ...Object.entries({ Old: before, New: after }).flatMap(([which, { partial, params }]) =>
+      [partial, params && printable(`Run with ${params}.`)].flatMap((note) =>
+        note ? styled("yellow", `${which} report. ${note}`) : [],
+      ),
     ),
   ];
 }

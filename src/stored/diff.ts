@@ -2,6 +2,7 @@ import { UsageError } from "../base/errors.ts";
 import { equalityKey, getOwn, type JsonObject } from "../base/json.ts";
 import { preview } from "../base/text.ts";
 import { listedIn } from "../model/claim.ts";
+import { describeParamsOfRuns } from "../model/params.ts";
 import type { Report, SuiteInfo } from "../model/report.ts";
 import type { Verdict } from "../model/result.ts";
 import { claimField, problemsOf } from "../report/describe.ts";
@@ -25,6 +26,8 @@ export interface ReportScope {
   suite: SuiteInfo;
   /** Says what was selected, where that was not the whole suite. */
   partial?: string;
+  /** The parameters that differ from their defaults, where any do. */
+  params?: string;
 }
 
 export interface ReportDiff {
@@ -100,7 +103,8 @@ function requireComparable(old: Report, now: Report): void {
 }
 
 function scopeOf(report: Report): ReportScope {
-  return { suite: report.suite, partial: describePartial({ head: report, caseCount: report.cases.length }) };
+  const partial = describePartial({ head: report, caseCount: report.cases.length });
+  return { suite: report.suite, partial, params: describeParamsOfRuns(report) };
 }
 
 /** What changed for each implementation. A change in the suite is listed apart, and is no regression of an implementation. */

@@ -4,6 +4,7 @@ import { UsageError } from "../base/errors.ts";
 import { isScript } from "../base/paths.ts";
 import { firstOf, plural, shellWord } from "../base/text.ts";
 import type { CaseInfo } from "../model/case.ts";
+import { changedParams } from "../model/params.ts";
 import type { Report, RunRecord } from "../model/report.ts";
 import { isFailing, type Result } from "../model/result.ts";
 import type { Suite } from "../model/suite.ts";
@@ -24,20 +25,23 @@ function runsConcerned({ runs }: Report, options: RunRequest): RunRecord[] {
 }
 
 /** A report may come from elsewhere, so what it names is shown and never run. */
-function mismatch(file: string, { invocation }: Report, run: RunRecord, why: string): UsageError {
-  const command = `${runCommand(invocation, { ...run, target: run.target ?? "TARGET" })} --failed ${shellWord(file)}`;
+function mismatch(file: string, report: Report, run: RunRecord, why: string): UsageError {
+  const command = `${runCommand(report, { ...run, target: run.target ?? "TARGET" })} --failed ${shellWord(file)}`;
   return new UsageError(`${why}, and --failed takes only ids from ${file}. If you trust it, type:\n  ${command}`);
 }
 
 /** What the report was made with and the command line lacks, as far as that shows before the suite is loaded. */
-function missingBeforeLoading({ invocation }: Report, path: string | undefined, given: RunRequest): string | undefined {
+function missingBeforeLoading(report: Report, path: string | undefined, given: RunRequest): string | undefined {
+  const { invocation } = report;
   if (path === undefined && resolve(invocation.suite) !== resolve()) return "No suite is named";
   if (given.format === undefined && isScript(invocation.format ?? ""))
     return "The report was made with a format module";
   if (invocation.revision !== undefined && given.revision === undefined) return "The report was made with --revision";
   if (given.require === undefined && (invocation.require ?? "must") !== "must")
     return "The report was made with --require";
-  const unset = Object.keys(invocation.set ?? {}).find((key) => given.set?.[key] === undefined);
+  const unset = [...Object.keys(invocation.set ?? {}), ...changedParams(report).map(([name]) => name)].find(
+    (key) => given.set?.[key] === undefined,
+  );
   return unset === undefined ? undefined : `The report was made with --set ${shellWord(unset)}`;
 }
 

@@ -3,6 +3,7 @@ import { UsageError } from "../base/errors.ts";
 import { equalityKey } from "../base/json.ts";
 import { unknownName } from "../base/suggest.ts";
 import { compareStrings, plural } from "../base/text.ts";
+import { changedParams, describeParams } from "../model/params.ts";
 import {
   type CaseRecord,
   isWholeSuite,
@@ -90,8 +91,22 @@ function coverageProblems(parts: readonly RunPart[], wanted: readonly CaseRecord
   return absent ? [`${where}: there is no result for "${absent.id}".`] : [];
 }
 
+function paramsKey({ report, run }: RunPart): string {
+  return equalityKey(Object.fromEntries(changedParams(report, run)));
+}
+
+/** Implementations may each need their own parameters, but the shards of one must share theirs. */
+function paramProblems([first, ...others]: readonly RunPart[]): string[] {
+  const given = (part: RunPart): string => describeParams(part.report, part.run) ?? "the default parameters";
+  return others
+    .filter((part) => first && paramsKey(part) !== paramsKey(first))
+    .map((part) => `${part.file} was run with ${given(part)}, and ${first?.file} with ${given(first as RunPart)}.`);
+}
+
 function joinRun(parts: readonly RunPart[], name: string, merged: Report): RunRecord {
-  const { target, claim } = (parts[0] as RunPart).run;
+  const first = parts[0] as RunPart;
+  const { target, claim, params = first.report.invocation.params } = first.run;
+  const hasOwnParams = paramsKey(first) !== equalityKey(Object.fromEntries(changedParams(merged)));
   const byId = new Map<string, Result>();
   for (const { run } of parts) for (const result of run.results) byId.set(result.id, result);
   const results = merged.cases.map(({ id }) => byId.get(id) as Result);
@@ -99,6 +114,7 @@ function joinRun(parts: readonly RunPart[], name: string, merged: Report): RunRe
     name,
     target,
     claim,
+    ...(hasOwnParams && { params: params ?? {} }),
     problems: tidyProblems(parts.flatMap(({ run }) => run.problems)),
     warnings: tidyProblems(parts.flatMap(({ run }) => run.warnings)),
     ...tallyStored({ claim, results }, merged),
@@ -168,6 +184,7 @@ export function mergeReports(reports: readonly Report[], options: MergeOptions =
     shardProblems(groups),
     "Give each shard of each implementation exactly once. To tell implementations apart, run each as --impl NAME=TARGET.",
   );
+  refuseAny(groups.flatMap(paramProblems), "Run every shard with the same --set.");
   const [firstGroup = []] = groups;
   const { report: model } = firstGroup[0] as RunPart;
   const cases = casesOf(firstGroup);
@@ -175,11 +192,15 @@ export function mergeReports(reports: readonly Report[], options: MergeOptions =
     groups.flatMap((parts) => coverageProblems(parts, cases)),
     "Write the reports again, and do not edit them.",
   );
-  const merged = { ...model, selection: { ...model.selection, shard: null }, cases };
+  const merged = {
+    ...model,
+    selection: { ...model.selection, shard: null },
+    invocation: sharedInvocation(files),
+    cases,
+  };
   return {
     ...merged,
     ...earliest(files),
-    invocation: sharedInvocation(files),
     complete: files.every(({ report }) => report.complete),
     runs: [...byName].map(([name, parts]) => joinRun(parts, name, merged)),
   };

@@ -23,12 +23,10 @@ function refusal(name: string, message: string): UsageError {
   return new UsageError(`${name}: ${message}`);
 }
 
-/** Earlier releases stored a case's steps inside its `detail`. */
+/** The file has a case's steps inside its `detail`, where they also stay for programs that read them there. */
 function withTypedSteps(record: CaseRecord): CaseRecord {
-  if (record.detail?.steps === undefined || record.steps) return record;
-  const { steps, ...detail } = record.detail;
-  if (!stepRecords.safeParse(steps).success) return record;
-  return { ...record, detail: Object.keys(detail).length > 0 ? detail : undefined, steps } as CaseRecord;
+  const steps = record.steps ? undefined : record.detail?.steps;
+  return steps !== undefined && stepRecords.safeParse(steps).success ? ({ ...record, steps } as CaseRecord) : record;
 }
 
 /** `name` stands for the report in messages. Its counts and verdicts are taken as they stand. */

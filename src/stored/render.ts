@@ -21,7 +21,7 @@ export async function play(report: Report, reporter: CombinedReporter, signal?: 
   const exitCode = exitCodeOf(report);
   reporter.begin({ head, runNames: runs.map(({ name }) => name), caseCount: cases.length, cases: () => cases });
   for (const { results, ...totals } of records) {
-    reporter.beginRun({ name: totals.name, target: totals.target, claim: totals.claim });
+    reporter.beginRun({ name: totals.name, target: totals.target, claim: totals.claim, params: totals.params });
     for (const [index, result] of results.entries()) {
       await yieldIfDue();
       if (signal?.aborted) throw new UsageError("Interrupted, so no report was written.");

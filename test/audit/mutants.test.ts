@@ -1,3 +1,4 @@
+import { audit } from "concordat";
 import { expect, test } from "vitest";
 import { folder, read } from "../support/cli.ts";
 import { echoModule } from "../support/suites.ts";
@@ -160,4 +161,19 @@ test("an implementation that passes nothing does not meet a minimum", async () =
   const { mutants, code } = await echoing(one({}, { ok: true, result: 1 }), { mutants: { minimum: 0.5 } });
   expect(mutants.notRun).toContain("passed no case");
   expect(code).toBe(1);
+});
+
+test.each([false, true])("twice the steps cost twice the judging, with separate: %s", async (separate) => {
+  const judgedWith = async (count: number) => {
+    const suite = `globalThis.judged = 0;
+      const step = (name, input) => ({ name, operation: "echo", input, assertion: "counted" });
+      const steps = Array.from({ length: ${count} }, (_, n) => step("s" + n, n ? { $from: "s0.result" } : true));
+      const counted = ({ result }) => ++globalThis.judged > 0 && result === true;
+      export default { assertions: { counted }, cases: [{ id: "long", separate: ${separate}, steps }] };`;
+    const impl = { execute: (_, result) => ({ ok: true, result }) };
+    const { mutants } = await audit(folder({ "suite.mjs": suite }), { impl });
+    expect(mutants.caught).toBe(2 * count);
+    return globalThis.judged;
+  };
+  expect((await judgedWith(60)) / (await judgedWith(30))).toBeLessThan(2.1);
 });

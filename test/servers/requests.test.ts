@@ -38,7 +38,8 @@ test("a request goes out exactly as written", async () => {
 test("what cannot be sent or matched is refused by name, before any request", async () => {
   const { address, received } = await serveRaw();
   const wrong: [object, object, string][] = [
-    [{ path: `${address}/a` }, {}, "would leave the target's origin"],
+    [{ path: "ftp://127.0.0.1/a" }, {}, "would leave the target's origin"],
+    [{ follow: true }, {}, "request.follow must be a whole number"],
     [{ path: ["/", address.slice(6)] }, {}, "would leave the target's origin"],
     [{ path: "/a\r\nX: y" }, {}, "request.path holds a line break"],
     [{ headers: { a: "b\r\nc: d" } }, {}, "request.headers.a holds a line break"],

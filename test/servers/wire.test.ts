@@ -79,3 +79,36 @@ test("trailers, event ids and reconnection times are seen, and `take` ends any e
   expect(Object.values(outcomes)).toEqual(["pass", "protocol", "pass", "pass", "pass", "timeout"]);
   expect(byId.short.reason.message).toMatch(/2 events that `take` waits for, 1 came.*the first/);
 });
+
+test("what a body is not cannot be judged where it has no text", async () => {
+  const impl = await serveBytes({ "/latin": `${OK}\r\nTraceback: caf\xe9`, "/plain": `${OK}\r\nfine` });
+  const traceback = { $regex: "Traceback" };
+  const cases = [
+    asking("inside", { path: "/latin" }, { text: { $is: { not: traceback } } }),
+    asking("outside", { path: "/latin" }, { $oneOf: [{ $is: { not: { text: traceback } } }] }),
+    asking("other", { path: "/latin" }, { status: { $is: { not: 500 } }, text: ABSENT }),
+    asking("plain", undefined, { text: { $is: { not: traceback } } }),
+  ];
+  expect(Object.values((await runCases(cases, { impl })).outcomes)).toEqual(["limit", "limit", "pass", "pass"]);
+});
+
+test("a failure names the status first, and the difference from the nearest alternative", async () => {
+  const impl = await serveBytes({ "/status": `${OK}\r\n`, "/either": `${STREAM}data: {"type":"text"}\n\n` });
+  const json = { type: "image" };
+  const cases = [
+    asking("status", undefined, { headers: { location: "/" }, status: 201 }),
+    asking("either", undefined, { $oneOf: [{ json }, { events: [{ json }] }] }),
+  ];
+  const { byId } = await runCases(cases, { impl });
+  expect(byId.status.mismatches[0].path).toBe("result.status");
+  expect(byId.either.mismatches).toMatchObject([{ path: "result.events[0].json.type", actual: "text" }]);
+});
+
+test("an interrupted case says that its `finally` steps were not sent", async () => {
+  const interrupt = new AbortController();
+  const impl = await serve(() => interrupt.abort());
+  const cases = ["begun", "waiting"].map((id) => ({ ...asking(id), finally: [{ request: { method: "DELETE" } }] }));
+  const { byId } = await runCases(cases, { impl, signal: interrupt.signal });
+  expect(byId.begun.reason.message).toContain("`finally` steps were not sent");
+  expect(byId.waiting.reason.message).not.toContain("finally");
+});

@@ -63,7 +63,7 @@ export interface Transport {
 }
 
 export interface TransportOptions
-  extends Pick<AdapterSettings, "maxAnswerBytes" | "jobs" | "startTimeoutMs">,
+  extends Pick<AdapterSettings, "maxAnswerBytes" | "jobs" | "startTimeoutMs" | "origins">,
     Pick<Suite, "values">,
     Pick<Implementation, "env" | "cwd" | "ready" | "address"> {}
 

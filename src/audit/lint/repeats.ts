@@ -21,6 +21,7 @@ const MOST_COMPARED = 200;
 function callKey(testCase: CaseInfo, { expectsPatterns }: Suite): string[] {
   const { operation, input, expect, detail } = testCase;
   const steps = stepsOf(testCase);
+  if (testCase.script !== undefined) return [];
   if (steps.length === 0 && (input === undefined || (expect === undefined && detail === undefined))) return [];
   const call = steps.length > 0 ? steps.map((step) => [step.operation, step.input]) : [operation, input];
   return [

@@ -1,76 +1,14 @@
-import { replayCalls, type WatchedCall } from "../../adapters/calls.ts";
-import { groupBy } from "../../base/collections.ts";
 import { yieldIfDue } from "../../base/deadline.ts";
-import { canonical, stringify } from "../../base/json.ts";
 import { compareStrings, plural } from "../../base/text.ts";
-import { answer, type Envelope } from "../../model/adapter.ts";
-import type { Case } from "../../model/case.ts";
-import type { Status } from "../../model/result.ts";
-import { stepsOf } from "../../model/steps.ts";
+import type { Envelope } from "../../model/adapter.ts";
+import type { Case, Sequence } from "../../model/case.ts";
 import type { Suite } from "../../model/suite.ts";
-import { judgeWith } from "../../run/judge.ts";
 import type { RecordedCase } from "../record-calls.ts";
 import type { CheckResult, Finding, Mutants, NotRun, Survivor } from "../result.ts";
 import { describeShare, inWords } from "../words.ts";
 import { freePaths, type IsFree } from "./free-paths.ts";
 import { applyMutant, mutantsOf } from "./mutate.ts";
-
-/** An answer to damage, and the calls that got it. */
-interface MutatedAnswer {
-  operation: string;
-  input: unknown;
-  envelope: Envelope;
-  expect: unknown;
-  exchanges: WatchedCall[];
-}
-
-const PER_ANSWER = { mostMutants: 1000, leastMutants: 20, charactersJudged: 20_000_000 };
-
-/** A mutant costs as much as judging its whole case, so the answers of a large case get fewer. */
-function mostMutantsOf(answers: readonly MutatedAnswer[]): number {
-  const size = stringify(answers.map(({ envelope }) => envelope)).length;
-  const affordable = Math.floor(PER_ANSWER.charactersJudged / (size * answers.length));
-  return Math.min(PER_ANSWER.mostMutants, Math.max(Math.ceil(PER_ANSWER.leastMutants / answers.length), affordable));
-}
-
-/** Where a check asks twice and gets one answer, both are damaged alike: otherwise it would notice only that they differ. */
-function answersOf({ testCase, exchanges }: RecordedCase, withBefore: boolean): MutatedAnswer[] {
-  const steps = stepsOf(testCase);
-  const answers = new Map<string | number, MutatedAnswer>();
-  for (const [place, exchange] of exchanges.entries()) {
-    const { operation, input, reply } = exchange;
-    const phase = steps[place]?.phase;
-    if (reply?.kind !== "answer" || phase === "finally" || (phase === "before" && !withBefore)) continue;
-    const key = steps.length > 0 || exchanges.length === 1 ? place : canonical([operation, reply.envelope]);
-    const { expect } = steps[place] ?? testCase;
-    const one = answers.get(key) ?? { operation, input, envelope: reply.envelope, expect, exchanges: [] };
-    one.exchanges.push(exchange);
-    answers.set(key, one);
-  }
-  return [...answers.values()];
-}
-
-/** A step of a sequence may use the answers of the steps before it, so those are judged again first. */
-async function readyToJudge({ testCase }: RecordedCase, earlierSteps: readonly RecordedCase[]): Promise<Case> {
-  const steps = testCase.sequence?.begin() ?? [];
-  for (const [place, { exchanges }] of earlierSteps.entries())
-    await judgeWith(steps[place] as Case, replayCalls(exchanges));
-  return steps[earlierSteps.length] ?? testCase;
-}
-
-/** Judges a case again by the answers that it got. Undefined when the check makes a call that it did not make then. */
-async function judgeAgain(
-  testCase: Case,
-  { exchanges }: RecordedCase,
-  suite: Suite,
-  replaced?: Pick<MutatedAnswer, "envelope" | "exchanges">,
-): Promise<Status | undefined> {
-  const replay = replayCalls(
-    exchanges.map((one) => (replaced?.exchanges.includes(one) ? { ...one, reply: answer(replaced.envelope) } : one)),
-  );
-  const { status, reason } = await judgeWith(testCase, replay, suite.everyAnswer);
-  return reason?.kind === "not-run" ? undefined : status;
-}
+import { allowance, judgeAgain, type Target, targetsOf } from "./rejudge.ts";
 
 class MutantTally {
   readonly #suite: Suite;
@@ -89,19 +27,14 @@ class MutantTally {
 
   async add(recorded: RecordedCase, testCase: Case): Promise<void> {
     // Such a case would seem to catch every mutant.
-    if ((await judgeAgain(testCase, recorded, this.#suite)) !== "pass") return void this.unsteady++;
+    if ((await judgeAgain({ testCase, calls: recorded.calls }, this.#suite)) !== "pass") return void this.unsteady++;
     // Every case has the suite's `before` steps, so their weaknesses are counted once.
-    const answers = answersOf(recorded, this.#counts.damaged++ === 0);
-    const most = mostMutantsOf(answers);
-    for (const one of answers) await this.#damage(testCase, recorded, one, most);
+    const targets = targetsOf(testCase, recorded, this.#counts.damaged++ === 0);
+    const mostFor = allowance(targets);
+    for (const [index, target] of targets.entries()) await this.#damage(target, mostFor(index));
   }
 
-  async #damage(
-    testCase: Case,
-    recorded: RecordedCase,
-    { operation, input, envelope, expect, exchanges }: MutatedAnswer,
-    most: number,
-  ): Promise<void> {
+  async #damage({ operation, input, envelope, expect, exchanges, replay }: Target, most: number): Promise<void> {
     let left = most;
     for (const damage of mutantsOf(envelope, expect)) {
       if (this.#isFree(operation, damage.label)) {
@@ -112,13 +45,11 @@ class MutantTally {
       await yieldIfDue();
       const damaged = applyMutant(envelope, damage) as Envelope;
       const isHeldBack = this.#suite.holdsBack?.({ operation, input }, damaged);
-      const status = isHeldBack
-        ? "fail"
-        : await judgeAgain(testCase, recorded, this.#suite, { envelope: damaged, exchanges });
+      const status = isHeldBack ? "fail" : await judgeAgain(replay, this.#suite, { envelope: damaged, exchanges });
       if (status === undefined) continue;
       this.#counts.total++;
       if (status !== "pass") this.#counts.caught++;
-      else this.#survive({ operation, path: damage.label, mutation: damage.mutation }, recorded.testCase.id);
+      else this.#survive({ operation, path: damage.label, mutation: damage.mutation }, replay.testCase.id);
     }
   }
 
@@ -179,12 +110,16 @@ export async function checkMutants(
   signal?: AbortSignal,
 ): Promise<CheckResult & { mutants: Mutants }> {
   const tally = new MutantTally(suite);
-  const sequences = groupBy(run, ({ testCase }) => testCase.sequence);
+  const sequences = new Map<Sequence, Map<string, Case>>();
   for (const recorded of run) {
     if (signal?.aborted) break;
-    if (recorded.status !== "pass") continue;
-    const steps = (recorded.testCase.sequence && sequences.get(recorded.testCase.sequence)) ?? [recorded];
-    await tally.add(recorded, await readyToJudge(recorded, steps.slice(0, steps.indexOf(recorded))));
+    const { sequence, id } = recorded.testCase;
+    if (sequence && !sequences.has(sequence))
+      sequences.set(sequence, new Map(sequence.begin().map((step) => [step.id, step])));
+    const testCase = (sequence && sequences.get(sequence)?.get(id)) || recorded.testCase;
+    if (recorded.status === "pass") await tally.add(recorded, testCase);
+    // The later steps of a sequence use this one's answer, which must be the true one again.
+    if (sequence) await judgeAgain({ testCase, calls: recorded.calls }, suite);
   }
   if (!run.some(({ status }) => status === "pass"))
     return withoutMutants(suite, "the implementation passed no case. `concordat run` shows why.");

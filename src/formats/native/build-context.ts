@@ -1,5 +1,7 @@
 import type * as z from "zod";
+import type { JsonObject } from "../../base/json.ts";
 import type { WrittenSettings } from "../../model/format.ts";
+import type { Params } from "../../model/params.ts";
 import type { CaseFields, StepFields } from "../../model/schemas/case-file.ts";
 import type { CaseSettings } from "../../model/suite-definition.ts";
 import type { Protocol } from "../protocols/protocol.ts";
@@ -15,6 +17,11 @@ export interface SuiteContext extends Pick<CaseSettings, "operations" | "values"
   protocol?: Protocol;
   caseSchema: z.ZodType<CaseFields>;
   stepSchema: z.ZodType<StepFields>;
+  params?: Params;
+  /** The suite's defaults for every request, with each `$file` read. */
+  request?: JsonObject;
+  /** Gathers the origins that requests spell out. */
+  origins: Set<string>;
   /** The steps that open every case. */
   before: readonly Step[];
   /** What such cases mean for their suite. */

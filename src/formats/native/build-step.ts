@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { messageOf } from "../../base/errors.ts";
-import { formatPath, type JsonObject, mapScalars, type Path, valueAt } from "../../base/json.ts";
+import { formatPath, isRecord, type JsonObject, mapScalars, type Path, valueAt } from "../../base/json.ts";
 import { findNonJson } from "../../base/json-value.ts";
 import { isFile } from "../../base/paths.ts";
 import type { ValueProblem } from "../../base/problem.ts";
@@ -10,11 +10,15 @@ import { checkPattern } from "../../match/check-pattern.ts";
 import { CLAIM_OPERATION } from "../../model/adapter.ts";
 import type { Baseline } from "../../model/case.ts";
 import { hasTagKey, isTag, tagScalar, toTagged } from "../../model/extended-values.ts";
+import { RUN_PARAM } from "../../model/params.ts";
 import type { CallFields } from "../../model/schemas/case-file.ts";
 import { checkFields, missingField } from "../../model/schemas/common.ts";
 import { SHORTHAND_KEYS } from "../../model/suite-definition.ts";
+import { withRequestDefaults } from "../protocols/request-defaults.ts";
 import type { BuildContext } from "./build-context.ts";
 import { expectationProblem, needsExpect } from "./judging.ts";
+import { paramIn, paramProblem } from "./params.ts";
+import { skipPattern, withWaiting } from "./step-conditions.ts";
 import { type Step, stepNamedBy } from "./steps.ts";
 import { dollarObjectsIn, isSubstitution, mapSubstitutions, placesOfSubstitutions, substitute } from "./substitute.ts";
 
@@ -26,6 +30,7 @@ export class StepBuilder {
   readonly problems: ValueProblem[] = [];
   readonly #context: BuildContext;
   #stepNames: Set<string> | undefined;
+  #takesAnyStep = false;
 
   constructor(context: BuildContext) {
     this.#context = context;
@@ -49,26 +54,45 @@ export class StepBuilder {
 
   /** `given` is what the schema made of `written`. */
   call(given: CallFields, written: JsonObject, at: Path, phase?: Step["phase"]): Step {
-    const { judging, fromCode, wasChecked } = this.#context;
+    const { judging, fromCode, wasChecked, protocol } = this.#context;
     const fields = this.#expanded(given, written, at);
     const judge = judging.judgeFor(given, (field, message) => this.#flag([...at, field], message));
     const operation = fields?.operation ?? "";
     const step: Step = { phase, operation, input: null, expect: undefined, detail: judging.detailOf(given), judge };
     if (!fields) return step;
+    if (protocol?.valueIn) step.valueIn = protocol.valueIn;
+    if (fields.within != null) Object.assign(step, { within: fields.within, waits: fields.waits });
     if (!wasChecked) this.#checkCall(fields, written, at, phase);
     const input = this.#tagged(fields.input === undefined ? {} : fields.input, at, "input");
     // A value that JSON cannot hold may have no end, so it is walked no further.
     const unsendable = fromCode ? findNonJson(input, "plain", [...at, "input"]) : undefined;
     if (unsendable) this.problems.push(unsendable);
     else step.input = this.#prepare(input, at, "input", step);
+    const plainInput = step.input === input ? input : undefined;
+    if (fields.skipIf != null) {
+      step.skipIf = this.#pattern(fields.skipIf, at, "skipIf", step, plainInput);
+      step.matches = judging.judgeFor({ masks: given.masks, project: given.project }, () => {});
+    }
     if (fields.expect === undefined) return step;
-    const expect = this.#tagged(fields.expect, at, "expect");
-    const rules = { isPending: isSubstitution, input: step.input === input ? input : undefined };
-    const invalid = wasChecked ? [] : checkPattern(expect, [...at, "expect"], rules);
-    this.problems.push(...invalid);
-    step.expect = invalid.length > 0 ? null : this.#prepare(expect, at, "expect", step);
+    step.expect = this.#pattern(fields.expect, at, "expect", step, plainInput);
     if (step.isTemplate && this.problems.length === 0) this.#checkFilled(step, at);
     return step;
+  }
+
+  /** Reads each `$file` in the suite's `request`. Until the `before` steps are built, any step may be named. */
+  defaults(request: JsonObject, knowsSteps: boolean): JsonObject {
+    const unsendable = findNonJson(request, "plain", ["request"]);
+    if (unsendable) this.problems.push(unsendable);
+    this.#takesAnyStep = !knowsSteps;
+    return unsendable ? {} : (this.#prepare(request, [], "request", {}) as JsonObject);
+  }
+
+  #pattern(written: unknown, at: Path, field: "expect" | "skipIf", step: Step, input: unknown): unknown {
+    const pattern = this.#tagged(written, at, field);
+    const rules = { isPending: isSubstitution, input };
+    const invalid = this.#context.wasChecked ? [] : checkPattern(pattern, [...at, field], rules);
+    this.problems.push(...invalid);
+    return invalid.length > 0 ? null : this.#prepare(pattern, at, field, step);
   }
 
   #flag(path: Path, message: string): void {
@@ -76,8 +100,12 @@ export class StepBuilder {
   }
 
   /** The ordinary call that a protocol's shorthand stands for. Undefined where the shorthand is wrong. */
-  #expanded(fields: CallFields & JsonObject, written: JsonObject, at: Path): CallFields | undefined {
-    const { protocol } = this.#context;
+  #expanded(
+    fields: CallFields & JsonObject,
+    written: JsonObject,
+    at: Path,
+  ): (CallFields & { waits?: boolean }) | undefined {
+    const { protocol, request, origins } = this.#context;
     if (!protocol && written.operation == null && SHORTHAND_KEYS.some((key) => key in written)) {
       this.#flag(
         at,
@@ -101,10 +129,18 @@ export class StepBuilder {
       return undefined;
     }
     const earlier = this.problems.length;
-    const call = protocol.toCall(Object.fromEntries(keys.map((key) => [key, fields[key]])), (path, message) =>
-      this.#flag([...at, ...path], message),
-    );
-    return this.problems.length > earlier ? undefined : { ...fields, ...call };
+    const flag = (path: Path, message: string): void => this.#flag([...at, ...path], message);
+    const step = Object.fromEntries(keys.map((key) => [key, fields[key]]));
+    if (request && "request" in protocol.fields)
+      step.request = withRequestDefaults(step.request, request, (message) => flag(["request"], message));
+    const call = protocol.toCall(step, flag);
+    if (this.problems.length > earlier) return undefined;
+    const origin = protocol.originOf?.(call);
+    if (origin !== undefined) origins.add(origin);
+    if (fields.within == null && fields.skipIf == null) return { ...fields, ...call };
+    const skipIf = fields.skipIf == null ? undefined : skipPattern(protocol, step, fields.skipIf, flag);
+    const waiting = fields.within == null ? call : withWaiting(protocol, call, fields.within, flag);
+    return this.problems.length > earlier ? undefined : { ...fields, ...waiting, skipIf };
   }
 
   /** Code holds the real values. A file of data has no others than the tags themselves, and `-0`. */
@@ -134,6 +170,12 @@ export class StepBuilder {
     }
     const whole = expectationProblem(fields);
     if (whole) this.#flag([...at, "expect"], whole);
+    if (fields.within != null && expect === undefined && needsExpect(fields))
+      this.#flag([...at, "within"], '"within" has nothing to wait for in a step that expects nothing. Remove it.');
+    if (fields.skipIf != null && !isRecord(fields.skipIf))
+      this.#flag([...at, "skipIf"], "skipIf must be a pattern for the whole envelope, such as {ok: false}");
+    else if (isRecord(written.skipIf) && Object.keys(written.skipIf).length === 0)
+      this.#flag([...at, "skipIf"], "an empty skipIf matches every answer. To set a case aside, give it a `skip`.");
   }
 
   /** What can be told only once the substitutions are made. A step that uses an earlier answer is checked when it runs. */
@@ -148,7 +190,7 @@ export class StepBuilder {
   }
 
   /** Reads each `$file` and checks each `$from`. A value without substitutions is handed back itself, and any other as a copy. */
-  #prepare(value: unknown, at: Path, field: "input" | "expect", step: Step): unknown {
+  #prepare(value: unknown, at: Path, field: string, step: Partial<Step>): unknown {
     const suspects = dollarObjectsIn(value);
     if (!suspects) return value;
     const flag = (message: string): void => this.#flag([...at, field], message);
@@ -157,10 +199,7 @@ export class StepBuilder {
     step.isTemplate = true;
     const places = field === "expect" ? placesOfSubstitutions(value) : undefined;
     return mapSubstitutions(value, (found) => {
-      if ("$from" in found && !this.#namesStep(found.$from)) {
-        const earlier = firstOf([...(this.#stepNames ?? [])], MOST_NAMES_SHOWN).join(", ") || "none";
-        flag(`{$from: "${found.$from}"} names no earlier step. Earlier steps: ${earlier}`);
-      }
+      if ("$from" in found) this.#noteUse(found.$from, step, flag);
       if (!("$file" in found)) return { ...found };
       try {
         return { $literal: this.#readFile(found.$file, places?.get(found), step) };
@@ -172,7 +211,7 @@ export class StepBuilder {
   }
 
   /** `place` is where an answer has the text that the file is compared with. */
-  #readFile(operand: unknown, place: Path | undefined, step: Step): string {
+  #readFile(operand: unknown, place: Path | undefined, step: Partial<Step>): string {
     const { textFiles, folder, judging } = this.#context;
     const { path, text, mark } = textFiles.read(operand, folder, place !== undefined);
     if (!place) return text;
@@ -185,6 +224,23 @@ export class StepBuilder {
     };
     (step.baselines ??= []).push({ file: path, rewrite });
     return text;
+  }
+
+  #noteUse(path: unknown, step: Partial<Step>, flag: (message: string) => void): void {
+    const { params } = this.#context;
+    const param = params && paramIn(path);
+    if (params && param !== undefined) {
+      const problem = paramProblem(param, params);
+      if (problem) flag(problem);
+      step.params = { ...params, needsRun: param === RUN_PARAM || step.params?.needsRun === true };
+      return;
+    }
+    const name = this.#stepNames && stepNamedBy(String(path), this.#stepNames);
+    if (name !== undefined) (step.uses ??= new Set()).add(name);
+    else if (!this.#takesAnyStep) {
+      const earlier = firstOf([...(this.#stepNames ?? [])], MOST_NAMES_SHOWN).join(", ") || "none";
+      flag(`{$from: "${path}"} names no earlier step. Earlier steps: ${earlier}`);
+    }
   }
 
   #namesStep(path: unknown): boolean {

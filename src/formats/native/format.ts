@@ -112,7 +112,7 @@ async function readAll(context: LoadContext, suite: SuiteContext): Promise<Found
 export default defineFormat({
   name: "native",
   options: DOCUMENT_OPTIONS,
-  suiteKeys: ["cases", "before", "assertions", "masks", "projections"],
+  suiteKeys: ["cases", "before", "params", "request", "assertions", "masks", "projections"],
   async load(context) {
     const suite = await suiteContextOf(context);
     const { readers, documents = [], unpaired = [] } = await readAll(context, suite);

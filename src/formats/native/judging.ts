@@ -10,6 +10,7 @@ import { toTagged } from "../../model/extended-values.ts";
 import type { CallFields } from "../../model/schemas/case-file.ts";
 import type { Assertion, CaseSettings, Mask } from "../../model/suite-definition.ts";
 import { BUILT_IN_MASKS, BUILT_IN_PROJECTIONS } from "../commands/shaping.ts";
+import type { Protocol } from "../protocols/protocol.ts";
 import { forSuiteCode } from "../suite-code.ts";
 
 const EQUALS = "envelope_equals";
@@ -24,7 +25,7 @@ export type CallJudge = (
 export type JudgingDetail = Pick<StepInfo, "assertion" | "masks" | "project">;
 
 /** How values are matched, and how they pass to the suite's own code and back. */
-interface ValueRules {
+export interface ValueRules {
   match(actual: unknown, pattern: unknown, input?: unknown): Mismatch[];
   toCode<T>(value: T): T;
   fromCode<T>(value: T): T;
@@ -74,14 +75,22 @@ function describeMask({ pattern, replace }: Mask): string {
 
 /** The assertions, masks and projections that a suite's calls may name. */
 export class Judging {
+  readonly values: ValueRules;
   readonly #judges = new Map<string, CallJudge>();
   readonly #equals: CallJudge;
   readonly #tables: ShapingTables;
   readonly #ownMasks: Readonly<Record<string, Mask>>;
 
-  constructor({ assertions = {}, masks = {}, projections = {}, values }: CaseSettings) {
+  constructor(
+    { assertions = {}, masks = {}, projections = {}, values }: CaseSettings,
+    undecided?: Protocol["undecided"],
+  ) {
     const rules = values ? EXTENDED_VALUES : JSON_VALUES;
-    this.#equals = (envelope, { input, expect = {} }) => rules.match(envelope, expect, input);
+    this.values = rules;
+    this.#equals = (envelope, { input, expect = {} }) => {
+      const mismatches = rules.match(envelope, expect, input);
+      return (mismatches.length === 0 && undecided?.(envelope, expect)) || mismatches;
+    };
     this.#judges.set(EQUALS, this.#equals);
     this.#judges.set(REJECTS, (envelope, call) =>
       envelope.ok ? match(envelope, { ok: false }) : this.#equals(envelope, call),

@@ -1,5 +1,7 @@
 import type { JsonObject } from "../../base/json.ts";
 import type { CallFields } from "../../model/schemas/case-file.ts";
+import type { Flag } from "../protocols/parts.ts";
+import { withRequestDefaults } from "../protocols/request-defaults.ts";
 import type { BuildContext } from "./build-context.ts";
 import type { StepBuilder } from "./build-step.ts";
 import type { Step } from "./steps.ts";
@@ -23,7 +25,7 @@ export function takeOpening<Fields extends CallFields>(
   fields: Fields,
   written: JsonObject,
   builder: StepBuilder,
-  { protocol }: BuildContext,
+  { protocol, request }: BuildContext,
 ): Opened<Fields> {
   const opening = protocol?.opening;
   if (!opening) return { opening: [], isChecked: false, fields, written };
@@ -31,7 +33,9 @@ export function takeOpening<Fields extends CallFields>(
   const keys = [...Object.keys(opening.fields), ...((written.operation == null && opening.ordinaryKeys) || [])];
   const given = Object.fromEntries(keys.map((key) => [key, written[key]]));
   const isChecked = opening.expectKey !== undefined && written[opening.expectKey] !== undefined;
-  const call = opening.toCall(given, (path, message) => builder.problems.push({ path, message }));
+  const flag: Flag = (path, message) => void builder.problems.push({ path, message });
+  if (request) given.request = withRequestDefaults(given.request ?? {}, request, (why) => flag(["request"], why));
+  const call = opening.toCall(given, flag);
   const step = builder.call(call, { ...call }, [], isChecked ? undefined : "before");
   return { opening: [step], isChecked, fields: without(fields, keys), written: without(written, keys) };
 }

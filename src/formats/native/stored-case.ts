@@ -90,6 +90,10 @@ export class StoredCase implements Case {
     return this.#whole.stateful;
   }
 
+  get partsOf(): Case["partsOf"] {
+    return this.#whole.partsOf;
+  }
+
   check(ask: Ask): Promise<Mismatch[] | Judgement> {
     return this.#whole.check(ask);
   }

@@ -1,4 +1,5 @@
 import { dirname } from "node:path";
+import type { JsonObject } from "../../base/json.ts";
 import { isFolder, isScript } from "../../base/paths.ts";
 import { errorInFile } from "../../files/data-file.ts";
 import type { LoadContext } from "../../model/format.ts";
@@ -10,6 +11,7 @@ import type { SuiteFile } from "../suite-file.ts";
 import type { SuiteContext } from "./build-context.ts";
 import { StepBuilder } from "./build-step.ts";
 import { Judging } from "./judging.ts";
+import { paramsOf, problemsOfParams, withParamsAsSteps } from "./params.ts";
 import { TextFiles } from "./text-files.ts";
 
 /** `own` is what a format says in place of the suite file. Throws `FileError` when a `before` step is wrong. */
@@ -21,7 +23,10 @@ export async function suiteContextOf(context: LoadContext, own: CaseSettings = {
   const { operations, values } = settings;
   const root = isFolder(context.path) ? context.path : dirname(context.path);
   const protocol = settings.protocol && (await PROTOCOLS[settings.protocol].steps());
-  const judging = new Judging(settings);
+  const judging = new Judging(settings, protocol?.undecided);
+  const defaults = suiteFile?.settings.params;
+  const params = defaults && paramsOf(defaults, context.options);
+  const origins = new Set<string>();
   const suite: SuiteContext = {
     root,
     operations,
@@ -33,9 +38,13 @@ export async function suiteContextOf(context: LoadContext, own: CaseSettings = {
       ? fields({ ...protocol.fields, ...protocol.opening?.fields, ...caseFieldsSchema.shape })
       : caseFieldsSchema,
     stepSchema: protocol ? fields({ ...protocol.fields, ...stepSchema.shape }) : stepSchema,
+    params,
+    origins,
     before: [],
     implied: {
       values,
+      params,
+      origins,
       expectsPatterns: true,
       stubs: protocol?.stubs,
       holdsBack: protocol?.holdsBack,
@@ -45,9 +54,27 @@ export async function suiteContextOf(context: LoadContext, own: CaseSettings = {
       },
     },
   };
-  if (!suiteFile?.settings.before) return suite;
-  const builder = new StepBuilder({ ...suite, folder: dirname(suiteFile.path), fromCode: isScript(suiteFile.path) });
-  const before = builder.steps(suiteFile.settings.before, "before");
-  if (builder.problems.length > 0) throw errorInFile(suiteFile.data, builder.problems);
-  return { ...suite, before };
+  return suiteFile ? withCommonParts(suite, suiteFile) : suite;
+}
+
+/** Adds the suite's `request` and `before`. */
+function withCommonParts(suite: SuiteContext, { path, data, settings }: SuiteFile): SuiteContext {
+  const { protocol, params } = suite;
+  const [steps = [], written] = [settings.before, settings.request].map((part) =>
+    params ? withParamsAsSteps(part) : part,
+  ) as [unknown[] | undefined, JsonObject | undefined];
+  const place = { folder: dirname(path), fromCode: isScript(path) };
+  const reader = new StepBuilder({ ...suite, ...place });
+  const request = written && reader.defaults(written, false);
+  const problems = [...problemsOfParams(params), ...reader.problems];
+  const taker = [protocol, protocol?.opening].find((one) => one && "request" in one.fields);
+  if (request) taker?.toCall({ request }, (at, message) => problems.push({ path: at, message }));
+  if (request && !taker)
+    problems.push({ path: ["request"], message: "`request` is for `protocol: http` and `websocket`. Remove it." });
+  if (problems.length > 0) throw errorInFile(data, problems);
+  const builder = new StepBuilder({ ...suite, ...place, request });
+  const before = builder.steps(steps, "before");
+  if (request) builder.defaults(request, true);
+  if (builder.problems.length > 0) throw errorInFile(data, builder.problems);
+  return { ...suite, request, before };
 }

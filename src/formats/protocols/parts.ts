@@ -116,7 +116,9 @@ export function messagePattern(written: unknown, { key, fields, example }: Shape
       flag([key], `${key} must be an object, such as ${example}`);
       return message;
     }
-    return mapValues(message, (pattern, field) => {
+    // A wrong status explains all else that differs, so it is the first mismatch.
+    const ordered = message.status === undefined ? message : { status: message.status, ...message };
+    return mapValues(ordered, (pattern, field) => {
       if (!fields.includes(field)) flag([key, field], `${key}: ${unknownName("field", field, fields)}`);
       if (field === "status" && !canMatch(pattern, isNumber))
         flag([key, field], `${key}.status must be a number, or a range such as {$is: {min: 200, max: 299}}`);

@@ -3,6 +3,7 @@ import type { ProtocolTransport } from "../../adapters/transports/transport.ts";
 import type { JsonObject, Path } from "../../base/json.ts";
 import type { Call, Envelope } from "../../model/adapter.ts";
 import type { AuditSettings } from "../../model/audit-settings.ts";
+import type { Mismatch } from "../../model/case.ts";
 import type { SuiteSettings } from "../../model/suite.ts";
 
 /** The call that begins every case, ahead of the suite's `before` steps. It is written in keys of the case itself. */
@@ -31,6 +32,14 @@ export interface Protocol {
   patternKeys?: readonly string[];
   /** The call that itself waits up to `ms` for its answer, and then answers `ok: false`. Undefined for one that cannot wait. */
   waitUpTo?(call: Call, ms: number): Call | undefined;
+  /** A script may make requests of its own, and read a response while it makes others. */
+  hasStreams?: boolean;
+  /** What `$from` finds at a path of an envelope. `input` is the template being filled, where that is an input. */
+  valueIn?(envelope: Envelope, path: string, input?: unknown): unknown;
+  /** The origin that a call spells out, if any. */
+  originOf?(call: Call): string | undefined;
+  /** Why an envelope that matches a pattern may do so only because part of it cannot be seen. */
+  undecided?(envelope: Envelope, expect: unknown): Mismatch[] | undefined;
   /** Whether a call passes on any program. A case that has only such calls is refused. */
   checksNothing?(operation: string): boolean;
   /** What `agree` compares of an answer. */

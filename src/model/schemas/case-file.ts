@@ -1,10 +1,20 @@
 import * as z from "zod";
 import { messageOf } from "../../base/errors.ts";
 import { parseDuration } from "../../base/units.ts";
+import type { Script } from "../script.ts";
 import type { CallDefinition, CaseDefinition, Shorthand } from "../suite-definition.ts";
-import { amount, fields, levelSchema, name, names, text } from "./common.ts";
+import { amount, code, fields, levelSchema, name, names, text } from "./common.ts";
 
 // Generators write null for a field that they leave out, and so does a YAML key without a value.
+
+const duration = name.transform((written, context) => {
+  try {
+    return parseDuration(written);
+  } catch (error) {
+    context.addIssue({ code: "custom", message: messageOf(error), input: written });
+    return z.NEVER;
+  }
+});
 
 const callFields = {
   operation: name.nullish().describe("The operation to call"),
@@ -13,6 +23,8 @@ const callFields = {
   assertion: name.nullish().describe("How to judge the answer; the default is envelope_equals"),
   masks: names.nullish().describe("Named masks, applied to the text in both the answer and the pattern"),
   project: name.nullish().describe("A named projection, applied to the result before it is judged"),
+  within: duration.nullish().describe("How long the call is repeated, or a message awaited, until the answer matches"),
+  skipIf: z.unknown().optional().describe("An answer that matches this pattern makes the case a skip"),
 } satisfies Record<keyof CallDefinition, z.ZodType>;
 
 export const CALL_KEYS = Object.keys(callFields) as readonly (keyof CallDefinition)[];
@@ -26,15 +38,6 @@ export const stepSchema = fields({
   line,
   name: name.nullish().describe("What $from calls this step"),
   ...callFields,
-});
-
-const duration = name.transform((written, context) => {
-  try {
-    return parseDuration(written);
-  } catch (error) {
-    context.addIssue({ code: "custom", message: messageOf(error), input: written });
-    return z.NEVER;
-  }
 });
 
 const stepsOf = <Step extends z.ZodType>(step: Step) => ({
@@ -51,6 +54,7 @@ export const caseFieldsSchema = fields({
   id: name.describe("Unique across the suite"),
   ...callFields,
   ...stepsOf(z.unknown()),
+  script: code<Script>().optional().describe("In a suite module: a function that makes the calls and checks"),
   separate: z.boolean().nullish().describe("Each step counts as a case, and a miss stops nothing"),
   fresh: z.boolean().nullish().describe("The case gets a new process"),
   timeout: duration.nullish().describe("Its own limit for a call: 500ms, 2s; a bare number is seconds"),

@@ -20,6 +20,8 @@ export const stepRecords = z.array(
     assertion: z.string().optional(),
     masks: strings.optional(),
     project: z.string().optional(),
+    within: z.number().optional(),
+    skipIf: anything,
   }),
 );
 
@@ -38,6 +40,7 @@ const caseRecord = z.object({
   formerly: strings.optional(),
   sequence: z.object({ id: z.string() }).optional(),
   steps: stepRecords.optional(),
+  script: z.string().optional(),
   stepLines: z.array(count).optional(),
   operation: z.string().optional(),
   input: anything,
@@ -81,6 +84,7 @@ export const resultSchema = z.object({
     ])
     .optional(),
   step: z.int().positive().optional(),
+  source: source.optional(),
   transcript: z.array(transcriptEntry).optional(),
   stderr: z.string().optional(),
   cut: z.literal(true).optional(),
@@ -93,6 +97,7 @@ const run = z.object({
   name: z.string(),
   target: z.string().optional(),
   claim: z.looseObject({}),
+  params: z.looseObject({}).optional(),
   problems: z.array(problem),
   warnings: z.array(problem),
   summary: counts.extend({ levels: z.object({ must: counts, should: counts, may: counts }).optional() }),
@@ -137,6 +142,7 @@ export const reportSchema = z.object({
     code: z.string().optional(),
     pin: z.string().optional(),
     upstream: z.object({ git: z.string(), commit: z.string() }).optional(),
+    params: z.looseObject({}).optional(),
     total: count,
   }),
   selection: z.object({
@@ -154,6 +160,8 @@ export const reportSchema = z.object({
     suite: z.string(),
     format: z.string().optional(),
     set: z.record(z.string(), z.string()).optional(),
+    params: z.looseObject({}).optional(),
+    origins: strings.optional(),
     noSkip: z.literal(true).optional(),
     require: level.optional(),
     revision: z.string().optional(),

@@ -144,7 +144,9 @@ function detailsLine(testCase: CaseInfo, results: readonly Result[]): string {
   const { source, note, input, expect, since, until, formerly } = testCase;
   const steps = stepsOf(testCase);
   // The detail of a case with steps is those steps.
-  const rest = steps.length > 0 ? { steps } : { detail: testCase.detail };
+  const { script } = testCase;
+  const detail = steps.length > 0 ? undefined : testCase.detail;
+  const rest = { steps: steps.length > 0 ? steps : undefined, detail: script ? { ...detail, script } : detail };
   const fields = stringify({
     source,
     note,

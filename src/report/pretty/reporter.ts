@@ -1,6 +1,7 @@
 import { clip, firstOf, formatCount, plural, printable } from "../../base/text.ts";
 import { withoutCiCommands } from "../../files/output.ts";
 import { claimant } from "../../model/claim.ts";
+import { describeParams } from "../../model/params.ts";
 import { isGreen, isWholeSuite, type RunHead, type RunTotals } from "../../model/report.ts";
 import type { Output, Reporter, ReportStart } from "../../model/reporter.ts";
 import type { Verdict } from "../../model/result.ts";
@@ -69,12 +70,14 @@ function comparisonLines(runs: readonly RunTotals[], start: ReportStart, styled:
   ];
 }
 
-function suiteLine({ head: { suite, selection }, caseCount }: ReportStart): string {
+function suiteLine({ head, caseCount }: ReportStart, run: RunTotals): string {
+  const { suite, selection } = head;
+  const params = describeParams(head, run);
   const shard = selection.shard ? `, shard ${selection.shard.index}/${selection.shard.count}` : "";
   const count = isWholeSuite(selection)
     ? plural(caseCount, "case")
     : `${formatCount(caseCount)} of ${plural(suite.total, "case")}`;
-  return `${suiteTitle(suite)}: ${count}${shard}`;
+  return `${suiteTitle(suite)}: ${count}${shard}${params ? `, with ${params}` : ""}`;
 }
 
 function closingLine(
@@ -148,7 +151,7 @@ export default function pretty(output: Output): Reporter {
     endRun(run) {
       progress.clear();
       print([
-        `Ran ${styled("bold", run.name)} (${printable(clip(claimant(run.claim), 80))}) on ${printable(suiteLine(start))}`,
+        `Ran ${styled("bold", run.name)} (${printable(clip(claimant(run.claim), 80))}) on ${printable(suiteLine(start, run))}`,
         ...failureLines(current.causes.ranked(), start, run, styled),
         `  ${styled("bold", describeSummary(run.summary))}`,
         ...levelLines(run.summary, start.head.invocation.require).map((line) => `    ${line}`),

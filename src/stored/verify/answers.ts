@@ -29,9 +29,9 @@ function oneCallCases(pairs: readonly CasePair[]): Map<string, Case> {
 function lastSteps({ suite, pairs }: { suite: Suite; pairs: readonly CasePair[] }): Case[] {
   if (suite.format !== DEFAULT_FORMAT) return [];
   return pairs.flatMap(({ testCase, record, hash }) => {
-    const step = stepsOf(testCase).at(-1);
+    const step = testCase.script === undefined ? stepsOf(testCase).at(-1) : undefined;
     if (record?.hash !== hash || step?.expect === undefined || step.assertion || step.masks || step.project) return [];
-    if (/"\$(from|literal|ref)"/.test(canonical(step.expect))) return [];
+    if (/"\$(from|param|literal|ref)"/.test(canonical(step.expect))) return [];
     const call = { ...step, id: record.id, gates: testCase.gates };
     return new CallCase(call, suite.values === "extended" ? matchesTagged : matchesExpect);
   });

@@ -78,7 +78,11 @@ async function compareCases(report: Report, loaded: Suite): Promise<CaseComparis
 /** The hash of such a case covers all that judges it. */
 function isStepsOfPatterns(record: CaseRecord): boolean {
   const steps = stepsOf(record);
-  return steps.length > 0 && steps.every(({ assertion, project }) => assertion === undefined && project === undefined);
+  return (
+    record.script === undefined &&
+    steps.length > 0 &&
+    steps.every(({ assertion, project }) => assertion === undefined && project === undefined)
+  );
 }
 
 async function fitRuns(report: Report, comparison: CaseComparison): Promise<Fit> {

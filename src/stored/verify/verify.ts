@@ -1,8 +1,10 @@
 import { UsageError } from "../../base/errors.ts";
-import { equalityKey } from "../../base/json.ts";
+import { equalityKey, getOwn, mapValues } from "../../base/json.ts";
 import { shellWord } from "../../base/text.ts";
 import { DETECTORS } from "../../formats/registry.ts";
+import { REDACTED } from "../../model/adapter.ts";
 import type { SuiteOptions } from "../../model/config.ts";
+import { changedParams, describeParamsOfRuns, paramText } from "../../model/params.ts";
 import type { Report } from "../../model/report.ts";
 import { optionSchemas, sessionOptions } from "../../model/schemas/config-file.ts";
 import type { Suite } from "../../model/suite.ts";
@@ -40,7 +42,16 @@ function leftOut(what: string): Checks {
 const NO_RERUN = leftOut("that the implementation really gives these answers: add --impl");
 
 /** The suite is read as the report says it was. But a report may be a stranger's, so it never chooses code to load. */
-function suiteOptions({ invocation: { format, set } }: Report, given: SuiteOptions): SuiteOptions {
+function suiteOptions(report: Report, given: VerifyOptions): SuiteOptions {
+  const { format } = report.invocation;
+  // Only a second run needs the parameters. A secret one is not in the report, so it must be given again.
+  const params = (given.impl === undefined ? [] : changedParams(report)).map(
+    ([name, value]) => [name, paramText(value)] as const,
+  );
+  const set = {
+    ...report.invocation.set,
+    ...Object.fromEntries(params.filter(([, text]) => !text.includes(REDACTED))),
+  };
   if (given.format === undefined && format !== undefined && !DETECTORS.some(({ name }) => name === format))
     throw new UsageError(
       `The report was made with a format module. If you trust it, add --format ${shellWord(format)}.`,
@@ -57,6 +68,12 @@ function suiteOptions({ invocation: { format, set } }: Report, given: SuiteOptio
 
 function verifyDemands(report: Report, suite: Suite | undefined, { complete, revision }: VerifyOptions): Checks {
   const version = report.suite.version ?? suite?.version;
+  // The report's own list of the defaults may be out of date, or edited.
+  const defaults = suite?.params?.defaults ?? {};
+  const given = mapValues(report.suite.params ?? {}, (stated, name) =>
+    stated === REDACTED ? stated : getOwn(defaults, name),
+  );
+  const params = describeParamsOfRuns(suite ? { ...report, suite: { params: given } } : report);
   const isOtherRevision = revision !== undefined && revision !== version;
   return {
     mismatches: [
@@ -64,7 +81,7 @@ function verifyDemands(report: Report, suite: Suite | undefined, { complete, rev
       ...about("revision", [isOtherRevision && `the report is of ${version ?? "no revision"}, and not of ${revision}`]),
     ],
     checked: complete ? ["that the whole suite was run"] : [],
-    unchecked: [],
+    unchecked: params ? [`what the suite's default parameters would give: the report was made with ${params}`] : [],
   };
 }
 

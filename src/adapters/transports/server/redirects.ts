@@ -1,6 +1,7 @@
 import type { JsonObject } from "../../../base/json.ts";
 import { clip, plural } from "../../../base/text.ts";
 import type { ErrorReason } from "../../../model/adapter.ts";
+import { SecretNames } from "../../secrets/names.ts";
 import { HttpExchange, type HttpOutcome } from "./exchange.ts";
 import { type HttpRequest, placeAt, RequestError, type Site, withDefaults } from "./request.ts";
 import type { ResponseHead, ResponseReader } from "./response-reader.ts";
@@ -14,6 +15,11 @@ export interface RequestListener {
   /** More of the last response has come. */
   progress?(reader: ResponseReader): void;
   done(outcome: HttpOutcome): void;
+}
+
+/** A browser drops only the standard credentials. A suite's may also be in a header such as `X-Api-Key`. */
+function staysAtOrigin(name: string, value: string): boolean {
+  return ORIGIN_HEADER.test(name) || new SecretNames([]).makesSecret(name, value);
 }
 
 /** What a browser asks for next, but for the address. */
@@ -108,7 +114,7 @@ export class FollowedRequest {
       const place = placeAt(this.#urlOf(location), location, this.#site);
       const next = { ...redirected(this.#request, head.status), ...place };
       if (place.elsewhere?.origin !== elsewhere?.origin)
-        next.headers = next.headers.filter(([name, values]) => values.length === 0 || !ORIGIN_HEADER.test(name));
+        next.headers = next.headers.filter(([name, values]) => !values.some((value) => staysAtOrigin(name, value)));
       this.#request = { ...next, defaults: next.body && next.defaults };
     } catch (error) {
       if (!(error instanceof RequestError)) throw error;

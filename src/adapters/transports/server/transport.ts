@@ -1,10 +1,9 @@
 import { setTimeout as pause } from "node:timers/promises";
 import { withTimeout } from "../../../base/deadline.ts";
 import { UsageError } from "../../../base/errors.ts";
-import { unknownName } from "../../../base/suggest.ts";
 import { plural, preview } from "../../../base/text.ts";
 import { formatDuration } from "../../../base/units.ts";
-import { answer, type Call, type ErrorReason, failureFrom } from "../../../model/adapter.ts";
+import { answer, type Call, type ErrorReason, failureFrom, type Reply } from "../../../model/adapter.ts";
 import type { AdapterSettings } from "../../../model/implementation.ts";
 import { type Child, describeExit, unstarted } from "../../../process/child.ts";
 import { isWorthWaiting, launch } from "../launch.ts";
@@ -15,6 +14,7 @@ import { FollowedRequest } from "./redirects.ts";
 import { ANY_SITE, commonHeaders, REQUEST_OPERATION, RequestError, type Site, toRequest } from "./request.ts";
 import type { ResponseReader } from "./response-reader.ts";
 import { knock } from "./sockets.ts";
+import { OpenStreams, pauseOf } from "./streams.ts";
 
 const START_MS = 30_000;
 /** A server that somebody else starts is mostly up already, or else its address is wrong. */
@@ -35,7 +35,6 @@ const SILENCES = {
 interface ServerSettings extends TransportOptions {
   product: Product;
   headers: AdapterSettings["headers"];
-  origins?: readonly string[];
   startTimeoutMs: number;
 }
 
@@ -54,6 +53,7 @@ class ServerConnection implements Connection {
   readonly #stopping = new AbortController();
   #site: Site | undefined;
   #request: FollowedRequest | undefined;
+  #streams: OpenStreams | undefined;
   #whyNotReady = "it did not answer";
 
   constructor(settings: ServerSettings, events: ConnectionEvents) {
@@ -69,18 +69,31 @@ class ServerConnection implements Connection {
   }
 
   send(id: number, { operation, input = {} }: Call): void {
-    if (operation !== REQUEST_OPERATION) throw new TypeError(unknownName("operation", operation, [REQUEST_OPERATION]));
-    const request = this.#ask(this.#site as Site, input, (outcome) => {
-      if (outcome.kind === "broken" || outcome.kind === "unreached") return void this.#explainLoss(id, outcome);
+    const reply = (given: Reply): void => {
       this.#request = undefined;
-      if (outcome.kind !== "response") return this.#events.reply(id, failureFrom(outcome.reason));
-      const { response } = outcome;
-      this.#events.reply(id, toAnswer(response, this.#settings.maxAnswerBytes, request.placeOf(response)));
+      this.#events.reply(id, given);
+    };
+    const fail = (outcome: Extract<HttpOutcome, { reason: unknown }>): void =>
+      outcome.kind === "failed" ? reply(failureFrom(outcome.reason)) : void this.#explainLoss(id, outcome);
+    if (operation !== REQUEST_OPERATION) {
+      this.#streams ??= new OpenStreams(this.#site as Site, this.#settings.maxAnswerBytes);
+      this.#request = this.#streams.send({ operation, input }, { reply, fail });
+      return;
+    }
+    const request = this.#ask(this.#site as Site, input, (outcome) => {
+      if (outcome.kind !== "response") return fail(outcome);
+      reply(toAnswer(outcome.response, this.#settings.maxAnswerBytes, request.placeOf(outcome.response)));
     });
   }
 
+  async endCase(): Promise<"kept"> {
+    this.#streams?.close();
+    this.#streams = undefined;
+    return "kept";
+  }
+
   mayHaveActed(): boolean {
-    return this.#request?.mayHaveArrived ?? false;
+    return this.#request?.mayHaveArrived ?? this.#streams !== undefined;
   }
 
   evidence(): string {
@@ -90,13 +103,14 @@ class ServerConnection implements Connection {
   explainSilence(timeout: ErrorReason): ErrorReason {
     const within = formatDuration(this.#settings.startTimeoutMs);
     if (!this.#site) return { ...timeout, message: `it was not ready within ${within}: ${this.#whyNotReady}` };
-    const detail = this.#request && whatIsMissing(this.#request.reader);
+    const detail = this.#request ? whatIsMissing(this.#request.reader) : this.#streams?.whatIsMissing();
     return detail ? { ...timeout, message: `${timeout.message}: ${detail}` } : timeout;
   }
 
   async kill(): Promise<void> {
     this.#stopping.abort();
     this.#request?.cancel();
+    this.#streams?.close();
     await this.#child?.stop(STOP_GRACE_MS);
   }
 
@@ -184,6 +198,7 @@ export function serverTransport(
     longLived: true,
     isBorrowed,
     startTimeoutMs,
+    pauseOf,
     connect: (events) => new ServerConnection({ ...options, product, headers, startTimeoutMs }, events),
   };
 }

@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
 import { clip, formatCount, plural, printable } from "../../../base/text.ts";
+import { describeParamsOfRuns } from "../../../model/params.ts";
 import { isWholeSuite } from "../../../model/report.ts";
 import { describeSelection } from "../../describe-report.ts";
 import type { ReportIndex } from "../data.ts";
@@ -40,10 +41,12 @@ function firstView({ runs }: ReportIndex): keyof typeof VIEWS {
 }
 
 function subtitle({ runs, cases, suite, invocation }: ReportIndex): string {
+  const params = describeParamsOfRuns({ suite, invocation, runs });
   const facts = [
     plural(runs.length, "implementation"),
     plural(cases.id.length, "case"),
     suite.revision && `revision ${suite.revision}`,
+    params && `with ${params}`,
     invocation.require && `${invocation.require.toUpperCase()} required`,
   ];
   return `Conformance report: ${facts.filter(Boolean).join(", ")}`;

@@ -1,0 +1,16 @@
+import { UsageError } from "../base/errors.ts";
+import type { AdapterSettings, Implementation } from "../model/implementation.ts";
+import type { Suite } from "../model/suite.ts";
+
+/** Refuses `--origin` where no request could use it, and a written address that the run may not reach. */
+export function checkOrigins(suite: Suite, { target }: Implementation, { origins = [] }: AdapterSettings): void {
+  if (origins.length > 0 && suite.protocol !== "http")
+    throw new UsageError("--origin, or the config's `origins`, is for a suite with `protocol: http`. Remove it.");
+  if (target.kind === "replay" || target.kind === "object") return;
+  const own = target.kind === "address" && URL.canParse(target.address) ? new URL(target.address).origin : undefined;
+  for (const origin of suite.origins ?? [])
+    if (origin !== own && !origins.includes(origin))
+      throw new UsageError(
+        `A request of the suite would leave the target's origin. Write a path alone, or allow it with --origin ${origin}.`,
+      );
+}

@@ -1,5 +1,5 @@
 // Markdown has no syntax errors, so a mistyped tag is text, and a test that is text cannot fail. This refuses such slips.
-import { nearest } from "../base/suggest.ts";
+import { nearMissOf } from "../base/near-miss.ts";
 import { BUILT_INS, slotContent, slotOf } from "./built-ins.ts";
 import { DocumentError, fatal } from "./errors.ts";
 import { Execution } from "./execution.ts";
@@ -28,8 +28,8 @@ function meantBy({ name, firstValue }: BrokenTagNode, builtIn: readonly string[]
   const telling = builtIn.filter(({ length }) => length >= SHORTEST_TELLING_NAME);
   const same = builtIn.find((known) => known.toLowerCase() === plain);
   if (firstValue === "literal")
-    return same ?? (name.length > SHORTEST_TELLING_NAME ? nearest(name, telling) : undefined);
-  return same ?? nearest(name, telling) ?? telling.find((known) => plain.startsWith(known.toLowerCase()));
+    return same ?? (name.length > SHORTEST_TELLING_NAME ? nearMissOf(name, telling) : undefined);
+  return same ?? nearMissOf(name, telling) ?? telling.find((known) => plain.startsWith(known.toLowerCase()));
 }
 
 function describeBroken({ name, fault, text }: BrokenTagNode, meant: string): string {

@@ -5,7 +5,7 @@ import { run } from "concordat";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { concordat, inFolder, read, STACK_TRACE, write } from "../support/cli.ts";
-import { filesOf, isFixed, PAIRS, projects, SLIPS } from "./project.ts";
+import { ENDINGS, filesOf, isFixed, PAIRS, projects, SLIPS, WITH_ONE_GLOB, withEnding } from "./project.ts";
 
 const RUNS_OF_EACH_KIND = Math.ceil(Number(process.env.SLIPS ?? 400) / Object.keys(SLIPS).length);
 /** One run in this many goes through the command line and a module's process. The others use the library, which is quicker. */
@@ -46,6 +46,13 @@ test("without a slip, the one failing case is all that keeps the run from being 
   for (const pair of PAIRS) {
     const codes = [await exitCodeOf(pair[0], throughLibrary), await exitCodeOf(pair[1], throughLibrary)];
     expect(codes, JSON.stringify(filesOf(pair[0]))).toEqual([1, 0]);
+  }
+});
+
+test.each(ENDINGS)('no kind of suite loses a file of cases that ends in "%s"', async (ending) => {
+  for (const project of structuredClone(WITH_ONE_GLOB)) {
+    withEnding(ending)(project);
+    expect(await exitCodeOf(project, throughLibrary), JSON.stringify(filesOf(project))).not.toBe(0);
   }
 });
 

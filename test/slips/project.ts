@@ -19,8 +19,9 @@ const choices = {
   extension: fc.constantFrom("yaml", "json", "jsonl"),
   globs: fc.constantFrom("none", "one", "each"),
   declares: fc.boolean(),
+  // A selection that names the failing case notices its loss by itself, so half of the projects have none.
   selection: fc.constantFrom(
-    {},
+    ...Array(5).fill({}),
     { filter: ["slug/*", "truncate/*"] },
     { filter: ["slug/plain", "truncate/long"] },
     { tag: ["fast", "slow"] },
@@ -72,6 +73,17 @@ export const PAIRS = [...KINDS.map((kind) => ({ kind })), ...CASE_KEYS.map((firs
       .map((chosen) => [false, true].map((isFixed) => projectOf({ ...chosen, ...fixed }, isFixed))),
 );
 
+/** One for each kind of suite, in which only the search for stray files can notice that a file is gone. */
+export const WITH_ONE_GLOB = KINDS.map((kind, seed) =>
+  projectOf({
+    ...fc.sample(fc.record(choices), { seed, numRuns: 1 })[0],
+    kind,
+    extension: "yaml",
+    globs: "one",
+    selection: {},
+  }),
+);
+
 /** Whether the failing case has become the passing one, as when an expected "b" turns into "a". */
 export function isFixed({ settings, caseFiles }) {
   const { passing } = KINDS.find(({ protocol }) => protocol === settings.protocol) ?? {};
@@ -114,6 +126,26 @@ const renaming = (names) =>
       ({ caseFiles: { failing } }) =>
         void (failing.name = rename(failing.name)),
   );
+
+export const ENDINGS = [
+  ".yml",
+  "",
+  ".YAML",
+  ".JSON",
+  ".ndjson",
+  ".jsonc",
+  ".json5",
+  ".ymal",
+  ".txt",
+  "$&.txt",
+  "$&.example",
+  "$& ",
+];
+
+export const withEnding =
+  (ending) =>
+  ({ caseFiles: { failing } }) =>
+    void (failing.name = failing.name.replace(/\.\w+$/, ending));
 
 const LOSSY_RESULTS = [
   'Promise.resolve({ issues: ["too long"] })',
@@ -158,24 +190,7 @@ export const SLIPS = {
         .map((stem) => (name) => name.replace("truncate", stem)),
     ),
   ),
-  "a file's extension": renaming(
-    fc
-      .constantFrom(
-        "",
-        ".yml",
-        ".YAML",
-        ".JSON",
-        ".ndjson",
-        ".jsonc",
-        ".json5",
-        ".ymal",
-        ".txt",
-        "$&.txt",
-        "$&.example",
-        "$& ",
-      )
-      .map((extension) => (name) => name.replace(/\.\w+$/, extension)),
-  ),
+  "a file's extension": fc.constantFrom(...ENDINGS).map(withEnding),
   "a key": fc.oneof(
     misspelling("key", failingCase),
     misspelling("key", ({ settings }) => settings),

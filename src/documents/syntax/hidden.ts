@@ -1,4 +1,4 @@
-import { nearest } from "../../base/suggest.ts";
+import { nearMissOf } from "../../base/near-miss.ts";
 import type { Hidden } from "./nodes.ts";
 
 const RUNNERS = ["exec", "eval"];
@@ -50,7 +50,7 @@ export function hiddenBySpan(span: string): Hidden | undefined {
 
 function isNearlyRunner(word: string): boolean {
   const [, letters] = /^[^\w=]*([a-z]+)(?:=["']?true)?[^\w=]*$/i.exec(word) ?? [];
-  return letters !== undefined && (RUNNERS.includes(letters) || nearest(letters, RUNNERS) !== undefined);
+  return letters !== undefined && (RUNNERS.includes(letters) || nearMissOf(letters, RUNNERS) !== undefined);
 }
 
 /** For a fence that does not run: its runner is in brackets, is misspelled, or stands in or against its language. */

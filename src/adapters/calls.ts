@@ -11,8 +11,11 @@ export interface WatchedCall extends Call {
 }
 
 export interface ReplayableAdapter extends Adapter {
-  /** A recording's result for a case that cannot be judged from its answers, since secrets were hidden in them. */
-  keptResult?(testCase: CaseInfo): Result | undefined;
+  /**
+   * A recording's result for a case that cannot be judged from its calls, since secrets were hidden in them. For some
+   * cases that shows only in what judging them gave.
+   */
+  keptResult?(testCase: CaseInfo, judged?: Result): Result | undefined;
 }
 
 /** The same adapter, with each of its callers passed through `wrap`. */

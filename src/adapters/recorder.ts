@@ -119,13 +119,17 @@ export class Recorder {
     for (const call of calls) this.#output.writeVerbatim(callLine(call));
     const altered = new Set(calls.flatMap((call, index) => (call === given[index] ? [] : [call.caseId])));
     if (altered.size === 0) return;
+    const sendSecrets = new Set(
+      calls.flatMap((call, index) => (call.input === given[index]?.input ? [] : [call.caseId])),
+    );
     const judge = judgeOn?.(replayOf({ calls, verdicts: [], problems: [] }, this.#options));
     for (const { result, testCase } of this.#ended) {
       // A step of a sequence is judged on the answers to the steps before it too.
       if (!altered.has(result.id) && !testCase.sequence) continue;
-      if (judge && verdictOf(await judge(testCase)) === verdictOf(result)) continue;
+      const isSpare = (judge && verdictOf(await judge(testCase)) === verdictOf(result)) || undefined;
+      if (isSpare && !sendSecrets.has(result.id)) continue;
       const kept: Result = { ...hideResult(result, secrets), ms: undefined, redacted: true };
-      this.#output.writeVerbatim(verdictLine({ stamp: stampOf(testCase), result: kept }));
+      this.#output.writeVerbatim(verdictLine({ stamp: stampOf(testCase), isSpare, result: kept }));
     }
   }
 

@@ -24,6 +24,8 @@ export interface RecordedCall extends Call {
 export interface KeptVerdict {
   stamp: string;
   result: Result;
+  /** Its calls do give it, but only in a replay that has some value for each secret in its inputs. */
+  isSpare?: true;
 }
 
 export interface Recording {
@@ -53,7 +55,11 @@ const laterLine = z.union([
       stderr: z.string().optional(),
     }),
   }),
-  z.object({ stamp: z.string(), result: z.custom<Result>((value) => resultSchema.safeParse(value).success) }),
+  z.object({
+    stamp: z.string(),
+    isSpare: z.literal(true).optional(),
+    result: z.custom<Result>((value) => resultSchema.safeParse(value).success),
+  }),
   z.object({ problems: z.array(z.object({ kind: z.string(), message: z.string() })) }),
 ]);
 

@@ -65,10 +65,12 @@ export function replayOf(
         return replay(operation, input);
       });
     },
-    keptResult(testCase) {
+    keptResult(testCase, judged) {
       const verdict = kept.get(testCase.id);
-      if (!verdict || verdict.stamp === stampOf(testCase)) return verdict && { ...verdict.result };
-      return { id: testCase.id, status: "error", reason: { kind: "not-run", message: CHANGED } };
+      if (!verdict || (verdict.isSpare && judged?.reason?.kind !== "not-run")) return undefined;
+      if (verdict.stamp === stampOf(testCase)) return { ...verdict.result };
+      const reason = { kind: "not-run", message: CHANGED } as const;
+      return verdict.isSpare ? undefined : { id: testCase.id, status: "error", reason };
     },
     close: async () => ({ problems, warnings: [] }),
   };

@@ -80,9 +80,11 @@ export function caseJudge(
   };
 
   return (testCase) => {
-    const kept = adapter.keptResult?.(testCase);
-    if (!kept) return judgeCase(testCase);
+    if (!adapter.keptResult) return judgeCase(testCase);
     // A suite that finds its cases by running needs each to run, whatever becomes of it.
-    return kind.tag === "discovered" ? judgeCase(testCase).then(() => kept) : Promise.resolve(kept);
+    const kept = kind.tag === "discovered" ? undefined : adapter.keptResult(testCase);
+    return kept
+      ? Promise.resolve(kept)
+      : judgeCase(testCase).then((judged) => adapter.keptResult?.(testCase, judged) ?? judged);
   };
 }

@@ -174,3 +174,13 @@ test("a cookie in a response does not keep the baseline of its body from being w
   await concordat(["run", "s", "--impl", await site(), "--update-expected"], { cwd });
   expect(read(cwd, "s/a.txt")).toBe("hello");
 });
+
+test("a recording replays without the secret parameter that its requests held", async () => {
+  const request = { path: "/", query: { as: { $param: "api_token" } } };
+  const cases = [{ id: "a", request, response: { status: 200 } }];
+  const cwd = folder({ "s/suite.json": { protocol: "http", params: { api_token: "none" }, cases } });
+  const all = await everythingFrom(cwd, ["s", "--impl", await site(), "--set", `api_token=${TOKEN}`]);
+  expect(all).not.toContain("HUSH");
+  expect((await runReport(["s", "--impl", "replay:out/calls"], { cwd })).statuses).toEqual({ a: "pass" });
+  expect(await verifies(cwd, ["s"])).toBe(true);
+});

@@ -50,11 +50,18 @@ function sameDetails(a: unknown, b: unknown): boolean {
   });
 }
 
+/** As comparing their equality keys, without writing out long texts. */
+function sameValue(a: unknown, b: unknown): boolean {
+  if (typeof a === "string" && typeof b === "string") return a === b;
+  if (!isRecord(a) || !isRecord(b)) return equalityKey(a) === equalityKey(b);
+  return Object.keys({ ...a, ...b }).every((key) => sameValue(getOwn(a, key), getOwn(b, key)));
+}
+
 function sameByDefault(a: Envelope, b: Envelope): boolean {
   const { error: errorA, error_details: detailsA, ...restA } = a;
   const { error: errorB, error_details: detailsB, ...restB } = b;
   return (
-    equalityKey(withoutNulls(restA)) === equalityKey(withoutNulls(restB)) &&
+    sameValue(withoutNulls(restA), withoutNulls(restB)) &&
     sameDetails(errorA, errorB) &&
     sameDetails(detailsA, detailsB)
   );
@@ -72,7 +79,7 @@ export class AnswerComparer {
     this.#ignored = [...this.#unusedPaths].map((path) => ({ path, keys: parseIgnored(path) }));
   }
 
-  /** One for each ignored path that no answer has held, since that is mostly a slip. */
+  /** One for each ignored path that no answer has held, since that is mostly a mistake. */
   warnings(): Problem[] {
     return [...this.#unusedPaths].map((path) => ({
       kind: "unused-ignore",

@@ -7,12 +7,10 @@ import { auditJson } from "./sound-suite.ts";
 /** Each example suite, with its reference implementation. */
 const REFERENCES = {
   "examples/fold": "examples/fold/reference/adapter.ts",
-  "examples/git/contract.ts": "examples/git/writer.ts",
   "examples/numerals": "examples/numerals/adapter.mjs",
   "examples/roman": "examples/roman/adapter.mjs",
   "examples/slug": "examples/slug/adapter.ts",
   "examples/tab": `"${process.execPath}" examples/tab/tab.mjs`,
-  "examples/workspace/contract.ts": "examples/workspace/writer.ts",
   "commonmark-spec": "examples/commonmark/commonmark.mjs",
 };
 
@@ -23,8 +21,6 @@ describe.each(Object.entries(REFERENCES))("%s", (suite, reference) => {
     expect(code).toBe(0);
   });
 
-  // test/writers runs the contracts' references, which is slow.
-  if (suite.endsWith("contract.ts")) return;
   test("has a reference that skips nothing", async () => {
     const { code, stdout, stderr } = await concordat(["run", suite, "--impl", reference, "--no-skip"]);
     expect(code, stdout + stderr).toBe(0);
@@ -45,11 +41,18 @@ test.each(PROTOCOL_SUITES)("%s passes a strict audit", async (suite) => {
   expect(await auditJson(join(ROOT, suite), "--strict")).toMatchObject({ findings: [], code: 0 });
 });
 
+/** An audit learns nothing from a contract's writer, and test/examples runs those. */
+const CONTRACTS = ["git", "sqlite", "workspace"].map((name) => `examples/${name}/contract.ts`);
+
+test.each(CONTRACTS)("%s passes a strict audit", async (contract) => {
+  expect(await auditJson(ROOT, contract, "--strict")).toMatchObject({ findings: [], code: 0 });
+});
+
 test("no example suite is left out of these tests", () => {
   const suites = readdirSync(join(ROOT, "examples"), { withFileTypes: true })
     .filter((entry) => entry.isDirectory())
     .flatMap(({ name }) => readdirSync(join(ROOT, "examples", name)).map((file) => `examples/${name}/${file}`))
     .filter((path) => /\/(suite|contract)\.\w+$/.test(path))
     .map((path) => path.replace(/\/suite\.\w+$/, ""));
-  expect([...Object.keys(REFERENCES), ...PROTOCOL_SUITES]).toEqual(expect.arrayContaining(suites));
+  expect([...Object.keys(REFERENCES), ...PROTOCOL_SUITES, ...CONTRACTS]).toEqual(expect.arrayContaining(suites));
 });

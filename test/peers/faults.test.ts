@@ -16,6 +16,8 @@ const FAULTS = {
     goneIsNotSilent: ["crash", after({ exit: 0 }, LONG_SILENCE)],
     diesMidMessage: ["crash", after({ raw: '{"a":', exit: 1 })],
     logs: ["protocol", after({ raw: "listening\n1\n" })],
+    logsWithItsLastReply: ["protocol", after({ raw: "1\nDEBUG\n" })],
+    logsAfterItsLastReply: ["protocol", after({ say: [1], raw: "DEBUG\n" })],
     garbageIsNotSilence: ["protocol", after({ raw: "oops\n" }, { where: { id: 1 }, ...LONG_SILENCE })],
     notUtf8: ["protocol", after({ raw: '"\xff"\n' })],
     endlessLine: ["limit", after({ flood: "[" })],

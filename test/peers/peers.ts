@@ -1,14 +1,16 @@
+import { connect } from "node:net";
 import { join } from "node:path";
 import { run } from "concordat";
-import { folder, ROOT } from "../support/cli.ts";
+import { folder, isAlive, ROOT, read } from "../support/cli.ts";
 
-export const PEER = join(ROOT, "test/peers/fixtures/peer.mjs");
+export const fixture = (name: string) => join(ROOT, "test/peers/fixtures", name);
+export const PEER = fixture("peer.mjs");
 
-/** A suite with a case for each list of steps. */
-export const suiteOf = (protocol: string, cases: Record<string, object[]>, more = {}) =>
+/** A suite of cases, each given whole or as its steps. */
+export const suiteOf = (protocol: string, cases: Record<string, object>, more = {}) =>
   folder({
     "suite.json": { protocol, ...more },
-    "cases.json": Object.entries(cases).map(([id, steps]) => ({ id, steps })),
+    "cases.json": Object.entries(cases).map(([id, steps]) => (Array.isArray(steps) ? { id, steps } : { id, ...steps })),
   });
 
 export const peerFor = (protocol: string, more = {}) => ({
@@ -24,5 +26,30 @@ export async function outcomesOf(suite: string, options) {
     exitCode,
     byId: Object.fromEntries(results.map((result) => [result.id, result])),
     outcomes: Object.fromEntries(results.map(({ id, status, reason }) => [id, reason?.kind ?? status])),
+  };
+}
+
+/** A table of `[outcome, case]` by id, as the cases and the outcomes that they should have. */
+export const split = (table: Record<string, [string, object]>) =>
+  [1, 0].map((part) => Object.fromEntries(Object.entries(table).map(([id, row]) => [id, row[part]])));
+
+const listens = (port: number) =>
+  new Promise((resolve) => {
+    const socket = connect(port, "127.0.0.1", () => resolve(Boolean(socket.destroy()))).on("error", () => resolve(false));
+  });
+
+/** A fixture as an implementation that logs each start. `left` gives the processes and ports that are still there. */
+export function logged(name: string, args: string[], more: { env?: object; address?: string } = {}) {
+  const LOG = join(folder({ log: "" }), "log");
+  const starts = () => read(LOG).split("\n").filter(Boolean).map((line) => line.split(" "));
+  const command = [process.execPath, fixture(name), ...args];
+  return {
+    options: { implementations: { it: { command, ...more, env: { LOG, ...more.env } } } },
+    starts,
+    async left() {
+      const found = [];
+      for (const [pid, port] of starts()) if (isAlive(Number(pid)) || (await listens(Number(port)))) found.push(pid);
+      return found;
+    },
   };
 }

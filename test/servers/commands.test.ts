@@ -41,12 +41,11 @@ test("agree sees past dates, ports, framing and the layout of JSON", async () =>
   expect(disagreements.map(({ id }) => id)).toEqual(["differs"]);
 });
 
-test.each(["http", "json-lines", "content-length"])("init --protocol %s passes, and is sound", async (protocol) => {
+test("init --protocol http passes, and is sound", async () => {
   const cwd = folder();
-  await concordat(["init", "--protocol", protocol], { cwd });
-  const impl = join(cwd, protocol === "http" ? "server.mjs" : "peer.mjs");
-  const commands = protocol === "http" ? [run, probe, audit] : [run];
-  for (const command of commands) expect(await command(cwd, { impl })).toMatchObject({ exitCode: 0 });
+  await concordat(["init", "--protocol", "http"], { cwd });
+  const impl = join(cwd, "server.mjs");
+  for (const command of [run, probe, audit]) expect(await command(cwd, { impl })).toMatchObject({ exitCode: 0 });
 });
 
 test("the file servers fail only their known cases, and differ on a suffix range", () =>

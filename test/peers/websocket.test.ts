@@ -1,0 +1,72 @@
+import { run } from "concordat";
+import { expect, test } from "vitest";
+import { logged, outcomesOf, split, suiteOf } from "./peers.ts";
+
+const at = (path: string, step: object = { receive: {} }) => ({ request: { path }, steps: [{ send: { text: "a" } }, step] });
+const offering = (names: string) => ({ request: { headers: { "Sec-WebSocket-Protocol": names } } });
+const chose = (name: unknown) => ({ response: { headers: { "Sec-WebSocket-Protocol": name } } });
+
+test("messages, the upgrade and the close are judged", async () => {
+  const [cases, expected] = split({
+    json: ["pass", { send: { json: { n: 1 } }, receive: { json: { n: 1 }, text: '{"n":1}' } }],
+    raw: ["pass", { sendText: "{", receive: { $exact: { text: "{" } } }],
+    binary: ["pass", { send: { base64: "/wA=" }, receive: { $exact: { base64: "/wA=" } } }],
+    textIsNotBinary: ["fail", { send: { text: "a" }, receive: { base64: "YQ==" } }],
+    request: [
+      "pass",
+      {
+        request: { path: "/a/../b", query: { n: 1 }, headers: { "X-Case": "c" } },
+        send: { text: "who" },
+        receive: { json: { url: "/base/a/../b?n=1", headers: { "x-case": "c", "x-flag": "f" } } },
+      },
+    ],
+    subprotocol: ["pass", { ...offering("x, chat"), ...chose("chat") }],
+    noSubprotocol: ["pass", { ...offering("x"), ...chose({ $absent: true }) }],
+    closedByUs: ["pass", { close: true, closed: 1000 }],
+  });
+  const { options } = logged("websocket-server.mjs", [], { address: "ws://127.0.0.1:{port}/base" });
+  const { outcomes } = await outcomesOf(suiteOf("websocket", cases), { ...options, header: "X-Flag: f" });
+  expect(outcomes).toEqual(expected);
+});
+
+test("each fault is its own case's result, and leaves no process", async () => {
+  const [cases, expected] = split({
+    refused: ["fail", at("/refuse")],
+    refusalExpected: ["pass", { request: { path: "/refuse" }, response: { status: 403 } }],
+    refusalMissing: ["fail", { response: { status: 403 } }],
+    notHttp: ["protocol", at("/garbage")],
+    wrongKey: ["protocol", at("/wrong-key")],
+    notOffered: ["protocol", { ...offering("rude"), closed: 1000 }],
+    dropped: ["crash", at("/drop")],
+    badFrame: ["protocol", at("/bad-frame")],
+    badFrameIsNoClose: ["protocol", at("/bad-frame", { closed: { $type: "integer" } })],
+    notUtf8: ["protocol", at("/not-utf8")],
+    huge: ["limit", at("/huge")],
+    floods: ["limit", at("/flood", { where: { text: "y" }, receive: {} })],
+    closes: ["pass", at("/close", { closed: 4400 })],
+    closesOtherwise: ["fail", at("/close", { closed: 1000 })],
+    closesInsteadOfAnswering: ["crash", at("/close")],
+    closedIsNotSilent: ["crash", at("/close", { silence: "1m" })],
+    vanishes: ["pass", at("/vanish", { closed: 1006 })],
+    crashIsNoClose: ["crash", at("/crash", { closed: 1006 })],
+    sound: ["pass", at("/")],
+  });
+  const { options, starts, left } = logged("websocket-server.mjs", []);
+  const { outcomes, problems, byId } = await outcomesOf(suiteOf("websocket", cases), { ...options, maxAnswer: "64KiB" });
+  expect([outcomes, problems, starts().length, await left()]).toEqual([expected, [], 2, []]);
+  expect(byId.refused.mismatches).toMatchObject([{ expected: 101, actual: 403 }]);
+  expect(byId.closesInsteadOfAnswering.reason.message).toContain('with code 4400, "no"');
+});
+
+test("steps that cannot be meant are refused by name", async () => {
+  const suite = suiteOf("websocket", {
+    a: [{ send: "hello", receive: {} }],
+    b: [{ where: { type: "ping" }, silence: "1s" }],
+    c: [{ closed: true }],
+    d: { request: { method: "POST" }, closed: 1000 },
+    e: { request: { path: "/" }, send: { text: "a" } },
+  });
+  const { message } = await run(suite, { impl: "cat" }).catch((error) => error);
+  for (const part of ["send must be an object", 'where: unknown field "type"', "a close code", "request.method", "checks nothing"])
+    expect(message).toContain(part);
+});

@@ -4,15 +4,26 @@ import { until } from "../support/cli.ts";
 import { logged, outcomesOf, split, suiteOf } from "./peers.ts";
 
 const GET = "GET / HTTP/1.1\r\nConnection: close\r\n\r\n";
+const HALF = "PUT / HTTP/1.1\r\nContent-Length: 5\r\n\r\nab";
 const ANSWERED = { receive: { method: "GET" }, reply: { status: 204 } };
 const doing = (input: object[], ...steps: object[]) => ({ input, steps });
 const client = () => logged("client.mjs", ["{url}"]);
 const printed = (text: string) => ({ exit: 0, output: { text: { $regex: text } } });
 
 test("a request arrives as it was sent, and a reply as it was written", async () => {
-  const post = 'POST /a%20b?n=1&m=2&m=3 HTTP/1.1\r\nX-A: 1\r\nx-a: 2\r\nContent-Length: 7\r\nConnection: close\r\n\r\n{"n":1}';
-  const message = { method: "POST", path: "/a%20b", query: { n: 1, m: [2, 3] }, headers: { "X-A": "1, 2" }, json: { n: 1 } };
-  const events = [{ id: 1, data: "a\nb" }, { event: "e", json: { $from: "it.result.json" } }];
+  const post =
+    'POST /a%20b?n=1&m=2&m=3 HTTP/1.1\r\nX-A: 1\r\nx-a: 2\r\nContent-Length: 7\r\nConnection: close\r\n\r\n{"n":1}';
+  const message = {
+    method: "POST",
+    path: "/a%20b",
+    query: { n: 1, m: [2, 3] },
+    headers: { "X-A": "1, 2" },
+    json: { n: 1 },
+  };
+  const events = [
+    { id: 1, data: "a\nb" },
+    { event: "e", json: { $from: "it.result.json" } },
+  ];
   const [cases, expected] = split({
     events: [
       "pass",
@@ -20,7 +31,9 @@ test("a request arrives as it was sent, and a reply as it was written", async ()
         [{ raw: post }],
         { name: "it", receive: message },
         { reply: { status: 201, headers: { "X-B": [1, 2] }, events } },
-        printed('^HTTP/1.1 201 [^]*text/event-stream\r\nX-B: 1\r\nX-B: 2\r\n[^]*\r\n\r\nid: 1\ndata: a\ndata: b\n\nevent: e\ndata: \\{"n":1\\}\n\n$'),
+        printed(
+          '^HTTP/1.1 201 [^]*text/event-stream\r\nX-B: 1\r\nX-B: 2\r\n[^]*\r\n\r\nid: 1\ndata: a\ndata: b\n\nevent: e\ndata: \\{"n":1\\}\n\n$',
+        ),
       ),
     ],
     chosen: [
@@ -49,7 +62,10 @@ test("each fault is its own case's error, and leaves no process and no port", as
     killed: ["crash", doing([{ signal: "SIGKILL" }], { exit: { $type: "integer" } })],
     hangs: ["timeout", { timeout: "100ms", ...doing([{ hang: true }], ANSWERED) }],
     malformed: ["protocol", doing([{ raw: "GET /a b HTTP/1.1\r\n\r\n" }], ANSWERED)],
-    halfABody: ["protocol", { timeout: "500ms", ...doing([{ raw: GET }, { raw: "PUT / HTTP/1.1\r\nContent-Length: 5\r\n\r\nab" }], ANSWERED, ANSWERED) }],
+    halfABody: [
+      "protocol",
+      { timeout: "300ms", ...doing([{ raw: `GET / HTTP/1.1\r\n\r\n${HALF}` }], ANSWERED, ANSWERED) },
+    ],
     floods: ["limit", doing([{ flood: "GET / HTTP/1.1\r\n\r\n" }], NEVER)],
     endlessBody: ["limit", doing([{ upload: "x" }], NEVER)],
     manyConnections: ["limit", doing([{ connections: 300 }], NEVER)],

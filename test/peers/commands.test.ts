@@ -21,20 +21,30 @@ test.each([
 ])("%s is served by every command, as any suite is", async (protocol, file, argument, id, [right, wrong]) => {
   const { cwd, go, next } = await scaffolded(protocol);
   expect(next).toContain(`${file} ${argument}`.trim());
-  write(cwd, { "broken.mjs": read(cwd, file).replace(right, wrong), "known.yaml": `- { id: ${id}, reason: broken }\n` });
+  write(cwd, {
+    "broken.mjs": read(cwd, file).replace(right, wrong),
+    "known.yaml": `- { id: ${id}, reason: broken }\n`,
+  });
   const broken = `broken=node broken.mjs ${argument}`;
 
   expect(await go("run", ".", "--record", "sound.jsonl")).toMatchObject({ code: 0 });
-  const outputs = ["json", "junit", "tap", "ctrf", "markdown", "html"].flatMap((name) => ["--reporter", `${name}=out/${name}.txt`]);
+  const outputs = ["json", "junit", "tap", "ctrf", "markdown", "html"].flatMap((name) => [
+    "--reporter",
+    `${name}=out/${name}.txt`,
+  ]);
   const live = await go("run", ".", "--impl", broken, "--record", "broken.jsonl", ...outputs);
   expect([live.code, live.stdout]).toEqual([1, expect.stringContaining(id)]);
   for (const name of ["junit", "tap", "ctrf", "markdown"]) expect(read(cwd, `out/${name}.txt`)).toContain(id);
   const { results } = readJson(cwd, "out/json.txt").runs[0];
-  expect(results.filter(({ status }) => status !== "pass")).toMatchObject([{ id, status: "fail", transcript: expect.any(Array) }]);
+  expect(results.filter(({ status }) => status !== "pass")).toMatchObject([
+    { id, status: "fail", transcript: expect.any(Array) },
+  ]);
   expect(await go("verify", "out/json.txt", ".", "--complete")).toMatchObject({ code: 0 });
 
   const replay = ["--impl", "broken=replay:broken.jsonl"];
-  const shards = await Promise.all(["1/2", "2/2"].map((shard) => runReport([".", ...replay, "--shard", shard], { cwd })));
+  const shards = await Promise.all(
+    ["1/2", "2/2"].map((shard) => runReport([".", ...replay, "--shard", shard], { cwd })),
+  );
   expect(Object.assign({}, ...shards.map(({ statuses }) => statuses))).toEqual(
     Object.fromEntries(results.map((result) => [result.id, result.status])),
   );

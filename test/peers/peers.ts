@@ -1,7 +1,6 @@
-import { connect } from "node:net";
 import { join } from "node:path";
 import { run } from "concordat";
-import { folder, isAlive, ROOT, read } from "../support/cli.ts";
+import { folder, isAlive, ROOT, read, until } from "../support/cli.ts";
 
 export const fixture = (name: string) => join(ROOT, "test/peers/fixtures", name);
 export const PEER = fixture("peer.mjs");
@@ -33,23 +32,24 @@ export async function outcomesOf(suite: string, options) {
 export const split = (table: Record<string, [string, object]>) =>
   [1, 0].map((part) => Object.fromEntries(Object.entries(table).map(([id, row]) => [id, row[part]])));
 
-const listens = (port: number) =>
-  new Promise((resolve) => {
-    const socket = connect(port, "127.0.0.1", () => resolve(Boolean(socket.destroy()))).on("error", () => resolve(false));
-  });
+const listeners = () => process.getActiveResourcesInfo().filter((kind) => kind === "TCPServerWrap").length;
 
-/** A fixture as an implementation that logs each start. `left` gives the processes and ports that are still there. */
+/** A fixture as an implementation that logs each start. `left` sees our ports closed, and gives the processes that live on. */
 export function logged(name: string, args: string[], more: { env?: object; address?: string } = {}) {
   const LOG = join(folder({ log: "" }), "log");
-  const starts = () => read(LOG).split("\n").filter(Boolean).map((line) => line.split(" "));
+  const listenersBefore = listeners();
+  const starts = () =>
+    read(LOG)
+      .split("\n")
+      .filter(Boolean)
+      .map((line) => line.split(" "));
   const command = [process.execPath, fixture(name), ...args];
   return {
     options: { implementations: { it: { command, ...more, env: { LOG, ...more.env } } } },
     starts,
     async left() {
-      const found = [];
-      for (const [pid, port] of starts()) if (isAlive(Number(pid)) || (await listens(Number(port)))) found.push(pid);
-      return found;
+      await until(() => listeners() <= listenersBefore, "our ports to close");
+      return starts().filter(([pid]) => isAlive(Number(pid)));
     },
   };
 }

@@ -64,17 +64,26 @@ test("a server that accepts one connection serves every case, where the config's
   expect(await outcomesOf(suite, options)).toMatchObject({ exitCode: 0, outcomes: { a: "pass", b: "pass" } });
 });
 
-test.each(["json-lines", "content-length", "lines"])("%s reaches a running server, and leaves no connection", async (protocol) => {
-  const sockets = [];
-  const impl = await running((socket) => sockets.push(socket.pipe(socket)));
-  const suite = suiteOf(protocol, { a: [{ send: "a" }, { send: "b", receive: "a" }], b: [{ send: "c", receive: "c" }], exits: [{ exit: 0 }] });
-  expect((await outcomesOf(suite, { impl })).outcomes).toEqual({ a: "pass", b: "pass", exits: "unavailable" });
-  await until(() => sockets.every(({ destroyed }) => destroyed));
-  expect(sockets).toHaveLength(3);
-});
+test.each(["json-lines", "content-length", "lines"])(
+  "%s reaches a running server, and leaves no connection",
+  async (protocol) => {
+    const sockets = [];
+    const impl = await running((socket) => sockets.push(socket.pipe(socket)));
+    const suite = suiteOf(protocol, {
+      a: [{ send: "a" }, { send: "b", receive: "a" }],
+      b: [{ send: "c", receive: "c" }],
+      exits: [{ exit: 0 }],
+    });
+    expect((await outcomesOf(suite, { impl })).outcomes).toEqual({ a: "pass", b: "pass", exits: "unavailable" });
+    await until(() => sockets.every(({ destroyed }) => destroyed));
+    expect(sockets).toHaveLength(3);
+  },
+);
 
 test("an empty line that comes in pieces is a message", async () => {
-  const impl = await running((socket) => socket.on("data", (data) => socket.write(String(data) === "1\n" ? "a\nb" : "\n\nc\n")));
+  const impl = await running((socket) =>
+    socket.on("data", (data) => socket.write(String(data) === "1\n" ? "a\nb" : "\n\nc\n")),
+  );
   const steps = [{ send: 1, receive: "a" }, { send: 2, receive: "b" }, { receive: "" }, { receive: "c" }];
   expect((await outcomesOf(suiteOf("lines", { a: steps }), { impl, maxAnswer: 3 })).outcomes).toEqual({ a: "pass" });
 });

@@ -2,7 +2,10 @@ import { run } from "concordat";
 import { expect, test } from "vitest";
 import { logged, outcomesOf, split, suiteOf } from "./peers.ts";
 
-const at = (path: string, step: object = { receive: {} }) => ({ request: { path }, steps: [{ send: { text: "a" } }, step] });
+const at = (path: string, step: object = { receive: {} }) => ({
+  request: { path },
+  steps: [{ send: { text: "a" } }, step],
+});
 const offering = (names: string) => ({ request: { headers: { "Sec-WebSocket-Protocol": names } } });
 const chose = (name: unknown) => ({ response: { headers: { "Sec-WebSocket-Protocol": name } } });
 
@@ -52,7 +55,10 @@ test("each fault is its own case's result, and leaves no process", async () => {
     sound: ["pass", at("/")],
   });
   const { options, starts, left } = logged("websocket-server.mjs", []);
-  const { outcomes, problems, byId } = await outcomesOf(suiteOf("websocket", cases), { ...options, maxAnswer: "64KiB" });
+  const { outcomes, problems, byId } = await outcomesOf(suiteOf("websocket", cases), {
+    ...options,
+    maxAnswer: "64KiB",
+  });
   expect([outcomes, problems, starts().length, await left()]).toEqual([expected, [], 2, []]);
   expect(byId.refused.mismatches).toMatchObject([{ expected: 101, actual: 403 }]);
   expect(byId.closesInsteadOfAnswering.reason.message).toContain('with code 4400, "no"');
@@ -67,6 +73,12 @@ test("steps that cannot be meant are refused by name", async () => {
     e: { request: { path: "/" }, send: { text: "a" } },
   });
   const { message } = await run(suite, { impl: "cat" }).catch((error) => error);
-  for (const part of ["send must be an object", 'where: unknown field "type"', "a close code", "request.method", "checks nothing"])
+  for (const part of [
+    "send must be an object",
+    'where: unknown field "type"',
+    "a close code",
+    "request.method",
+    "checks nothing",
+  ])
     expect(message).toContain(part);
 });

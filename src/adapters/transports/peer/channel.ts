@@ -10,6 +10,8 @@ export const STOP_GRACE_MS = 250;
 const LOADED_QUIET_MS = 20;
 /** The longest wait for a program to finish what it is doing, before we look at what it has done. */
 export const SETTLING = { mostMs: 250, guessMs: 20 };
+/** A server gets longer, since the next case would be blamed for a crash that we missed. */
+export const SERVER_SETTLING = { ...SETTLING, mostMs: 1000 };
 
 /** What a step writes: a value in the protocol's own form, or the raw text of one message. */
 export type Outgoing = { message: unknown } | { text: string };

@@ -12,7 +12,7 @@ import {
   type Reply,
 } from "../../../model/adapter.ts";
 import { describeExit } from "../../../process/child.ts";
-import { type Channel, type ChannelOwner, SETTLING } from "./channel.ts";
+import { type Channel, type ChannelOwner, SERVER_SETTLING, SETTLING } from "./channel.ts";
 import { Inbox } from "./inbox.ts";
 import { OPEN_OPERATION, type PeerCall, readPeerCall } from "./peer-call.ts";
 
@@ -34,7 +34,7 @@ export class Conversation<Carrier extends Channel = Channel> {
   readonly inbox: Inbox;
   /** A step has got the program's exit status, to judge it. */
   hasTakenExit = false;
-  /** A step has passed although the program had ended, or while it could have. */
+  /** Its crash would make the case's pass untrue: it is a server, or a client whose end passed a `silence`. */
   #reliesOnProgram: boolean;
   /** A client's requests in the order of their `receive`, with undefined in place of those that were answered. */
   readonly #requests: unknown[] = [];
@@ -208,7 +208,8 @@ export class Conversation<Carrier extends Channel = Channel> {
   /** What a program writes straight after its last reply comes a moment after the last step. */
   #end(): Outcome {
     const { program } = this.channel;
-    const isIdle = program ? this.#after((then) => program.onceIdle(SETTLING, then)) : () => true;
+    const wait = this.#reliesOnProgram ? SERVER_SETTLING : SETTLING;
+    const isIdle = program ? this.#after((then) => program.onceIdle(wait, then)) : () => true;
     return () => {
       if (this.inbox.broken?.kind === "protocol") return failureFrom(this.inbox.broken);
       if (!isIdle()) return undefined;

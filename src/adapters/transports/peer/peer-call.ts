@@ -2,7 +2,7 @@ import * as z from "zod";
 import type { Attempt } from "../../../base/attempt.ts";
 import { type Call, END_OPERATION, failure, type Reply } from "../../../model/adapter.ts";
 import { amount, checkValue, fields } from "../../../model/schemas/common.ts";
-import { SETTLING } from "./channel.ts";
+import { SERVER_SETTLING } from "./channel.ts";
 
 /** Opens a WebSocket with its input as the request, or starts a client with its input. */
 export const OPEN_OPERATION = "open";
@@ -34,6 +34,6 @@ export function readPeerCall({ operation, input = {} }: Call): Attempt<PeerCall,
 
 /** The time that a call spends waiting on purpose. */
 export function pauseOf({ operation, input }: Call): number {
-  if (operation === END_OPERATION) return SETTLING.mostMs;
+  if (operation === END_OPERATION) return SERVER_SETTLING.mostMs;
   return (operation !== OPEN_OPERATION && Number((input as PeerCall["input"] | undefined)?.ms)) || 0;
 }

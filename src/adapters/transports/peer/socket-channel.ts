@@ -3,7 +3,7 @@ import { setImmediate } from "node:timers";
 import { withTimeout } from "../../../base/deadline.ts";
 import type { ErrorReason } from "../../../model/adapter.ts";
 import { type Child, describeExit } from "../../../process/child.ts";
-import { type Channel, type ChannelOwner, type Outgoing, SETTLING } from "./channel.ts";
+import { type Channel, type ChannelOwner, type Outgoing, SERVER_SETTLING } from "./channel.ts";
 import { FramedStream } from "./framed-stream.ts";
 import type { Framing } from "./framing.ts";
 
@@ -57,7 +57,7 @@ export abstract class SocketChannel implements Channel {
       this.gone = hasCrashed ? describeExit(exit) : { kind: "crash", message, cause: { kind: "connection" } };
       this.owner.changed();
     };
-    if (this.program) this.program.onceIdle(SETTLING, settled);
+    if (this.program) this.program.onceIdle(SERVER_SETTLING, settled);
     else settled();
   }
 

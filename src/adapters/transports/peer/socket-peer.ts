@@ -9,7 +9,7 @@ import { type Child, describeExit, unstarted } from "../../../process/child.ts";
 import { isWorthWaiting, launch } from "../launch.ts";
 import { connectionFailed, unreached } from "../server/exchange.ts";
 import type { Connection, ConnectionEvents, Product, Transport, TransportOptions } from "../transport.ts";
-import { type ChannelOwner, SETTLING } from "./channel.ts";
+import { type ChannelOwner, SERVER_SETTLING } from "./channel.ts";
 import { Conversation } from "./conversation.ts";
 import { pauseOf } from "./peer-call.ts";
 import type { SocketChannel, SocketEnd } from "./socket-channel.ts";
@@ -73,7 +73,7 @@ class SocketPeer implements Connection {
     const [conversation, child] = [this.#conversation, this.#child];
     if (!conversation) return "kept";
     await conversation.channel.hangUp();
-    if (child) await new Promise<void>((resolve) => child.onceIdle(SETTLING, resolve));
+    if (child) await new Promise<void>((resolve) => child.onceIdle(SERVER_SETTLING, resolve));
     if (child?.hasExited) await child.ended;
     if (conversation.crash && !this.#hasErred) this.#events.fault(conversation.crash);
     this.#conversation = undefined;

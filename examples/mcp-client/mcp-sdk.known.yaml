@@ -1,0 +1,1 @@
+- { id: session/expired, status: fail, reason: "throws at a 404, and leaves it to the application to start a new session" }

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { agree, loadConfig, probe, run } from "concordat";
 import { expect, test } from "vitest";
 import { folder, inFolder, ROOT } from "../support/cli.ts";
-import { outcomesOf, PEER, peerFor, suiteOf } from "./peers.ts";
+import { outcomesOf, PEER, peerFor, split, suiteOf } from "./peers.ts";
 
 const say = (...values: unknown[]) => ({ send: { say: values } });
 
@@ -97,4 +97,37 @@ test("the example holds a real language server to its lifecycle", async () => {
     "request-after-shutdown",
   ]);
   expect(exitCode).toBe(0);
+});
+
+test("`where` takes the oldest queued message that matches, however many it passes over", async () => {
+  const messages = [{ id: 1, n: 1 }, { id: "1" }, [1], 1, { id: { a: null } }, { id: 1, n: 2 }, { id: 2, n: 1 }, "x"];
+  const taken = [
+    [{ id: 1, n: 2 }, 5],
+    [{ id: { a: null } }, 4],
+    [{ n: 1 }, 0],
+    [{ n: 1 }, 6],
+    [1, 3],
+    [{ id: { $exact: "1" } }, 1],
+    [{ $type: "string" }, 7],
+  ];
+  const steps = [
+    say(...messages),
+    ...taken.map(([where, index]) => ({ where, receive: { $exact: messages[index] } })),
+    { where: { id: 1 }, silence: "1ms" },
+    { sendText: '{"raw":"{\\"id\\":1.0}\\n"}', where: { id: 1 }, receive: { $exact: { id: 1 } } },
+    { receive: [1] },
+  ];
+  expect((await outcomesOf(suiteOf("json-lines", { a: steps }), { impl: PEER })).outcomes).toEqual({ a: "pass" });
+});
+
+test("`within` and `skipIf` work on a peer's waits", async () => {
+  const [cases, expected] = split({
+    inTime: ["pass", [{ ...say(1), receive: 1, within: "1m" }]],
+    noMessage: ["fail", [{ receive: 1, within: "20ms" }]],
+    noExit: ["fail", [{ exit: 0, within: "20ms" }]],
+    notClosed: ["fail", [{ closed: true, within: "20ms" }]],
+    closes: ["pass", [{ send: { exit: 0 }, closed: true, within: "1m" }]],
+    declines: ["unavailable", [{ ...say({ error: 1 }), receive: { result: 1 }, skipIf: { error: 1 } }]],
+  });
+  expect((await outcomesOf(suiteOf("json-lines", cases), { impl: PEER })).outcomes).toEqual(expected);
 });

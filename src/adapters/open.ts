@@ -152,7 +152,7 @@ export async function openAdapter(
   if (isStale) await started?.kill();
   const opened = await transportFor(placed, conventions, options, isStale ? undefined : started);
   const product = protocol && productOf(target) && { claim };
-  const address = target.kind === "address" ? target.address : undefined;
+  const address = target.kind === "address" ? target.address : implementation.address;
   const adapter =
     "connect" in opened ? new Supervisor(opened, { ...options, label, timeoutMs, redact, product, address }) : opened;
   return options.values ? withTaggedReplies(adapter) : adapter;

@@ -14,7 +14,8 @@ export function bodyFirst(reply: unknown): unknown {
 function replyOf({ operation, answer, unanswered }: TranscriptEntry, width: number): string | undefined {
   if (unanswered !== undefined) return clip(`no answer: ${unanswered}`, width);
   const reply = isRecord(answer) && answer.ok === true ? answer.result : answer;
-  return reply === undefined ? undefined : preview(operation === "request" ? bodyFirst(reply) : reply, width);
+  const isHttp = operation === "request" || (isRecord(reply) && "headers" in reply && "base64" in reply);
+  return reply === undefined ? undefined : preview(isHttp ? bodyFirst(reply) : reply, width);
 }
 
 /** A peer's step may write before it waits, and what it wrote is no input of the wait. */

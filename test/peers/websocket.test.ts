@@ -32,6 +32,13 @@ test("messages, the upgrade and the close are judged", async () => {
   expect(outcomes).toEqual(expected);
 });
 
+test("a login in the config's address is sent, and is hidden where the server echoes it", async () => {
+  const { options } = logged("websocket-server.mjs", [], { address: "ws://me:Tq83hxLw@127.0.0.1:{port}" });
+  const suite = suiteOf("websocket", { a: { send: { text: "who" }, receive: { text: "nobody" } } });
+  const { answer } = (await outcomesOf(suite, options)).byId.a;
+  expect(answer.result.text).toContain('"authorization":"Basic [redacted]"');
+});
+
 test("each fault is its own case's result, and leaves no process", async () => {
   const [cases, expected] = split({
     refused: ["fail", at("/refuse")],

@@ -76,7 +76,8 @@ export class Secrets {
         this.#add(inVariable(name, String(value), this.#names, isConfigured));
   }
 
-  addImplementation({ target, env }: Pick<Implementation, "target" | "env">): void {
+  addImplementation({ target, env, address }: Pick<Implementation, "target" | "env" | "address">): void {
+    if (address) this.#add(inAddress(address, this.#names));
     if ("address" in target && target.address) this.#add(inAddress(target.address, this.#names));
     if ("command" in target) this.#add(inCommand(target.command, this.#names));
     this.addNamed(env, true);

@@ -6,7 +6,7 @@ const EVIDENCE_LINES = 12;
 /** What failed to start. */
 interface Starter {
   isProduct: boolean;
-  /** For one that runs elsewhere. */
+  /** For one that runs elsewhere, or whose config says where it listens. */
   address?: string;
 }
 
@@ -15,15 +15,17 @@ function adviceForAddress({ kind, cause }: ErrorReason, address: string): string
     return "Give its credential with --header 'Name: value'.";
   const check = "Check the address, and that the server is running.";
   if (kind === "timeout") return `${check} Raise --start-timeout if it is slow to start.`;
-  return cause?.kind === "connection" && /^https:/i.test(address)
-    ? `${check} If it has no TLS, write http:. If its certificate is private, name the authority's file in NODE_EXTRA_CA_CERTS.`
+  const [, plainScheme] = /^(http|ws)s:/i.exec(address) ?? [];
+  return cause?.kind === "connection" && plainScheme
+    ? `${check} If it has no TLS, write ${plainScheme}:. If its certificate is private, name the authority's file in NODE_EXTRA_CA_CERTS.`
     : check;
 }
 
 function adviceFor(reason: ErrorReason, { isProduct, address }: Starter): string {
   const { kind, stderr = "" } = reason;
   if (kind === "not-run") return "That is no fault of the adapter.";
-  if (address) return adviceForAddress(reason, address);
+  if (address && reason.cause?.kind !== "exit" && reason.cause?.kind !== "signal")
+    return adviceForAddress(reason, address);
   if (kind === "timeout")
     return `${isProduct ? "Check where it listens" : "Flush stdout after each reply"}, or raise --start-timeout if it is slow to start.`;
   // Node's pipes are sockets, which Linux will not open by name.

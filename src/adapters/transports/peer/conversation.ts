@@ -80,9 +80,10 @@ export class Conversation<Carrier extends Channel = Channel> {
 
   /** The error of a step that needs the peer, when it is gone. */
   #gone(): Reply | undefined {
-    const { gone } = this.channel;
-    const reason = this.inbox.broken ?? (gone && { ...gone, message: this.inbox.explain(gone.message) });
-    return reason && failureFrom(reason);
+    const { gone, client, program } = this.channel;
+    if (this.inbox.broken || !gone) return this.inbox.broken && failureFrom(this.inbox.broken);
+    const idly = client && program && !this.inbox.hasHeard ? ", having made no request" : "";
+    return failureFrom({ ...gone, message: this.inbox.explain(gone.message + idly) });
   }
 
   /** How the program ended, if that was badly and no step has judged it. */

@@ -1,5 +1,6 @@
 import { isNumber } from "../../base/exact-number.ts";
-import { isRecord, type JsonObject, stringify } from "../../base/json.ts";
+import { equalityKey, isRecord, type JsonObject, stringify } from "../../base/json.ts";
+import { parseJson } from "../../base/parse-json.ts";
 import type { Result } from "../../model/result.ts";
 import { bodyFirst } from "../transcript.ts";
 
@@ -31,6 +32,29 @@ function pairsOf(fields: unknown = {}): [name: string, value: string][] | undefi
     : pairs.map(({ name, value }) => [name, wordOf(value)]);
 }
 
+function isJsonOf(text: unknown, value: unknown): boolean {
+  try {
+    return typeof text === "string" && equalityKey(parseJson(text)) === equalityKey(value);
+  } catch {
+    return false;
+  }
+}
+
+/** A message, an event or a program's output that is JSON has it twice: parsed, and as `text` or `data`. */
+function withoutJsonText(message: unknown): unknown {
+  if (!isRecord(message) || message.json === undefined) return message;
+  const isRepeat = (name: string): boolean =>
+    (name === "text" || name === "data") && isJsonOf(message[name], message.json);
+  return Object.fromEntries(Object.entries(message).filter(([name]) => !isRepeat(name)));
+}
+
+/** What a peer sent, with its JSON once, and without our envelope where that adds nothing. */
+export function peerAnswerOf(answer: unknown): unknown {
+  if (!isRecord(answer) || answer.ok !== true) return answer;
+  const { result, output } = answer;
+  return output === undefined ? withoutJsonText(result) : { exit: result, output: withoutJsonText(output) };
+}
+
 function messageOf(start: string, fields: JsonObject): HttpMessage {
   const { headers, ...rest } = bodyFirst(fields) as JsonObject;
   const lines = pairsOf(headers)?.map(([name, value]) => `${name}: ${value}`);
@@ -39,7 +63,10 @@ function messageOf(start: string, fields: JsonObject): HttpMessage {
   return {
     start,
     headers: lines ?? [],
-    body: form === undefined || rest[form] === "" ? undefined : { form, value: rest[form] },
+    body:
+      form === undefined || rest[form] === ""
+        ? undefined
+        : { form, value: form === "events" ? [rest.events].flat().map(withoutJsonText) : rest[form] },
     others: Object.fromEntries(others.filter(([name, value]) => name !== form && value !== undefined)),
   };
 }
@@ -55,8 +82,10 @@ function requestFrom({ method, path = "/", query, ...fields }: JsonObject): Http
 
 /** For a call of a case that speaks HTTP. */
 export function httpRequestOf(operation: string | undefined, input: unknown): HttpMessage | undefined {
-  const isRequest = operation === "request" || operation === "open";
-  return isRequest && isRecord(input) && input.$from === undefined ? requestFrom(input) : undefined;
+  // A script opens a stream with a request. What opens a client's case is the client's own input.
+  const isStream = operation === "open" && isRecord(input) && input.stream !== undefined;
+  const request = isStream ? input.request : operation === "request" && input;
+  return isRecord(request) && request.$from === undefined ? requestFrom(request) : undefined;
 }
 
 /** A server's response, or the request of a client under test. */

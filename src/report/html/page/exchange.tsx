@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import { equalityKey } from "../../../base/json.ts";
 import { plural, printableLines } from "../../../base/text.ts";
 import type { TranscriptEntry } from "../../../model/result.ts";
-import { type HttpMessage, httpAnswerOf, httpRequestOf } from "../http-message.ts";
+import { type HttpMessage, httpAnswerOf, httpRequestOf, peerAnswerOf } from "../http-message.ts";
 import { Labelled, Pane, Revealed, Value } from "./value.tsx";
 
 function Message({ of: { start, headers, body, others } }: { of: HttpMessage }): JSX.Element {
@@ -48,6 +48,22 @@ export function AnswerValue({ answer }: { answer: unknown }): JSX.Element {
   return message ? <Message of={message} /> : <Value value={answer} />;
 }
 
+/** A call such as `send` has nothing to say in answer. */
+function Reply({ answer, unanswered }: Pick<TranscriptEntry, "answer" | "unanswered">): JSX.Element | undefined {
+  if (unanswered !== undefined)
+    return (
+      <Pane label="no answer">
+        <pre>{printableLines(unanswered)}</pre>
+      </Pane>
+    );
+  const shown = httpAnswerOf(answer) ? answer : peerAnswerOf(answer);
+  return shown === undefined ? undefined : (
+    <Pane label="answer">
+      <AnswerValue answer={shown} />
+    </Pane>
+  );
+}
+
 interface TranscriptProps {
   entries: readonly TranscriptEntry[];
   /** The inputs that the page shows above. */
@@ -72,9 +88,7 @@ export function Transcript({ entries, written, isOpen }: TranscriptProps): JSX.E
             isHttp
             isRepeat={shown.has(equalityKey(input))}
           />
-          <Pane label={unanswered === undefined ? "answer" : "no answer"}>
-            {unanswered === undefined ? <AnswerValue answer={answer} /> : <pre>{printableLines(unanswered)}</pre>}
-          </Pane>
+          <Reply {...{ answer, unanswered }} />
         </div>
       ))}
     </details>

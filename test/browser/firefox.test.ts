@@ -79,6 +79,13 @@ test("each page of a site fits a phone, where the labels of a history stay apart
   }
 });
 
+test("the cases of a large page are unpacked, searched and shown", async () => {
+  const cases = Array.from({ length: 5001 }, (_, n) => passing(`c${n}`, { input: `é${n}`, expect: { ok: true } }));
+  const file = await pageOf({ "suite/cases.json": cases, "a.mjs": echoModule() }, ["run", "suite", "--impl", "a.mjs"]);
+  const page = await open(file, "#view=cases&q=é5000");
+  await texts(page, "small.subject, .detail figure .string").toEqual(["é5000", "é5000"]);
+});
+
 test("a page of findings keeps markup as text, and fits a phone", async () => {
   const markup = "</script><img src=x>";
   const files = {

@@ -53,8 +53,6 @@ export interface SuiteSettings extends ClaimRules, AuditSettings, AgreementHooks
   defaults?: { impl?: string; noSkip?: boolean };
   /** Shown with every run. */
   warnings?: readonly Problem[];
-  /** The cases as the first release read them, where that differs. Only its reports are held to these. */
-  firstReleaseCases?(): readonly Case[] | Promise<readonly Case[]>;
   /** Whether the transport would never give this answer to this call, so that a case notices it without judging it. */
   holdsBack?(call: Call, envelope: Envelope): boolean;
   /** A demand on every answer, beside the case's own. */

@@ -20,7 +20,6 @@ import { throwFailures } from "../report/combine.ts";
 import { creationTime, describePlan } from "./describe-plan.ts";
 import { KnownFailures } from "./known-failures.ts";
 import { type KnownFlags, knownFilesOf, readKnownLists } from "./known-files.ts";
-import type { KnownEntry } from "./known-list.ts";
 import { makePlan, type Plan } from "./plan.ts";
 import { tidyProblems } from "./problems.ts";
 import { rulesForReport } from "./report-rules.ts";
@@ -72,7 +71,6 @@ interface Preparation {
   selection: Selection;
   /** For each implementation. */
   knownFiles: string[][];
-  knownLists: KnownEntry[][][];
 }
 
 function invocationOf(session: Session, { suite, cases }: Plan, options: RunRequest): RunInvocation {
@@ -109,7 +107,7 @@ function requirePin(suite: SuiteInfo, wanted: string | undefined): void {
   );
 }
 
-async function prepare(session: Session, selection: Selection, options: RunRequest): Promise<Preparation> {
+function prepare(session: Session, selection: Selection, options: RunRequest): Preparation {
   const { record, updateExpected, updateKnown } = options;
   if (updateExpected && session.implementations.length > 1)
     throw new UsageError("--update-expected takes the answers of one implementation. Name it with --impl.");
@@ -123,8 +121,7 @@ async function prepare(session: Session, selection: Selection, options: RunReque
     [...reporterDestinations(specs), ...listOf(record).map((file) => ({ file, option: `--record ${file}` }))],
     session.inputs.concat(knownFiles.flat()),
   );
-  const knownLists = await readKnownLists(knownFiles, options);
-  return { created: creationTime(), selection, knownFiles, knownLists };
+  return { created: creationTime(), selection, knownFiles };
 }
 
 async function runAll(
@@ -133,7 +130,8 @@ async function runAll(
   reporter: Required<Reporter>,
   options: RunRequest,
 ): Promise<ExitCode> {
-  const { created, selection, knownFiles, knownLists } = prepared;
+  const { created, selection, knownFiles } = prepared;
+  const knownLists = await readKnownLists(knownFiles, options);
   const { signal, record, updateKnown = false } = options;
   let known: (KnownFailures | undefined)[] = [];
   const holdTo = (cases: Suite["cases"]): void => {
@@ -204,10 +202,11 @@ export async function streamRun(source: Suite | string, given: RunRequest): Prom
   let isLoaded = false;
   return withSession(source, options, async (session) => {
     isLoaded = true;
-    const prepared = await prepare(session, selection, options);
+    const prepared = prepare(session, selection, options);
     return withReporters(options, (reporter) => runAll(session, prepared, reporter, options));
   }).catch(async (error) => {
-    if (!isLoaded) await withdrawOlderOutputs(options, error);
+    if (!isLoaded)
+      await withdrawOlderOutputs({ ...options, inputs: listOf(options.inputs).concat(options.record ?? []) }, error);
     throw error;
   });
 }

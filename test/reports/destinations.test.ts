@@ -111,6 +111,13 @@ test("a whole run that can make no claim withdraws the earlier one, and a partia
   expect(read(cwd, "c.md")).toMatch(/^# No result/);
 });
 
+test("a known list that cannot be read leaves no older verdict", async () => {
+  const { cwd, run, store } = project([passing("a")]);
+  await store("r.json");
+  await run(...reporting("json=r.json"), "--known", "gone.yaml");
+  expect(readJson(cwd, "r.json").noResult).toContain("gone.yaml");
+});
+
 test("when the suite will not load, only files that Concordat wrote are replaced", async () => {
   const { cwd, run, store } = project([passing("a")]);
   await store("r.json", ...reporting("junit=r.xml"));

@@ -50,7 +50,8 @@ test.each([
   ["step: 0x", undefined],
   ["status: error, answer: { ok: true }", /only a fail/],
   ["answer: 2", /pattern for the envelope/],
-  ["answer: { result: { $regx: a } }", /\$regex/],
+  ["answer: { result: { $regx: a } }", undefined],
+  ["answer: { result: { $is: { not: { $regx: b } } } }", /\$regex/],
 ])("an entry with %s excuses nothing", async (fields, refusal) => {
   const { at, judge } = project([failing("a")], { "known.yaml": `- { id: a, reason: x, ${fields} }` });
   const judged = judge({ known: at("known.yaml") });

@@ -33,7 +33,7 @@ const choices = {
 function projectOf({ kind, firstKey: [key, value], asSteps, extension, globs, declares, selection }, isFixed = false) {
   const [passing, failing] = [`cases/slug.${extension}`, `cases/truncate.${extension}`];
   const caseOf = (heading, step) => ({ ...heading, ...(asSteps ? { steps: [step] } : step) });
-  const first = { [key]: asSteps && key === "assertion" ? null : value };
+  const first = { [key]: value };
   const declared = {
     profiles: ["core", "extended"],
     capabilities: ["max-length", "unicode"],

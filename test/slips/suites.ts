@@ -1,6 +1,6 @@
 // The kinds of suite and the keys of a case, as the registry and the schemas give them. A new one is covered once it is there.
 import { PROTOCOLS } from "../../src/formats/protocols/registry.ts";
-import { caseFieldsSchema } from "../../src/model/schemas/case-file.ts";
+import { CALL_KEYS, caseFieldsSchema } from "../../src/model/schemas/case-file.ts";
 
 const CALLS = {
   passing: { operation: "slugify", expect: { ok: true } },
@@ -24,16 +24,13 @@ export const KINDS = [
 
 /** Values that change no verdict. `null` is what generators write for a field that they leave out. */
 const HARMLESS = ["must", 30, false, null];
-/** The schema of these takes any name, and the suite only one that it knows. */
+/** The schema of these takes any name, and the suite only one that it knows. A key of a call would change the call. */
 const NAMED = {
+  ...Object.fromEntries(CALL_KEYS.map((key) => [key, null])),
   since: "1.0",
   until: "1.0",
-  assertion: "envelope_equals",
   skip: false,
   formerly: "old",
-  masks: null,
-  project: null,
-  operation: null,
 };
 
 /** Every key that a file of data can give a case, with a value that its schema accepts. */

@@ -2,9 +2,10 @@ import { resolve } from "node:path";
 import { messageOf } from "../../base/errors.ts";
 import { formatPath, isRecord, type JsonObject, mapScalars, type Path, valueAt } from "../../base/json.ts";
 import { findNonJson } from "../../base/json-value.ts";
+import { nearMissOf } from "../../base/near-miss.ts";
 import { isFile } from "../../base/paths.ts";
 import type { ValueProblem } from "../../base/problem.ts";
-import { nearest, unknownName } from "../../base/suggest.ts";
+import { unknownName } from "../../base/suggest.ts";
 import { firstOf } from "../../base/text.ts";
 import { checkPattern } from "../../match/check-pattern.ts";
 import { CLAIM_OPERATION } from "../../model/adapter.ts";
@@ -250,7 +251,7 @@ export class StepBuilder {
   /** A `$` key is data, unless it is nearly a substitution and its value would serve one. Sent as it is, it could pass a negative case. */
   #checkNearMiss(object: JsonObject, flag: (message: string) => void): void {
     for (const [key, operand] of Object.entries(object)) {
-      const meant = key[0] === "$" && typeof operand === "string" ? nearest(key, ["$from", "$file"]) : undefined;
+      const meant = key[0] === "$" && typeof operand === "string" ? nearMissOf(key, ["$from", "$file"]) : undefined;
       if (!meant) continue;
       if (meant === "$from" ? this.#namesStep(operand) : isFile(resolve(this.#context.folder, String(operand))))
         flag(

@@ -1,6 +1,6 @@
 import { setTimeout as pause } from "node:timers/promises";
 import { answer, type Caller, type Reply } from "../model/adapter.ts";
-import { RETRY_OPERATION, type RetryInput, RUN_OPERATION } from "../model/own-calls.ts";
+import { RETRY_OPERATION, type RetryInput, RUN_OPERATION, type RunFacts } from "../model/own-calls.ts";
 
 const PAUSE_MS = { first: 10, longest: 250 };
 const RUN_NAME_LENGTH = 12;
@@ -20,9 +20,9 @@ async function retryAfterPause({ attempt }: RetryInput, leftMs: number): Promise
 }
 
 /** Answers the calls that are not for the implementation. Without `polls`, a poll gets one attempt. */
-export function withOwnCalls(call: Caller, runName: string, polls = true): Caller {
+export function withOwnCalls(call: Caller, facts: RunFacts, polls = true): Caller {
   return (operation, input, caseId, timeoutMs, step) => {
-    if (operation === RUN_OPERATION) return Promise.resolve(answer({ ok: true, result: runName }));
+    if (operation === RUN_OPERATION) return Promise.resolve(answer({ ok: true, result: facts }));
     if (operation === RETRY_OPERATION) return retryAfterPause(input as RetryInput, polls ? (timeoutMs ?? 0) : 0);
     return call(operation, input, caseId, timeoutMs, step);
   };

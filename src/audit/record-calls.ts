@@ -63,7 +63,7 @@ export function recordStub(
   take: (recorded: RecordedCase) => void,
   signal?: AbortSignal,
 ): Promise<RecordedRun> {
-  const stub = withOwnCalls(call, "stub", false);
+  const stub = withOwnCalls(call, { params: { run: "stub" } }, false);
   const adapter: Adapter = {
     call: stub,
     exclusive: (work) => work(limited(stub)),

@@ -1,12 +1,20 @@
+import type { JsonObject } from "../base/json.ts";
 import type { Call, Reply } from "./adapter.ts";
 
-// A check must depend on its answers alone. So it gets the time and the run's name through calls that Concordat
+// A check must depend on its answers alone. So it gets the time and the facts of its run through calls that Concordat
 // answers itself. No implementation sees them, and a recording replays them as it does any others.
 
 /** Asks whether a poll may try again. Its limit is the time that is left, and `result` that which is left after a pause. */
 export const RETRY_OPERATION = "concordat.retry";
-/** Asks for the parameter `run`. */
+/** Asks for the `RunFacts`. */
 export const RUN_OPERATION = "concordat.run";
+
+export interface RunFacts {
+  /** `run`, and each parameter that is secret. A replay then has those as they were hidden, and needs no secret. */
+  params: JsonObject;
+  /** Nothing has a time limit, since a debugger may be attached. */
+  isUntimed?: boolean;
+}
 
 export interface RetryInput {
   /** Of the attempt that missed, from 1. */

@@ -3,9 +3,21 @@ import { ScriptEnded } from "../model/script.ts";
 const EVENTS = ["uncaughtException", "unhandledRejection"] as const;
 
 const handlers: { handle: (error: unknown) => void }[] = [];
+const claims = new Set<(error: unknown) => boolean>();
 
 function dispatch(error: unknown): void {
-  if (!(error instanceof ScriptEnded)) handlers.at(-1)?.handle(error);
+  const [claim] = claims;
+  if (error instanceof ScriptEnded || (claims.size === 1 && claim?.(error))) return;
+  handlers.at(-1)?.handle(error);
+}
+
+/**
+ * For a script: while it is the only one running, `claim` may take an error in place of the handlers. This listens for
+ * nothing by itself, so a program that uses the library keeps its own errors. Gives the function that takes it off.
+ */
+export function claimUncaught(claim: (error: unknown) => boolean): () => void {
+  claims.add(claim);
+  return () => void claims.delete(claim);
 }
 
 /** Uncaught errors and unhandled rejections go to the newest handler alone. Gives the function that takes it off. */

@@ -33,7 +33,7 @@ async function callsOf(testCase: Case, suite: Suite): Promise<Call[]> {
     calls.push({ operation, input });
     return { kind: "unavailable", message: "the call is only listed" };
   };
-  await judgeWith(testCase, withOwnCalls(note, RUN_NAME, false));
+  await judgeWith(testCase, withOwnCalls(note, { params: { [RUN_PARAM]: RUN_NAME } }, false));
   return calls;
 }
 

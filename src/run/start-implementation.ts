@@ -7,6 +7,7 @@ import type { JsonObject } from "../base/json.ts";
 import type { Adapter, RunProblems } from "../model/adapter.ts";
 import type { Case } from "../model/case.ts";
 import type { AdapterSettings, Implementation } from "../model/implementation.ts";
+import { RUN_PARAM } from "../model/params.ts";
 import type { Streams } from "../model/reporter.ts";
 import type { Result } from "../model/result.ts";
 import type { Suite } from "../model/suite.ts";
@@ -74,9 +75,14 @@ export async function openImplementation(
   });
   const learning = learningSecrets(inner, secrets);
   const followed = trace?.follow(learning) ?? learning;
+  const secretParams = Object.entries(suite.params?.values ?? {}).filter(([, value]) => secrets.hide(value) !== value);
+  const facts = {
+    params: { ...Object.fromEntries(secretParams), [RUN_PARAM]: opening.runName },
+    ...(settings.timeoutMs === Infinity && { isUntimed: true }),
+  };
   // A recording answers Concordat's own calls as it does any others.
   const isReplay = implementation.target.kind === "replay";
-  const traced = isReplay ? followed : wrapCalls(followed, (call) => withOwnCalls(call, opening.runName));
+  const traced = isReplay ? followed : wrapCalls(followed, (call) => withOwnCalls(call, facts));
   const recorder =
     record &&
     new (await import("../adapters/recorder.ts")).Recorder(traced, {

@@ -93,13 +93,18 @@ test("a script that goes on for ever ends at its limit, and the run goes on", as
   expect(calls).toContain("remove");
 });
 
-test("a miss that nobody awaits fails its case, and not the run", async () => {
+test("a miss or a throw that nobody awaits ends its case, and not the run", async () => {
+  const floating = (work) =>
+    `t.call("echo", 1).then((one) => ${work}); ${HOLDS} await new Promise(setImmediate); ${HOLDS}`;
   const suite = scriptSuite({
-    floats: `t.call("echo", 1).then((one) => t.expect(one, { result: 2 })); ${HOLDS} ${HOLDS}`,
+    misses: floating("t.expect(one, { result: 2 })"),
+    throws: floating("one.a.b"),
+    after: HOLDS,
   });
   const impl = join(folder({ "echo.mjs": echoModule() }), "echo.mjs");
-  const { code, statuses } = await runReport([suite, "--impl", impl], {}, concordatProcess);
-  expect([code, statuses]).toEqual([1, { floats: "fail" }]);
+  const { code, statuses, byId } = await runReport([suite, "--impl", impl], {}, concordatProcess);
+  expect([code, statuses]).toEqual([1, { misses: "fail", throws: "error", after: "pass" }]);
+  expect(byId.throws.reason.message).toContain("suite.mjs:3");
 });
 
 test.skipIf(process.platform === "win32")("a script that never yields is ended by a signal", async () => {

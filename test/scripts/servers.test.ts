@@ -1,7 +1,9 @@
 import { once } from "node:events";
 import type { ServerResponse } from "node:http";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { serve } from "../servers/support.ts";
+import { folder, read } from "../support/cli.ts";
 import { outcomesOf, scriptSuite } from "./support.ts";
 
 const EVENTS = { "content-type": "text/event-stream" };
@@ -69,4 +71,36 @@ test.skipIf(process.platform === "win32")("a script talks to a peer", async () =
     { protocol: "json-lines" },
   );
   expect((await outcomesOf(suite, { impl: "cat" })).outcomes).toEqual({ talks: "pass", "waits in vain": "fail" });
+});
+
+test("a server that dies in mid-stream is that case's crash, and not the next one's", async () => {
+  const server = `import { createServer } from "node:http";
+    createServer(({ url }, response) => {
+      if (url === "/die") response.on("close", () => response.req.socket.on("close", () => process.exit(3))).end();
+      else response.writeHead(200, { "content-type": "text/event-stream" }).flushHeaders();
+    }).listen(process.env.PORT, "127.0.0.1");`;
+  const opens = "const s = await t.open({}); t.expect(s, { status: 200 });";
+  const suite = scriptSuite(
+    { dies: `${opens} await t.request({ path: "/die" }); await s.receive();`, after: opens },
+    { protocol: "http" },
+  );
+  const { outcomes } = await outcomesOf(suite, { impl: join(folder({ "server.mjs": server }), "server.mjs") });
+  expect(outcomes).toEqual({ dies: "crash", after: "pass" });
+});
+
+test("a secret parameter is in no output, and a replay does without it", async () => {
+  const impl = await serve(({ headers }, response) => response.end(`${headers.authorization} ${headers["x-a"]}`));
+  const asks = (headers) =>
+    `t.expect(await t.request({ headers: ${headers} }), { text: { $regex: "s3cr3t|czNjcjN0" } });`;
+  const suite = scriptSuite(
+    {
+      plain: asks('{ "X-A": t.params.token }'),
+      encoded: asks('{ Authorization: "Basic " + btoa(t.params.token + ":") }'),
+    },
+    { protocol: "http", params: { token: "" } },
+  );
+  const record = join(folder(), "recording.jsonl");
+  const live = await outcomesOf(suite, { impl, record, set: { token: "s3cr3t-0123456789" } });
+  expect(JSON.stringify(live.report) + read(record)).not.toMatch(/0123456789|LTAxMjM0/);
+  expect([live.exitCode, (await outcomesOf(suite, { impl: `replay:${record}` })).exitCode]).toEqual([0, 0]);
 });

@@ -26,7 +26,7 @@ type CasePlan = { name: string; skip: SkipReason | undefined }[];
 
 function asJson(testCase: Case, plan: CasePlan | undefined): string {
   const { id, source, gates, tags, skip, level, since, until, formerly, operation, input, expect, steps } = testCase;
-  const calls = { operation, input, expect, steps };
+  const calls = { operation, input, expect, steps, script: testCase.script };
   return printableJson({ id, source, gates, tags, skip, level, since, until, formerly, ...calls, plan });
 }
 

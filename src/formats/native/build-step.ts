@@ -11,7 +11,6 @@ import { checkPattern } from "../../match/check-pattern.ts";
 import { CLAIM_OPERATION } from "../../model/adapter.ts";
 import type { Baseline } from "../../model/case.ts";
 import { hasTagKey, isTag, tagScalar, toTagged } from "../../model/extended-values.ts";
-import { RUN_PARAM } from "../../model/params.ts";
 import type { CallFields } from "../../model/schemas/case-file.ts";
 import { checkFields, missingField } from "../../model/schemas/common.ts";
 import { SHORTHAND_KEYS } from "../../model/suite-definition.ts";
@@ -233,7 +232,7 @@ export class StepBuilder {
     if (params && param !== undefined) {
       const problem = paramProblem(param, params);
       if (problem) flag(problem);
-      step.params = { ...params, needsRun: param === RUN_PARAM || step.params?.needsRun === true };
+      step.params = params;
       return;
     }
     const name = this.#stepNames && stepNamedBy(String(path), this.#stepNames);

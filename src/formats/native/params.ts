@@ -6,7 +6,7 @@ import { parseJson } from "../../base/parse-json.ts";
 import type { ValueProblem } from "../../base/problem.ts";
 import { unknownName } from "../../base/suggest.ts";
 import type { Ask } from "../../model/case.ts";
-import { RUN_OPERATION } from "../../model/own-calls.ts";
+import { RUN_OPERATION, type RunFacts } from "../../model/own-calls.ts";
 import { type Params, paramNames, RUN_PARAM } from "../../model/params.ts";
 
 /** While a case is built and run, `{$param: a}` is `{$from: "$param.a"}`, so that it serves wherever `$from` does. */
@@ -38,9 +38,10 @@ export function paramsOf(defaults: JsonObject, given: Readonly<Record<string, st
   return { defaults, values: given[RUN_PARAM] === undefined ? values : { ...values, [RUN_PARAM]: given[RUN_PARAM] } };
 }
 
-/** The values, `run` among them. */
-export async function askForParams(ask: Ask, params?: Params, step?: number): Promise<JsonObject> {
-  return { ...params?.values, [RUN_PARAM]: (await ask(RUN_OPERATION, {}, { step })).result };
+/** With all the parameters. */
+export async function askForFacts(ask: Ask, params?: Params, step?: number): Promise<RunFacts> {
+  const facts = (await ask(RUN_OPERATION, {}, { step })).result as RunFacts;
+  return { ...facts, params: { ...params?.values, ...facts.params } };
 }
 
 /** Rewrites each object whose one key is `key`. All else stays the very same value, as does the inside of `$literal`. */

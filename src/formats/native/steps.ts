@@ -16,7 +16,7 @@ import type { Params } from "../../model/params.ts";
 import { stepLabel } from "../../model/steps.ts";
 import type { Protocol } from "../protocols/protocol.ts";
 import type { CallJudge, JudgingDetail } from "./judging.ts";
-import { askForParams, paramIn } from "./params.ts";
+import { askForFacts, paramIn } from "./params.ts";
 import { Poll } from "./poll.ts";
 import { substitute } from "./substitute.ts";
 
@@ -30,7 +30,7 @@ export interface Step extends Pick<StepInfo, "name" | "phase" | "operation" | "w
   /** The earlier steps whose answers it uses. */
   uses?: Set<string>;
   /** The suite's, where it uses one. */
-  params?: Params & { needsRun: boolean };
+  params?: Params;
   /** Its call waits for `within` by itself, and is not repeated. */
   waits?: boolean;
   detail?: JudgingDetail;
@@ -109,13 +109,18 @@ async function repeat(ms: number, attempt: () => Promise<Judgement>, ask: Ask, i
   }
 }
 
+/** For the answer of a call that waited in vain. */
+export function didNotCome({ error }: Envelope): Mismatch {
+  return { path: "<root>", message: String(error) };
+}
+
 function withRemark(mismatch: Mismatch, remark: string): Mismatch {
   return { ...mismatch, message: mismatch.message ? `${remark}: ${mismatch.message}` : remark };
 }
 
 /** Rejects with `Unanswered` when the call gets no answer. */
 export async function runStep(step: Step, earlier: Answers, ask: Ask, index = 0): Promise<Judgement> {
-  const params = step.params?.needsRun ? await askForParams(ask, step.params, index) : step.params?.values;
+  const params = step.params && (await askForFacts(ask, step.params, index)).params;
   const filling = new Filling(earlier, params, step.valueIn);
   const call = { input: filling.input(step.input), expect: filling.pattern(step.expect) };
   const skipIf = filling.pattern(step.skipIf);
@@ -143,8 +148,7 @@ export async function runStep(step: Step, earlier: Answers, ask: Ask, index = 0)
     }
     const mismatches = await step.judge(envelope, call);
     const isLate = step.waits && !envelope.ok && mismatches.length > 0;
-    const late = isLate && [{ path: "ok", expected: true, actual: false, message: String(envelope.error) }];
-    return { mismatches: late || mismatches, answer: envelope };
+    return { mismatches: isLate ? [didNotCome(envelope)] : mismatches, answer: envelope };
   };
   return step.within === undefined || step.waits ? attempt() : repeat(step.within, attempt, ask, index);
 }

@@ -10,6 +10,7 @@ import type { Mismatch } from "../../model/case.ts";
 import { checkFields } from "../../model/schemas/common.ts";
 import type { ScriptContext, ScriptStream, UserData } from "../../model/script.ts";
 import type { SuiteContext } from "../native/build-context.ts";
+import { didNotCome } from "../native/steps.ts";
 import type { Protocol } from "../protocols/protocol.ts";
 import { withRequestDefaults } from "../protocols/request-defaults.ts";
 import type { ScriptRun } from "./script-run.ts";
@@ -147,7 +148,7 @@ export class Conversation {
   /** An answer that is not `ok` tells that what was waited for did not come. */
   async #answer(call: Call, onlyWaits = false): Promise<Envelope> {
     const envelope = await this.#run.ask(call, onlyWaits);
-    if (!envelope.ok) this.#run.judge([{ path: "ok", expected: true, actual: false, message: String(envelope.error) }]);
+    if (!envelope.ok) this.#run.judge([didNotCome(envelope)]);
     return envelope;
   }
 

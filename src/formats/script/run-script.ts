@@ -3,7 +3,7 @@ import type { Source } from "../../base/problem.ts";
 import type { Ask, Judgement } from "../../model/case.ts";
 import type { Script } from "../../model/script.ts";
 import type { SuiteContext } from "../native/build-context.ts";
-import { askForParams } from "../native/params.ts";
+import { askForFacts } from "../native/params.ts";
 import { type Answers, Filling, isPass, runSteps, type Step } from "../native/steps.ts";
 import { Conversation } from "./context.ts";
 import { ScriptRun } from "./script-run.ts";
@@ -20,12 +20,13 @@ export interface ScriptCase {
 }
 
 async function runBetweenSteps(written: ScriptCase, earlier: Answers, ask: Ask): Promise<Judgement> {
-  const { script, steps, source, timeoutMs = LIMIT_MS, suite } = written;
-  const params = await askForParams(ask, suite.params);
+  const { script, steps, source, timeoutMs, suite } = written;
+  const { params, isUntimed } = await askForFacts(ask, suite.params);
+  const limitMs = isUntimed ? Infinity : (timeoutMs ?? LIMIT_MS);
   const filling = new Filling(earlier, params, suite.protocol?.valueIn);
   const request = filling.input(suite.request) as JsonObject | undefined;
   if (filling.mismatches.length > 0) return { mismatches: filling.mismatches };
-  const run = new ScriptRun(ask, { source, root: suite.root, limitMs: timeoutMs, stepCount: steps.length });
+  const run = new ScriptRun(ask, { source, root: suite.root, limitMs, stepCount: steps.length });
   return run.run(() => script(new Conversation(run, suite, params, request).t));
 }
 

@@ -6,6 +6,7 @@ import type { Call, Envelope, ErrorReason } from "../../model/adapter.ts";
 import { type Ask, type Judgement, type Mismatch, Unanswered } from "../../model/case.ts";
 import { isOwnCall } from "../../model/own-calls.ts";
 import { ScriptEnded } from "../../model/script.ts";
+import { claimUncaught } from "../../process/uncaught.ts";
 import { Poll } from "../native/poll.ts";
 import { CallQueue } from "./call-queue.ts";
 import { placeInSuite } from "./place.ts";
@@ -58,6 +59,11 @@ export class ScriptRun {
   async run(script: () => unknown): Promise<Judgement> {
     const { limitMs } = this.#setting;
     let cancel = (): void => {};
+    const release = claimUncaught((error) => {
+      const isOfSuite = placeInSuite(error, this.#setting.root) !== undefined;
+      if (isOfSuite) this.#blameSuite("threw", `${messageOf(error)}. Nothing awaited that`, error);
+      return isOfSuite;
+    });
     await new Promise<void>((end) => {
       cancel = startDeadline(limitMs, async () => {
         const message = `the script did not end within ${formatDuration(limitMs)}. If it needs longer, give its case a \`timeout\``;
@@ -74,6 +80,7 @@ export class ScriptRun {
         .then(end);
     });
     cancel();
+    release();
     const judgement = this.#judgement();
     this.#state = judgement.mismatches.length > 0 || judgement.error || judgement.declined ? "ended" : "passed";
     await this.#queue.close();
@@ -157,7 +164,7 @@ export class ScriptRun {
   }
 
   #ranOut(missed: Missed, ms: number): Missed {
-    for (const one of missed.judgement.mismatches) one.message += `, for all of ${formatDuration(ms)}`;
+    for (const one of missed.judgement.mismatches) one.message = `still after ${formatDuration(ms)}, ${one.message}`;
     this.#misses.push(missed);
     return missed;
   }

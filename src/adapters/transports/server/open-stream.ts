@@ -10,11 +10,12 @@ import { FollowedRequest } from "./redirects.ts";
 import type { HttpRequest, Site } from "./request.ts";
 import { type ResponseReader, refuseCompressedEvents } from "./response-reader.ts";
 
+type Loss = Extract<HttpOutcome, { reason: unknown }>;
+
 /** Where the outcome of a call goes. */
 export interface Outcomes {
   reply(reply: Reply): void;
-  /** The exchange ended before the headers came. */
-  fail(outcome: Extract<HttpOutcome, { reason: unknown }>): void;
+  fail(outcome: Loss): void;
 }
 
 /** A response that is read while other requests are made. Its messages are its events, or else its whole body. */
@@ -25,6 +26,7 @@ export class OpenStream {
   readonly #events = new EventReader();
   #opening: Outcomes | undefined;
   #hasEnded = false;
+  #loss: Loss | undefined;
   #look: (() => void) | undefined;
   #cancelWait: (() => void) | undefined;
 
@@ -49,7 +51,7 @@ export class OpenStream {
   }
 
   /** Without `ms`, only the limit for a call ends the wait. */
-  receive(where: unknown, ms: number | undefined, done: (reply: Reply) => void): void {
+  receive(where: unknown, ms: number | undefined, done: Outcomes): void {
     const missing = (what: string): Reply => answer({ ok: false, error: this.#inbox.explain(what) });
     const find = this.#inbox.search(where);
     this.#wait(ms, done, (isOver) => {
@@ -62,7 +64,7 @@ export class OpenStream {
   }
 
   /** A response that has ended properly is silent for good. */
-  silence(where: unknown, ms: number, done: (reply: Reply) => void): void {
+  silence(where: unknown, ms: number, done: Outcomes): void {
     const find = this.#inbox.search(where);
     this.#wait(ms, done, (isOver) => {
       const message = find();
@@ -75,7 +77,7 @@ export class OpenStream {
     });
   }
 
-  #wait(ms: number | undefined, done: (reply: Reply) => void, outcome: (isOver: boolean) => Reply | undefined): void {
+  #wait(ms: number | undefined, done: Outcomes, outcome: (isOver: boolean) => Reply | undefined): void {
     let isOver = false;
     this.#look = () => {
       let reply: Reply | undefined;
@@ -87,7 +89,9 @@ export class OpenStream {
       if (!reply) return;
       this.#look = undefined;
       this.#cancelWait?.();
-      done(reply);
+      // The server may have died, which is then this call's fault and not the next case's.
+      if (reply.kind === "error" && this.#loss) done.fail(this.#loss);
+      else done.reply(reply);
     };
     if (ms !== undefined)
       this.#cancelWait = startDeadline(ms, () => {
@@ -115,6 +119,7 @@ export class OpenStream {
 
   #end(outcome: HttpOutcome): void {
     if (this.#opening && outcome.kind !== "response") return this.#opening.fail(outcome);
+    if (outcome.kind === "broken") this.#loss = outcome;
     if (outcome.kind !== "response") this.#inbox.broken ??= outcome.reason;
     else if (this.request.reader.part !== "events") {
       const { response } = outcome;

@@ -47,8 +47,8 @@ export class OpenStreams {
       this.#streams.set(number, opened);
       return opened.request;
     }
-    if (stream && operation === "receive") stream.receive(where, waitOf(call), outcomes.reply);
-    else if (stream && operation === "silence") stream.silence(where, pauseOf(call), outcomes.reply);
+    if (stream && operation === "receive") stream.receive(where, waitOf(call), outcomes);
+    else if (stream && operation === "silence") stream.silence(where, pauseOf(call), outcomes);
     else {
       const reply = operation === "close" ? answer({ ok: true }) : failure("crash", "the stream is no longer open");
       queueMicrotask(() => outcomes.reply(reply));

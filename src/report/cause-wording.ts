@@ -38,7 +38,10 @@ function piecesOf(message: string, operation = ""): string[] {
   );
 }
 
-function mismatchWording({ mismatches: [first] = [], answer }: Result, operation: string | undefined): Wording {
+function mismatchWording(
+  { mismatches: [first] = [], answer, transcript }: Result,
+  operation: string | undefined,
+): Wording {
   const where = operation === undefined ? "" : `${operation}: `;
   const vague = (what: string, sentence: string): Wording => ({
     lead: where + what,
@@ -53,6 +56,13 @@ function mismatchWording({ mismatches: [first] = [], answer }: Result, operation
     );
   if (first?.path === "ok") {
     const error = isRecord(answer) ? answer.error : undefined;
+    // A server or a peer rejects nothing, so there this answer tells that a wait ran out.
+    if (transcript && typeof error === "string")
+      return {
+        lead: where,
+        message: piecesOf(error.split("; ", 1)[0] ?? ""),
+        sentence: "What the step waited for did not come.",
+      };
     const what = "rejected what it should accept";
     const sentence = "The input is valid, and the implementation answered with an error.";
     return typeof error === "string"

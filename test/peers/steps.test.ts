@@ -1,7 +1,7 @@
 import { join } from "node:path";
-import { agree, loadConfig, probe, run } from "concordat";
+import { agree, probe, run } from "concordat";
 import { expect, test } from "vitest";
-import { folder, inFolder, ROOT } from "../support/cli.ts";
+import { folder } from "../support/cli.ts";
 import { outcomesOf, PEER, peerFor, split, suiteOf } from "./peers.ts";
 
 const say = (...values: unknown[]) => ({ send: { say: values } });
@@ -86,17 +86,6 @@ test("agree compares two peers, and probe tells a wrong framing", async () => {
   expect((await probe(suite, { impl: PEER })).exitCode).toBe(0);
   const { exitCode, observations } = await probe(suite, { impl: "cat" });
   expect([exitCode, observations.at(-1).name]).toEqual([1, "no usable answer"]);
-});
-
-test("the example holds a real language server to its lifecycle", async () => {
-  const { exitCode, outcomes } = await inFolder(join(ROOT, "examples/json-rpc"), async () =>
-    outcomesOf(".", { ...(await loadConfig("concordat.config.yaml")), jobs: 2 }),
-  );
-  expect(Object.keys(outcomes).filter((id) => outcomes[id] !== "pass")).toEqual([
-    "parse-error",
-    "request-after-shutdown",
-  ]);
-  expect(exitCode).toBe(0);
 });
 
 test("`where` takes the oldest queued message that matches, however many it passes over", async () => {

@@ -38,7 +38,11 @@ export const PEER_FIELDS = {
     .describe("The raw text of one message"),
   close: z.literal(true).optional().describe("Ends the peer's input, or our side of the connection"),
   ...WAITING_FIELDS,
-  closed: z.literal(true).optional().describe("Waits for the peer to close"),
+  closed: z
+    .custom((value) => value === true || isRecord(value), "expected true")
+    .meta({ const: true })
+    .optional()
+    .describe("Waits for the peer to close"),
 };
 
 /** How one protocol's messages are written. */
@@ -112,7 +116,8 @@ export const textLines: Protocol = {
   ...conversing({
     checkSend: (message, flag) => checkWritable(toTextLine, message, flag),
     toPattern(written, key, flag) {
-      const pattern = asText(written);
+      // As in the other protocols, `{}` is any message.
+      const pattern = isRecord(written) && Object.keys(written).length === 0 ? { $type: "string" } : asText(written);
       // One that no line can match would blame every program, or under `where` pass every silence.
       if (!canMatchText(pattern))
         flag(

@@ -11,11 +11,12 @@ const runEach = async (bodies: string[], files = {}) =>
 const daemon = (code: string) => fence("sh daemon exec", code);
 
 test("an operation that nothing waited for is an error of its test", async () => {
+  // Node 24 throws an error of its own when a request for a data: address is aborted, so these take no signal.
   const table = {
     [js("when(() => { throw new Error('not ready') })")]: "nothing waited for when()",
     [js("sleep(1); await sleep(5)")]: "nothing waited for sleep()",
-    [js("const text = (await fetch('data:,a')).text()")]: "nothing waited for text()",
-    [js("fetch('data:,a').expect()")]: "nothing waited for fetch()",
+    [js("const text = (await fetch('data:,a', { signal: null })).text()")]: "nothing waited for text()",
+    [js("fetch('data:,a', { signal: null }).expect()")]: "nothing waited for fetch()",
     [js("all([call(() => 1)])")]: "nothing waited for all()",
     [js("import { exec } from '@executablemd/runtime'; exec({ command: ['false'] })")]: "nothing waited for exec()",
     [fence("js persist eval", "call(() => 1)")]: "nothing waited for call()",

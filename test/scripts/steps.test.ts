@@ -88,6 +88,8 @@ test.each([
   [{ request: {} }, counting(1, 1), "`request` is for"],
   [{ ...HTTP, request: { header: {} } }, asking("a"), /suite\.json:\d+: .*did you mean "headers"/],
   [{ params: { size: 1 } }, echoing({ $param: "sise" }), 'did you mean "size"'],
+  [{ params: { size: 1 } }, echoing({ $params: "size" }, 1), "would be taken as data"],
+  [{ params: { size: 1 } }, echoing({ $param: "size", more: 1 }, 1), "would be taken as data"],
   [{ params: { run: 1 } }, counting(1, 1), "for each run"],
 ])("under %j, the case %j is refused", async (settings, written, message) => {
   expect(await refusalOf({ "suite.json": settings, "c.json": { id: "a", ...written } })).toMatch(message);

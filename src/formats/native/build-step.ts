@@ -1,15 +1,9 @@
-import { resolve } from "node:path";
-import { messageOf } from "../../base/errors.ts";
-import { formatPath, isRecord, type JsonObject, mapScalars, type Path, valueAt } from "../../base/json.ts";
+import { formatPath, isRecord, type JsonObject, mapScalars, type Path } from "../../base/json.ts";
 import { findNonJson } from "../../base/json-value.ts";
-import { nearMissOf } from "../../base/near-miss.ts";
-import { isFile } from "../../base/paths.ts";
 import type { ValueProblem } from "../../base/problem.ts";
 import { unknownName } from "../../base/suggest.ts";
-import { firstOf } from "../../base/text.ts";
 import { checkPattern } from "../../match/check-pattern.ts";
 import { CLAIM_OPERATION } from "../../model/adapter.ts";
-import type { Baseline } from "../../model/case.ts";
 import { hasTagKey, isTag, tagScalar, toTagged } from "../../model/extended-values.ts";
 import type { CallFields } from "../../model/schemas/case-file.ts";
 import { checkFields, missingField } from "../../model/schemas/common.ts";
@@ -17,29 +11,28 @@ import { SHORTHAND_KEYS } from "../../model/suite-definition.ts";
 import { withRequestDefaults } from "../protocols/request-defaults.ts";
 import type { BuildContext } from "./build-context.ts";
 import { expectationProblem, needsExpect } from "./judging.ts";
-import { paramIn, paramProblem } from "./params.ts";
 import { skipPattern, withWaiting } from "./step-conditions.ts";
-import { type Step, stepNamedBy } from "./steps.ts";
-import { dollarObjectsIn, isSubstitution, mapSubstitutions, placesOfSubstitutions, substitute } from "./substitute.ts";
+import type { Step } from "./steps.ts";
+import { dollarObjectsIn, isSubstitution, substitute } from "./substitute.ts";
+import { Templates } from "./templates.ts";
 
-const MOST_NAMES_SHOWN = 20;
 const ORDINARY_KEYS = ["operation", "input", "expect"] as const;
 
 /** Builds the calls of one case, in order. One with problems is still built where it can be, so that its others are found too. */
 export class StepBuilder {
   readonly problems: ValueProblem[] = [];
   readonly #context: BuildContext;
-  #stepNames: Set<string> | undefined;
-  #takesAnyStep = false;
+  readonly #templates: Templates;
 
   constructor(context: BuildContext) {
     this.#context = context;
-    for (const { name } of context.before) if (name !== undefined) (this.#stepNames ??= new Set()).add(name);
+    this.#templates = new Templates(context, this.problems);
+    for (const { name } of context.before) if (name !== undefined) (this.#templates.stepNames ??= new Set()).add(name);
   }
 
   /** The steps that are listed under `key`. */
   steps(list: readonly unknown[], key: "before" | "steps" | "finally", lineAt?: (path: Path) => number): Step[] {
-    const names = (this.#stepNames ??= new Set());
+    const names = (this.#templates.stepNames ??= new Set());
     return list.flatMap((written, index) => {
       const at = [key, index];
       const fields = checkFields(this.#context.stepSchema, written, at, this.problems);
@@ -67,7 +60,7 @@ export class StepBuilder {
     // A value that JSON cannot hold may have no end, so it is walked no further.
     const unsendable = fromCode ? findNonJson(input, "plain", [...at, "input"]) : undefined;
     if (unsendable) this.problems.push(unsendable);
-    else step.input = this.#prepare(input, at, "input", step);
+    else step.input = this.#templates.prepare(input, at, "input", step);
     const plainInput = step.input === input ? input : undefined;
     if (fields.skipIf != null) {
       step.skipIf = this.#pattern(fields.skipIf, at, "skipIf", step, plainInput);
@@ -83,8 +76,8 @@ export class StepBuilder {
   defaults(request: JsonObject, knowsSteps: boolean): JsonObject {
     const unsendable = findNonJson(request, "plain", ["request"]);
     if (unsendable) this.problems.push(unsendable);
-    this.#takesAnyStep = !knowsSteps;
-    return unsendable ? {} : (this.#prepare(request, [], "request", {}) as JsonObject);
+    this.#templates.takesAnyStep = !knowsSteps;
+    return unsendable ? {} : (this.#templates.prepare(request, [], "request", {}) as JsonObject);
   }
 
   #pattern(written: unknown, at: Path, field: "expect" | "skipIf", step: Step, input: unknown): unknown {
@@ -92,7 +85,7 @@ export class StepBuilder {
     const rules = { isPending: isSubstitution, input };
     const invalid = this.#context.wasChecked ? [] : checkPattern(pattern, [...at, field], rules);
     this.problems.push(...invalid);
-    return invalid.length > 0 ? null : this.#prepare(pattern, at, field, step);
+    return invalid.length > 0 ? null : this.#templates.prepare(pattern, at, field, step);
   }
 
   #flag(path: Path, message: string): void {
@@ -187,75 +180,5 @@ export class StepBuilder {
     };
     const filled = { input: substitute(input, "data", lookUp), expect: substitute(expect, "pattern", lookUp) };
     if (!usesAnswers) this.problems.push(...checkPattern(filled.expect, [...at, "expect"], { input: filled.input }));
-  }
-
-  /** Reads each `$file` and checks each `$from`. A value without substitutions is handed back itself, and any other as a copy. */
-  #prepare(value: unknown, at: Path, field: string, step: Partial<Step>): unknown {
-    const suspects = dollarObjectsIn(value);
-    if (!suspects) return value;
-    const flag = (message: string): void => this.#flag([...at, field], message);
-    for (const suspect of suspects) if (!isSubstitution(suspect)) this.#checkNearMiss(suspect, flag);
-    if (!suspects.some(isSubstitution)) return value;
-    step.isTemplate = true;
-    const places = field === "expect" ? placesOfSubstitutions(value) : undefined;
-    return mapSubstitutions(value, (found) => {
-      if ("$from" in found) this.#noteUse(found.$from, step, flag);
-      if (!("$file" in found)) return { ...found };
-      try {
-        return { $literal: this.#readFile(found.$file, places?.get(found), step) };
-      } catch (error) {
-        flag(`$file: ${messageOf(error)}`);
-        return { $literal: "" };
-      }
-    });
-  }
-
-  /** `place` is where an answer has the text that the file is compared with. */
-  #readFile(operand: unknown, place: Path | undefined, step: Partial<Step>): string {
-    const { textFiles, folder, judging } = this.#context;
-    const { path, text, mark } = textFiles.read(operand, folder, place !== undefined);
-    if (!place) return text;
-    const rewrite: Baseline["rewrite"] = (envelope) => {
-      const answered = valueAt(judging.shape(envelope, step.detail ?? {}), formatPath(place));
-      if (typeof answered !== "string") return undefined;
-      if (answered !== text && !textFiles.isBaseline(path))
-        throw new Error("the suite uses it as more than an expected text. Give the expected text a file of its own.");
-      return mark + answered;
-    };
-    (step.baselines ??= []).push({ file: path, rewrite });
-    return text;
-  }
-
-  #noteUse(path: unknown, step: Partial<Step>, flag: (message: string) => void): void {
-    const { params } = this.#context;
-    const param = params && paramIn(path);
-    if (params && param !== undefined) {
-      const problem = paramProblem(param, params);
-      if (problem) flag(problem);
-      step.params = params;
-      return;
-    }
-    const name = this.#stepNames && stepNamedBy(String(path), this.#stepNames);
-    if (name !== undefined) (step.uses ??= new Set()).add(name);
-    else if (!this.#takesAnyStep) {
-      const earlier = firstOf([...(this.#stepNames ?? [])], MOST_NAMES_SHOWN).join(", ") || "none";
-      flag(`{$from: "${path}"} names no earlier step. Earlier steps: ${earlier}`);
-    }
-  }
-
-  #namesStep(path: unknown): boolean {
-    return this.#stepNames !== undefined && stepNamedBy(String(path), this.#stepNames) !== undefined;
-  }
-
-  /** A `$` key is data, unless it is nearly a substitution and its value would serve one. Sent as it is, it could pass a negative case. */
-  #checkNearMiss(object: JsonObject, flag: (message: string) => void): void {
-    for (const [key, operand] of Object.entries(object)) {
-      const meant = key[0] === "$" && typeof operand === "string" ? nearMissOf(key, ["$from", "$file"]) : undefined;
-      if (!meant) continue;
-      if (meant === "$from" ? this.#namesStep(operand) : isFile(resolve(this.#context.folder, String(operand))))
-        flag(
-          `"${key}" would be taken as data. Write {${meant}: …} with no other key, or put the object inside $literal.`,
-        );
-    }
   }
 }

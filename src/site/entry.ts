@@ -1,6 +1,7 @@
 import type { JsonObject } from "../base/json.ts";
 import { clip } from "../base/text.ts";
 import type { CaseInfo } from "../model/case.ts";
+import { changedParams } from "../model/params.ts";
 import type { Report, RunRecord } from "../model/report.ts";
 import { isFailing, isTolerated, type Result, type Status, type StatusCounts, type Verdict } from "../model/result.ts";
 import { isInScope, scopeOf } from "../model/revision-scope.ts";
@@ -39,6 +40,8 @@ export interface Entry {
   claim: JsonObject;
   version?: string;
   created?: string;
+  /** The suite's parameters that the run had set to something other than their defaults. */
+  params: [name: string, value: unknown][];
   revision?: string;
   /** At that revision, and with the cases that a document finds only by running. */
   suite: Suite;
@@ -149,6 +152,7 @@ export function entryOf({ file, report, run, fit }: AcceptedRun, required: Level
     claim,
     version: claimField(claim, "version"),
     created: report.created,
+    params: changedParams(report, run),
     revision: scopeOf(suite).revision,
     suite,
     isOlderSuite: fit.kind === "older",

@@ -1,3 +1,4 @@
+import type { JsonObject } from "../base/json.ts";
 import type { Verdict } from "../model/result.ts";
 import type { Level } from "../model/rule.ts";
 import type { Suite } from "../model/suite.ts";
@@ -19,6 +20,8 @@ export interface HistoryPoint {
   version?: string;
   created?: string;
   revision?: string;
+  /** The suite's parameters that differ from their defaults, where any does. */
+  params?: JsonObject;
   olderSuite: boolean;
   conformance: Conformance;
   summary: Score & { levels?: Partial<Record<Level, Score>> };
@@ -46,6 +49,7 @@ function pointOf({
   version,
   created,
   revision,
+  params,
   isOlderSuite,
   conformance,
   score,
@@ -53,7 +57,8 @@ function pointOf({
   verdicts,
 }: Entry): HistoryPoint {
   const summary = Object.keys(levels).length > 0 ? { ...score, levels } : score;
-  return { version, created, revision, olderSuite: isOlderSuite, conformance, summary, verdicts };
+  const changed = params.length > 0 ? Object.fromEntries(params) : undefined;
+  return { version, created, revision, params: changed, olderSuite: isOlderSuite, conformance, summary, verdicts };
 }
 
 export function resultsOf({ suite, required, histories, requirements }: SiteContent): SiteResults {

@@ -21,6 +21,10 @@ const cwd = folder(
       },
       { id: "other", request: { path: "/other" }, response: { status: 404 } },
     ],
+    "script/suite.mjs": `export default { params: { word: "plain" }, cases: [{ id: "s", async script(t) {
+      const answer = await t.call("echo", { said: t.params.word });
+      t.expect(answer, { result: { said: "unheard" } });
+    } }] };`,
     "large/cases.json": [
       failing("quoted", { input: { said: '"a", b: c', n: 1 }, expect: { ok: true, result: { said: 'say "' } } }),
       ...["left", "right"].map((end) => passing(`${SAME_START} ${end} ${SAME_START}`)),
@@ -42,6 +46,7 @@ beforeAll(async () => {
   await run(join(cwd, "http"), { impl, header: "X-Api-Key: k3y-0f-the-shop", reporter: `html=${http}` });
   server.close();
   const echo = { name: "echo", metadata: {}, execute: (_, result) => ({ ok: true, result }) };
+  await run(join(cwd, "script"), { impl: echo, set: { word: "mine" }, reporter: `html=${join(cwd, "script.html")}` });
   await run(join(cwd, "large"), { impl: echo, reporter: `html=${large}` });
 });
 
@@ -70,6 +75,13 @@ test("a search reads expectations and transcripts", async () => {
     await page.getByRole("searchbox").fill(word);
     await textsOf(listed(page)).toEqual(["store"]);
   }
+});
+
+test("a script is shown with the line at which it stopped, under the parameters that were set", async () => {
+  const page = await open(join(cwd, "script.html"), "#view=cases&q=t.params.word&case=s", PHONE);
+  await textsOf(page.locator("[role=status]")).toEqual(["1 of 1 case"]);
+  expect(await page.locator(".masthead").innerText()).toContain("with word=mine");
+  expect(await shownCase(page).textContent()).toMatch(/t\.expect\(answer.*It stopped at \S*suite\.mjs:3/s);
 });
 
 test("a string that holds quotes is enclosed in marks, which are not part of its text", async () => {

@@ -86,6 +86,17 @@ test("a skip that now fails is listed apart from a pass that broke", async () =>
   expect(text("implementations/x.html")).toContain("1 newly failing a 1 run for the first time and failing b ");
 });
 
+test("parameters that differ from their defaults stand beside the verdict", async () => {
+  const { submit, build, text } = programme({
+    ...SUITE,
+    "suite/suite.json": { params: { size: 1, space: "all" }, cases: "cases.json" },
+  });
+  const reports = [await submit(x("1.0.0")), await submit(x("2.0.0"), { set: { size: "1", space: "mine" } })];
+  const [{ history }] = (await build(reports)).implementations;
+  expect(history.map(({ params }) => params)).toEqual([undefined, { space: "mine" }]);
+  expect(text("index.html")).toContain("conforms with space=mine 2 pass");
+});
+
 // https://shields.io/badges/endpoint-badge lists the fields, and the service refuses any other.
 const ENDPOINT = z.strictObject({
   schemaVersion: z.literal(1),

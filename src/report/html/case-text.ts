@@ -94,6 +94,6 @@ export function searchText(
       ...partsOf(call.answer),
     ]),
   ]);
-  const parts = [...asked, testCase.detail, ...said].filter((part) => part !== undefined);
+  const parts = [...asked, testCase.detail, testCase.script, ...said].filter((part) => part !== undefined);
   return [...new Set(parts.map((part) => plainText(part)))].join("\n");
 }

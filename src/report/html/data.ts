@@ -51,7 +51,10 @@ export interface CaseTexts {
 export type SharedResult = Omit<Result, "id" | "ms">;
 
 export interface CaseDetails
-  extends Pick<CaseInfo, "source" | "note" | "input" | "expect" | "detail" | "since" | "until" | "formerly"> {
+  extends Pick<
+    CaseInfo,
+    "source" | "note" | "input" | "expect" | "detail" | "script" | "since" | "until" | "formerly"
+  > {
   steps?: PlacedStep[];
   /** Each distinct outcome once. */
   outcomes: SharedResult[];

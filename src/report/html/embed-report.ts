@@ -109,44 +109,21 @@ function indexOf(report: Report): ReportIndex {
   };
 }
 
-function outcomeText({
-  status,
-  answer,
-  mismatches,
-  reason,
-  step,
-  stderr,
-  cut,
-  redacted,
-  known,
-  stale,
-  transcript,
-}: Result): string {
-  return stringify({
-    status,
-    answer,
-    mismatches,
-    reason,
-    step,
-    stderr,
-    cut,
-    redacted,
-    known,
-    stale,
-    transcript,
-  } satisfies SharedResult);
+/** The fields are in a fixed order, so that a live and a stored result give the same text. */
+function outcomeText(result: Result): string {
+  const { status, answer, mismatches, reason, step, source, stderr, cut, redacted, known, stale, transcript } = result;
+  const shared = { status, answer, mismatches, reason, step, source, stderr, cut, redacted, known, stale, transcript };
+  return stringify(shared satisfies SharedResult);
 }
 
 /** `CaseDetails` as JSON. Implementations mostly agree, so sharing outcomes keeps the page small. */
 function detailsLine(testCase: CaseInfo, results: readonly Result[]): string {
   const pool = new Pool();
   const outcomeOf = results.map((result) => pool.placeOf(outcomeText(result)));
-  const { source, note, input, expect, since, until, formerly } = testCase;
+  const { source, note, input, expect, script, since, until, formerly } = testCase;
   const steps = stepsOf(testCase);
   // The detail of a case with steps is those steps.
-  const { script } = testCase;
-  const detail = steps.length > 0 ? undefined : testCase.detail;
-  const rest = { steps: steps.length > 0 ? steps : undefined, detail: script ? { ...detail, script } : detail };
+  const rest = steps.length > 0 ? { steps } : { detail: testCase.detail };
   const fields = stringify({
     source,
     note,
@@ -155,6 +132,7 @@ function detailsLine(testCase: CaseInfo, results: readonly Result[]): string {
     formerly,
     input: readable(input),
     expect,
+    script,
     ...rest,
     outcomeOf,
   }).slice(1, -1);

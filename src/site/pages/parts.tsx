@@ -1,11 +1,13 @@
 import type { ComponentChildren, JSX } from "preact";
 import { andMore, clip, formatCount, printable } from "../../base/text.ts";
+import { paramText } from "../../model/params.ts";
 import type { Status } from "../../model/result.ts";
 import { Bar, Pill, Sign } from "../../report/html/page/marks.tsx";
 import { Revealed } from "../../report/html/page/value.tsx";
 import type { Conformance, Entry, Score } from "../entry.ts";
 
 const LONGEST_NAME = 100;
+const MOST_PARAMS = 10;
 
 export const CONFORMANCE: Record<Conformance, { tone: Status; word: string; meaning: string }> = {
   conforms: { tone: "pass", word: "conforms", meaning: "it passes every case of the required level" },
@@ -43,7 +45,19 @@ export function Caveats({ entry }: { entry: Entry }): JSX.Element {
   return (
     <>
       {entry.isOlderSuite && <Pill tone="error" word="older suite" />}{" "}
-      {!entry.isIdentified && <Pill tone="skip" word="unidentified" />}
+      {!entry.isIdentified && <Pill tone="skip" word="unidentified" />}{" "}
+      {entry.params.length > 0 && (
+        <small class="params">
+          with{" "}
+          <Some of={entry.params} most={MOST_PARAMS}>
+            {([name, value]) => (
+              <code>
+                <Name text={`${name}=${paramText(value)}`} />
+              </code>
+            )}
+          </Some>
+        </small>
+      )}
     </>
   );
 }

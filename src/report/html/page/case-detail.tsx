@@ -22,7 +22,7 @@ import { Pill } from "./marks.tsx";
 import { rulesByKey } from "./matrix-rows.ts";
 import { Outcome } from "./outcome.tsx";
 import { RuleText } from "./rule-text.tsx";
-import { Labelled } from "./value.tsx";
+import { Labelled, Pane } from "./value.tsx";
 import { linkToCases } from "./view.ts";
 
 const LONGEST_UNFOLDED = 300;
@@ -114,7 +114,20 @@ interface CaseDetailProps {
 export function CaseDetail({ index, place, focus }: CaseDetailProps): JSX.Element | undefined {
   const details = useDetails(place);
   if (!details) return undefined;
-  const { source, note, input, expect, detail, since, until, formerly, steps = [], outcomes, outcomeOf } = details;
+  const {
+    source,
+    note,
+    input,
+    expect,
+    detail,
+    script,
+    since,
+    until,
+    formerly,
+    steps = [],
+    outcomes,
+    outcomeOf,
+  } = details;
   const id = index.cases.id[place] as string;
   const labels = index.labels[index.cases.labels[place] as number] as Labels;
   const isHttp = speaksHttp(outcomes);
@@ -148,6 +161,11 @@ export function CaseDetail({ index, place, focus }: CaseDetailProps): JSX.Elemen
         {note && <p class="message">{printableLines(note)}</p>}
       </header>
       <Call operation={labels.operation[0]} call={{ input, expect, ...detail }} isHttp={isHttp} />
+      {script !== undefined && (
+        <Pane label="script">
+          <pre>{printableLines(script)}</pre>
+        </Pane>
+      )}
       {steps.map((step) => (
         <Step key={step.number} step={step} isHttp={isHttp} />
       ))}

@@ -118,7 +118,7 @@ function CauseCard({ index, run, nth }: RunProps & { nth: number }): JSX.Element
           <span>
             For example <a href={linkToCases({ impl: run.name, cause: String(nth + 1), case: id })}>{printable(id)}</a>
           </span>
-          <code>{printable(formatSource(source))}</code>
+          <code>{printable(formatSource(outcome.source ?? source))}</code>
         </p>
         {input !== undefined && <Input label="input" {...{ operation, input }} isHttp={speaksHttp(outcomes)} />}
         <Outcome outcome={outcome} written={[input]} isBrief />

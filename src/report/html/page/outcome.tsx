@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
 import { equalityKey } from "../../../base/json.ts";
+import { formatSource } from "../../../base/problem.ts";
 import { printable, printableLines } from "../../../base/text.ts";
 import type { Mismatch } from "../../../model/case.ts";
 import type { SharedResult } from "../data.ts";
@@ -41,7 +42,7 @@ interface OutcomeProps {
 
 /** What happened in one case. A brief account shows one difference, and folds the transcript. */
 export function Outcome({ outcome, written, isBrief = false }: OutcomeProps): JSX.Element {
-  const { status, answer, reason, step, cut, redacted, known, stale, transcript = [] } = outcome;
+  const { status, answer, reason, step, source, cut, redacted, known, stale, transcript = [] } = outcome;
   const stderr = reason && "stderr" in reason ? reason.stderr : outcome.stderr;
   const [mismatches, more] = useFirst(outcome.mismatches ?? [], isBrief ? 1 : 5);
   // That an input was rejected says less than the rejection does.
@@ -58,6 +59,11 @@ export function Outcome({ outcome, written, isBrief = false }: OutcomeProps): JS
         </p>
       )}
       {step !== undefined && <p class="quiet">It stopped at step {step}.</p>}
+      {source && !isBrief && (
+        <p class="quiet">
+          It stopped at <code>{printable(formatSource(source))}</code>.
+        </p>
+      )}
       {reason && (
         <p class="message">
           {(status === "error" || reason.kind === "unavailable") && <b>{printable(reason.kind)}: </b>}

@@ -4,6 +4,7 @@ import { CASE_CONTENT } from "../adapters/secrets/hidden.ts";
 import { Secrets } from "../adapters/secrets/secrets.ts";
 import { parseHeaders } from "../adapters/settings.ts";
 import { listOf } from "../base/collections.ts";
+import { isUsageError } from "../base/errors.ts";
 import { canonical } from "../base/json.ts";
 import { isSuiteFileName } from "../formats/suite-file.ts";
 import type { Adapter } from "../model/adapter.ts";
@@ -40,6 +41,12 @@ export function addSuite(secrets: Secrets, suite: Suite): void {
     ],
   });
   if (protocol) for (const testCase of cases) secrets.learnFrom(CASE_CONTENT.map((field) => testCase[field]));
+}
+
+/** A refusal may quote a case, into which a module has put a secret. */
+export function throwHidden(error: unknown, secrets: Secrets | undefined): never {
+  if (secrets && isUsageError(error)) error.message = secrets.hideInLog(error.message);
+  throw error;
 }
 
 /** The same adapter, whose every request and response tells its secrets. */

@@ -6,7 +6,7 @@ import { parseAdapterSettings } from "../adapters/settings.ts";
 import { filesOf, type ImplementationSpec, parseImplementations } from "../adapters/target.ts";
 import { startModuleHost } from "../adapters/transports/module-process.ts";
 import { listOf } from "../base/collections.ts";
-import { isUsageError, UsageError } from "../base/errors.ts";
+import { UsageError } from "../base/errors.ts";
 import { loadSuite } from "../formats/load-suite.ts";
 import { PROTOCOLS } from "../formats/protocols/registry.ts";
 import type { Adapter } from "../model/adapter.ts";
@@ -20,7 +20,7 @@ import type { OpenImplementation, Suite } from "../model/suite.ts";
 import type { ModuleTarget } from "../model/transport-hooks.ts";
 import type { Child } from "../process/child.ts";
 import { type KnownFlags, knownListsIn } from "./known-files.ts";
-import { addSuite, caseStamper, secretsGiven } from "./run-secrets.ts";
+import { addSuite, caseStamper, secretsGiven, throwHidden } from "./run-secrets.ts";
 import { atClaimedRevision } from "./spec-version.ts";
 import {
   type OpenedImplementation,
@@ -137,11 +137,11 @@ export async function withSession<T>(
   if (options.onInputs) await options.onInputs([]);
   const hosts = startModuleHosts(typeof source === "string" ? named : []);
   const opened: OpenedImplementation[] = [];
-  let hideInLog = (message: string): string => message;
+  let knownSecrets: Secrets | undefined;
   try {
     const { revision, claim, ready, io = process } = options;
     const secrets = secretsGiven(options);
-    hideInLog = secrets.hideInLog;
+    knownSecrets = secrets;
     const loaded = typeof source === "string" ? await loadSuiteFor(source, options) : source;
     const suite = revision === undefined ? loaded : atRevision(loaded, String(revision));
     const implementations =
@@ -170,9 +170,7 @@ export async function withSession<T>(
     await options.onInputs?.(inputs);
     return await work({ suite, implementations, settings, secrets, runName, inputs, start, suiteFor });
   } catch (error) {
-    // A refusal may quote a case, into which a module has put a secret.
-    if (isUsageError(error)) error.message = hideInLog(error.message);
-    throw error;
+    return throwHidden(error, knownSecrets);
   } finally {
     // A run that finished has saved its recording by now. Any other must not replace the file.
     for (const { recorder } of opened) recorder?.discard();

@@ -31,6 +31,7 @@ import {
   withReporters,
 } from "./reporters.ts";
 import { type CaseOrder, runOne } from "./run-one.ts";
+import { throwHidden } from "./run-secrets.ts";
 import { toSelection } from "./select.ts";
 import { type Session, type SessionHooks, type SessionOptions, withSession } from "./session.ts";
 import { storedParams } from "./stored-params.ts";
@@ -203,7 +204,9 @@ export async function streamRun(source: Suite | string, given: RunRequest): Prom
   return withSession(source, options, async (session) => {
     isLoaded = true;
     const prepared = prepare(session, selection, options);
-    return withReporters(options, (reporter) => runAll(session, prepared, reporter, options));
+    return withReporters(options, (reporter) =>
+      runAll(session, prepared, reporter, options).catch((error) => throwHidden(error, session.secrets)),
+    );
   }).catch(async (error) => {
     if (!isLoaded)
       await withdrawOlderOutputs({ ...options, inputs: listOf(options.inputs).concat(options.record ?? []) }, error);

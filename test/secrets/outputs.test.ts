@@ -184,3 +184,14 @@ test("a recording replays without the secret parameter that its requests held", 
   expect((await runReport(["s", "--impl", "replay:out/calls"], { cwd })).statuses).toEqual({ a: "pass" });
   expect(await verifies(cwd, ["s"])).toBe(true);
 });
+
+test("a refusal that quotes a case shows no secret", async () => {
+  const cwd = folder({
+    "s/suite.mjs": `export default { protocol: "http", cases: [
+      { id: "a", request: { headers: { Authorization: { token: process.env.API_TOKEN } } }, response: { status: 200 } }] };`,
+  });
+  const args = ["run", "s", "--impl", "cat"];
+  const { stderr } = await concordat(args, { cwd, env: { API_TOKEN: TOKEN } });
+  expect(stderr).toContain('{"token":"[redacted]"}');
+  expect(stderr).not.toContain("HUSH");
+});

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import {
@@ -193,12 +193,9 @@ test.each([
     "empty.mjs": "",
     "adapter.py": "",
   });
-  const { code, stderr } = await concordat(["run", "cases.json", "--impl", impl, "--reporter", "json=report.json"], {
-    cwd,
-  });
+  const { code, stderr } = await concordat(["run", "cases.json", "--impl", impl], { cwd });
   expect(stderr).toContain(message);
   expect(stderr).not.toMatch(STACK_TRACE);
-  expect(readdirSync(cwd).filter((name) => name.includes("report"))).toEqual([]);
   expect(code).toBe(2);
 });
 

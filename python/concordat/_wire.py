@@ -54,6 +54,7 @@ def encode(message: Mapping[str, object]) -> bytes:
 
 def reply_to(request: Mapping[str, Any], execute: Execute, metadata: Mapping[str, Any] | None) -> bytes:
     """Raises what `execute` raises, and TypeError for an answer that cannot be sent."""
+    __tracebackhide__ = True
     envelope: object
     if request["operation"] == "meta.claim" and metadata is not None:
         envelope = {"ok": True, "result": metadata}

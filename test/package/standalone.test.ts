@@ -173,24 +173,26 @@ describe("the recipes of docs/ci.md", () => {
     Kubernetes: () =>
       Array.from({ length: parse(textOf("shards.yaml")).spec.completions })
         .map((_, index) => `JOB_COMPLETION_INDEX=${index}\n${scriptOfJob("shards.yaml")}`)
-        .concat("echo every shard is complete", scriptOfJob("merge.yaml"))
+        .concat(scriptOfJob("merge.yaml"))
         .join("\n"),
   };
 
   test.each(Object.keys(SCRIPTS))("%s fails for a wrong implementation, and passes for a right one", async (name) => {
     const cwd = folder({ "reports/.keep": "" });
     await succeed(["bash", "-ec", "concordat init suite; concordat init --adapter python"], { cwd, env: withArchive });
-    const env = {
-      ...(name === "Kubernetes" ? withArchive : bare),
-      CONCORDAT_URL: pathToFileURL(built(".tar.gz")).href,
-      RUNNER_TEMP: cwd,
-      TMPDIR: cwd,
-      GITHUB_PATH: join(cwd, "path"),
+    const job = () => {
+      const temporary = folder();
+      return shell(SCRIPTS[name](), cwd, {
+        ...(name === "Kubernetes" ? withArchive : bare),
+        CONCORDAT_URL: pathToFileURL(built(".tar.gz")).href,
+        RUNNER_TEMP: temporary,
+        TMPDIR: temporary,
+        GITHUB_PATH: join(temporary, "path"),
+      });
     };
-    await succeed(["bash", "-ec", SCRIPTS[name]().replace(">>", ">")], { cwd, env });
+    expect(await job()).toMatchObject({ code: 0, stdout: expect.stringContaining("3 pass, 0 fail") });
     write(cwd, { "adapter.py": read(cwd, "adapter.py").replace("// 2", "// 3") });
-    const wrong = await shell(SCRIPTS[name]().replace(">>", ">"), cwd, env);
-    expect([wrong.code, wrong.stdout]).toEqual([1, expect.stringContaining("1 pass, 2 fail")]);
+    expect(await job()).toMatchObject({ code: 1, stdout: expect.stringContaining("2 pass, 1 fail") });
   });
 
   test("actionlint accepts that workflow, and the one for releases", async () => {

@@ -14,6 +14,7 @@ test.each([
   ["named tests", { "a.json": { b: one, c: one } }, "test.wanted", ["a.json/b", "a.json/c"], 1],
   ["a test in each file", { "a.json": one, "b.json": one }, "test.name", ["a.json", "b.json"], "one"],
   ["pairs", { "x/a.out": "2", "x/a.in": "1", "b.in": "", "b.out": "" }, 'read.text(stem + ".out")', ["b", "x/a"], ""],
+  ["pairs with JSON", { "a.json": "1", "a.toml": "" }, 'read.text(stem + ".json")', ["a"], "1"],
   ["pairs of data", { "a-expected.json": [one], "a-input.json": [one] }, 'read.text(stem + "-expected.json")', ["a"]],
   [
     "a folder for each test",

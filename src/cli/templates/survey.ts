@@ -35,11 +35,18 @@ export interface Survey {
 
 const NO_TEST = /^(readme|licen[cs]e|copying|changelog|contributing|notice|authors|makefile)(\.\w+)?$/i;
 const ENDING = /([-_.](in|out|input|output|expected|result))?\.[^./]+$/i;
+const INPUT = /(\b|_)(in|input|source)\b/i;
 const OUTPUT = /out|expect|result|want|golden|error/i;
 const TESTS_KEY = /test|case|example/i;
 const MOST_FILES_OF_A_TEST = 6;
 
 const largest = <T>(lists: Iterable<T[]>): T[] => [...lists].reduce((a, b) => (b.length > a.length ? b : a), []);
+
+/** Beside a file of another kind, JSON is mostly the expected answer. */
+function inputLikeness(ending: string): number {
+  if (OUTPUT.test(ending)) return 0;
+  return (INPUT.test(ending) ? 3 : 1) + Number(!ending.endsWith(".json"));
+}
 
 export const endingOf = (name: string): string => ENDING.exec(name)?.[0] ?? "";
 
@@ -48,7 +55,7 @@ function pairsIn(names: readonly string[], ending: (name: string) => string): Om
   const paired = tests.filter((files) => files.length > 1);
   const counts = [...groupBy(paired.flat(), ending)].filter(([, files]) => files.length > 1 || paired.length === 1);
   const endings = counts
-    .sort(([a, ofA], [b, ofB]) => Number(OUTPUT.test(a)) - Number(OUTPUT.test(b)) || ofB.length - ofA.length)
+    .sort(([a, ofA], [b, ofB]) => inputLikeness(b) - inputLikeness(a) || ofB.length - ofA.length)
     .map(([one]) => one);
   const fitting = names.filter((name) => endings.includes(ending(name)));
   // One test in both JSON and YAML is no input and output, and nor are the files of one folder.

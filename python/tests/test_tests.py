@@ -114,6 +114,25 @@ def test_a_wrong_option_stops_the_collection(pytester, project):
     result.stdout.fnmatch_lines(["*concordat: no cases matched --filter nothing*"])
 
 
+def test_a_suite_for_a_server_is_refused(pytester, project):
+    project([], [])
+    Path("checks/suite/suite.yaml").write_text("protocol: http")
+    Path("checks/suite/cases.json").write_text('[{"id": "a", "request": {"path": "/"}, "response": {"status": 200}}]')
+    pytester.runpytest().stdout.fnmatch_lines(["*concordat: suite tests a whole program*"])
+
+
+def test_a_script_gets_its_parameters_and_makes_calls_at_once(pytester, project):
+    project([], [LOG_CALL], "set={'word': 'given'}")
+    Path("checks/suite/cases.json").unlink()
+    Path("checks/suite/suite.mjs").write_text("""export default { params: { word: "default" }, cases: [{ id: "a",
+      async script(t) {
+        const answers = await Promise.all([t.call("op", t.params.word), t.call("op", "second")]);
+        t.expect(answers, [{ result: "given" }, { result: "second" }]);
+      } }] };""")
+    pytester.runpytest().assert_outcomes(passed=1)
+    assert Path("calls").read_text() == "given second "
+
+
 def test_what_the_suite_prints_is_not_taken_for_a_message(pytester, project):
     project(["a"], [])
     Path("checks/suite/suite.mjs").write_text(

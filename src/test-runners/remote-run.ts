@@ -51,9 +51,9 @@ export async function runForRemote(runner: RemoteRunner): Promise<void> {
   try {
     checkOptions(options, runOptions);
     const suite = await loadSuiteFor(path, options);
-    if (!hasRawAnswers(suite))
+    if (!hasRawAnswers(suite) || suite.protocol)
       throw new UsageError(
-        `${path} starts its implementation itself, so no function can stand in. Use \`concordat run\`.`,
+        `${path} tests a whole program, and no function can stand in for one. Use \`concordat run\`.`,
       );
     await streamRun(suite, {
       ...options,

@@ -92,9 +92,23 @@ test("text that was bound before any answer is still the author's code", async (
 });
 
 test("the wait for an answer does not count against the timeouts around it", async () => {
+  // The document's clock jumps by ten minutes while its call is open.
+  const code = `import fs from "node:fs";
+    const answered = render('<Call operation="slow" />');
+    await when(() => fs.existsSync("asked"), { timeout: 60_000 });
+    const now = performance.now.bind(performance);
+    performance.now = () => now() + 600_000;
+    fs.writeFileSync("go", "");
+    await answered;`;
   const cwd = folder({
-    "spec.md": '<Test name="t" timeout="400ms"><Call operation="slow" /></Test>',
-    "slow.mjs": "export const execute = () => new Promise((resolve) => setTimeout(resolve, 450, { ok: true }))",
+    "spec.md": testOf("t", js(code)),
+    "slow.mjs": `import fs from "node:fs";
+      export async function execute(operation) {
+        if (operation !== "slow") return { ok: true, result: {} };
+        fs.writeFileSync("asked", "");
+        while (!fs.existsSync("go")) await new Promise((resolve) => setTimeout(resolve, 5));
+        return { ok: true };
+      }`,
   });
   expect((await runReport(["spec.md", "--impl", "./slow.mjs"], { cwd })).statuses).toEqual({ t: "pass" });
 });

@@ -144,7 +144,12 @@ test("${name} in a command is the command's, whatever is bound", async () => {
 
 test("a test may have a limit of its own, against which a block with one does not count", async () => {
   const limited = (limit: string, body: string) => `<Test timeout="${limit}">\n${body}</Test>\n`;
-  const outlasts = fence("js timeout=1m eval", "await sleep(320)");
-  const text = limited("20ms", js("await suspend()")) + limited("300ms", outlasts) + limited("soon", HOLDS);
+  const clock = vi.spyOn(performance, "now");
+  onTestFinished(() => clock.mockRestore());
+  const now = Object.getPrototypeOf(performance).now.bind(performance);
+  vi.stubGlobal("skipTwoMinutes", () => clock.mockImplementation(() => now() + 120_000));
+  onTestFinished(() => void vi.unstubAllGlobals());
+  const outlasts = fence("js timeout=5m eval", "skipTwoMinutes()");
+  const text = limited("20ms", js("await suspend()")) + limited("1m", outlasts) + limited("soon", HOLDS);
   expect(outcomes(await runTests(text, {}, { timeoutMs: 600_000 }))).toEqual(["timeout", "pass", "error"]);
 });

@@ -122,7 +122,11 @@ function withRemark(mismatch: Mismatch, remark: string): Mismatch {
 export async function runStep(step: Step, earlier: Answers, ask: Ask, index = 0): Promise<Judgement> {
   const params = step.params && (await askForFacts(ask, step.params, index)).params;
   const filling = new Filling(earlier, params, step.valueIn);
-  const call = { input: filling.input(step.input), expect: filling.pattern(step.expect) };
+  // Filling also makes a copy, which only a suite's own assertion could change.
+  const needsFilling = step.isTemplate || step.detail;
+  const call = needsFilling
+    ? { input: filling.input(step.input), expect: filling.pattern(step.expect) }
+    : { input: step.input, expect: step.expect };
   const skipIf = filling.pattern(step.skipIf);
   const keep = (outcome: Envelope | Unanswered): void =>
     void (step.name !== undefined && earlier.set(step.name, outcome));

@@ -51,7 +51,7 @@ export class Conversation<Carrier extends Channel = Channel> {
   /** Throws where the call holds what cannot be sent. */
   take(call: Call, done: (reply: Reply) => void): void {
     this.#open = { outcome: this.#begin(call), done };
-    queueMicrotask(() => this.#look());
+    void Promise.resolve().then(() => this.#look());
   }
 
   /** Why a wait has found nothing, where the peer has written something that is no message. */

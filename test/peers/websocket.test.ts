@@ -54,6 +54,7 @@ test("each fault is its own case's result, and leaves no process", async () => {
     huge: ["limit", at("/huge")],
     floods: ["limit", at("/flood", { where: { text: "y" }, receive: {} })],
     closes: ["pass", at("/close", { closed: 4400 })],
+    closesAndLingers: ["pass", at("/lingers", { closed: 4400 })],
     closesOtherwise: ["fail", at("/close", { closed: 1000 })],
     closesInsteadOfAnswering: ["crash", at("/close")],
     closedIsNotSilent: ["crash", at("/close", { silence: "1m" })],

@@ -43,6 +43,10 @@ export abstract class SocketChannel implements Channel {
   async hangUp(): Promise<void> {
     this.program?.process.off("close", this.#onExit);
     this.close();
+    await this.dropSoon();
+  }
+
+  protected async dropSoon(): Promise<void> {
     if (!this.owner.inbox.broken) await withTimeout(HANG_UP_MS, this.#socketClosed);
     this.socket.destroy();
   }

@@ -83,6 +83,8 @@ class WebSocketChannel extends SocketChannel {
       })
       .on("open", () => {
         this.#isOpen = true;
+        // Our side ends once both close frames have passed. The code is known then, whether or not the server hangs up.
+        this.socket.once("finish", () => void this.dropSoon());
         this.#settle(upgraded);
       })
       .on("unexpected-response", (_, response) => {

@@ -5,7 +5,6 @@ import { isRecord, type JsonObject } from "../../base/json.ts";
 import { extensionOf } from "../../base/paths.ts";
 import { isDataFile, readDataFile } from "../../files/data-file.ts";
 import { withReadLog } from "../../files/read-log.ts";
-import { readYamlFile } from "../../files/yaml-file.ts";
 import { tagScalar } from "../../model/extended-values.ts";
 import { caseFieldsSchema, stepSchema } from "../../model/schemas/case-file.ts";
 import { buildCases, isDraft } from "./build-case.ts";
@@ -44,9 +43,9 @@ function keysIn(text: string): string[] {
 
 /** Under an ending that tells nothing, JSON is read as the YAML that it also is. */
 async function readAnyData(path: string): Promise<unknown> {
-  const options = { tolerant: true, beyondJson: tagScalar };
-  return (isDataFile(path) && !/^y/.test(extensionOf(path)) ? await readDataFile(path) : readYamlFile(path, options))
-    .value;
+  if (isDataFile(path) && !/^y/.test(extensionOf(path))) return (await readDataFile(path)).value;
+  const { readYamlFile } = await import("../../files/yaml-file.ts");
+  return readYamlFile(path, { tolerant: true, beyondJson: tagScalar }).value;
 }
 
 /**

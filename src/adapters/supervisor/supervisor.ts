@@ -77,7 +77,8 @@ export class Supervisor implements Adapter {
       startTimeoutMs: options.startTimeoutMs,
       stateful: options.stateful,
       clock: options.clock ?? SYSTEM_CLOCK,
-      onOutput: options.onOutput,
+      // Listening slows every promise, and what we did not start prints nothing here.
+      onOutput: transport.isBorrowed ? undefined : options.onOutput,
       log: this.#log,
       wake: () => this.#dispatch(),
       waitsFor: (shortage) => this.#waitsFor(shortage, owner.clock.now()),

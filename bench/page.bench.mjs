@@ -140,7 +140,7 @@ export default async function* (scratch) {
   const views = Object.keys(VIEWS);
   yield {
     what: `${what}, slowest view to open, against parsing its data alone`,
-    atMost: 1.5,
+    atMost: 1,
     ...slowest(views, ({ opening }, nth) => opening[views[nth]]),
   };
   yield {

@@ -6,7 +6,7 @@ import { parseStrictJson, parseStrictLine } from "../files/strict-json.ts";
 import type { Report, RunRecord } from "../model/report.ts";
 import type { Result } from "../model/result.ts";
 import { reportSchema } from "../model/schemas/report-file.ts";
-import { REPORT_NESTING, readReportAsItStands } from "../stored/read-report.ts";
+import { REPORT_NESTING, readReportAsItStands, withTypedSteps } from "../stored/read-report.ts";
 
 // The layout of the JSON reporter, which writes a case or a result to a line.
 const CASES = { before: '\n"cases":', after: ',\n"runs":' };
@@ -49,11 +49,11 @@ export class ReportReader {
     const checked = { ...frame, cases, runs } as Report;
     if (!reportSchema.safeParse(checked).success) return undefined;
 
-    if (!shared)
-      this.#caseLists = [{ bytes: caseBytes, cases: checked.cases }, ...this.#caseLists].slice(0, MOST_LISTS_KEPT);
+    const records = shared ?? checked.cases.map(withTypedSteps);
+    if (!shared) this.#caseLists = [{ bytes: caseBytes, cases: records }, ...this.#caseLists].slice(0, MOST_LISTS_KEPT);
     this.#lastRun = parsed.at(-1) ?? this.#lastRun;
     const whole = checked.runs.map((run, nth) => ({ ...run, results: parsed[nth]?.results }) as RunRecord);
-    return { ...checked, cases: shared ?? checked.cases, runs: whole };
+    return { ...checked, cases: records, runs: whole };
   }
 
   /** `fresh` are the results that no earlier report had, and whose shape is yet to be checked. */

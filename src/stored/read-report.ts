@@ -24,7 +24,7 @@ function refusal(name: string, message: string): UsageError {
 }
 
 /** The file has a case's steps inside its `detail`, where they also stay for programs that read them there. */
-function withTypedSteps(record: CaseRecord): CaseRecord {
+export function withTypedSteps(record: CaseRecord): CaseRecord {
   const steps = record.steps ? undefined : record.detail?.steps;
   return steps !== undefined && stepRecords.safeParse(steps).success ? ({ ...record, steps } as CaseRecord) : record;
 }

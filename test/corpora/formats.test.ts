@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { exec, runReport } from "../support/cli.ts";
+import { concordat, exec, runReport } from "../support/cli.ts";
 import { corpus, expectedVerdicts, notPassing } from "../support/corpora.ts";
 
 const SLOW = 600_000;
@@ -14,6 +14,15 @@ describe("JSON Schema", () => {
       expect(run.problems).toEqual([]);
     },
   );
+
+  test("@cfworker/json-schema's failures are split by the part of the suite", async () => {
+    const { stdout } = await concordat(["run", corpus("json-schema"), "--impl", "examples/json-schema/cfworker.mjs"]);
+    expect(stdout.match(/\d+ fail {2}.*/g)).toEqual([
+      "18 fail  validate: result.valid differs in dynamicRef",
+      "15 fail  validate: result.valid differs in format",
+      "3 fail  validate: result.valid differs elsewhere",
+    ]);
+  });
 
   test("ajv passes 1,237", { timeout: SLOW }, async () => {
     const { run } = await runReport([corpus("json-schema"), "--impl", "examples/json-schema/ajv.mjs"]);

@@ -19,6 +19,7 @@ test("@tasknotes/model gets the expected verdict on every case, and its claim is
 test("two thousand failures fit two screens", async () => {
   const { stdout } = await concordat(["run", corpus("tasknotes/conformance"), "--impl", ADAPTER], { env });
   expect(stdout).toContain("2,753 pass, 2,166 fail, 0 error, 61 skip");
+  expect(stdout).toContain("292 fail  rejected what it should accept: Unsupported operation: create_compat.create\n");
   expect(stdout.split("\n").length).toBeLessThanOrEqual(90);
 });
 

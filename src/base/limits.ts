@@ -1,6 +1,6 @@
 const MiB = 1024 * 1024;
 
-/** Every stated limit. docs/trust-and-limits.md gives the same figures. */
+/** Every stated limit. docs/reference/trust-and-limits.md gives the same figures. */
 export const limits = {
   nesting: 500,
   answerBytes: 64 * MiB,

@@ -5,7 +5,7 @@ const MiB = 1024 * 1024;
 
 export const DEFAULT_COMPONENT_DIRS: readonly string[] = ["components", "."];
 
-/** docs/document-language.md gives the same figures. */
+/** docs/reference/document-language.md gives the same figures. */
 export const documentLimits = {
   fileBytes: 8 * MiB,
   /** Of tags in one file, and of quotes and lists on one line. */

@@ -2,10 +2,10 @@ import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { exec, folder, ROOT, read } from "../support/cli.ts";
 
-const PAGE = read(ROOT, "docs/site.md");
+const PAGE = read(ROOT, "docs/guides/site.md");
 const [, WORKFLOW] = /^```yaml file=\.github\/workflows\/\S+\r?\n(.*?)^```/ms.exec(PAGE);
 
-test("actionlint accepts the workflow of docs/site.md", async () => {
+test("actionlint accepts the workflow of docs/guides/site.md", async () => {
   expect(await exec(["actionlint", "-"], { input: WORKFLOW })).toEqual({ code: 0, stdout: "", stderr: "" });
   expect((await exec(["actionlint", "-"], { input: WORKFLOW.replace("needs: build", "needs: odd") })).code).toBe(1);
 });
@@ -16,7 +16,7 @@ test("it publishes the folder of a command that the manual runs", () => {
   expect(run.endsWith(`--out ${upload.with.path}`)).toBe(true);
 });
 
-test.each(["docs/site.md", "docs/ci.md"])(
+test.each(["docs/guides/site.md", "docs/guides/ci.md"])(
   "each attempt of the workflow of %s deploys an artifact of its own",
   async (page) => {
     const { jobs } = parse(/^```yaml file=\.github\/workflows\/\S+\r?\n(.*?)^```/ms.exec(read(ROOT, page))[1]);

@@ -5,10 +5,10 @@ import { parse } from "yaml";
 import { CLI, exec, folder, ROOT, read } from "../support/cli.ts";
 import { echoModule, passing } from "../support/suites.ts";
 
-const [, WORKFLOW] = /^```yaml file=\.github\/workflows\/\S+\r?\n(.*?)^```/ms.exec(read(ROOT, "docs/ci.md"));
+const [, WORKFLOW] = /^```yaml file=\.github\/workflows\/\S+\r?\n(.*?)^```/ms.exec(read(ROOT, "docs/guides/ci.md"));
 const { jobs } = parse(WORKFLOW);
 
-test("actionlint accepts the workflow of docs/ci.md", async () => {
+test("actionlint accepts the workflow of docs/guides/ci.md", async () => {
   expect(await exec(["actionlint", "-"], { input: WORKFLOW })).toEqual({ code: 0, stdout: "", stderr: "" });
   expect(
     (await exec(["actionlint", "-"], { input: WORKFLOW.replace("merge.outputs.artifact", "merge.outputs.odd") })).code,

@@ -41,5 +41,5 @@ test("the command reference names every flag", async () => {
     helps.flatMap(({ stdout }) => [...stdout.matchAll(/^ {2}(?:-\w, )?(--[\w-]+)/gm)].map(([, flag]) => flag)),
   );
   expect(flags.size).toBeGreaterThan(20);
-  expect([...flags].filter((flag) => !read(ROOT, "docs/commands.md").includes(flag))).toEqual([]);
+  expect([...flags].filter((flag) => !read(ROOT, "docs/reference/commands.md").includes(flag))).toEqual([]);
 });

@@ -5,7 +5,7 @@ import { expect, test } from "vitest";
 import { CLI, concordat, exec, folder, read, runReport, write } from "../support/cli.ts";
 import { blocksOf } from "../support/manual.ts";
 
-const PAGE = blocksOf("docs/other-languages.md");
+const PAGE = blocksOf("docs/guides/other-languages.md");
 const MINUTES = 60_000;
 
 /** Cargo takes its crates from Debian's packages, and needs no network. */

@@ -136,8 +136,8 @@ async function follow(page: string, cwd: string, afterEach = () => {}) {
   return printed.join("");
 }
 
-test("the commands of docs/python.md work", async () => {
-  expect(await follow("docs/python.md", folder())).toContain("1 passed, 2 deselected");
+test("the commands of docs/guides/python.md work", async () => {
+  expect(await follow("docs/guides/python.md", folder())).toContain("1 passed, 2 deselected");
 });
 
 test("the implementer's tutorial works, with a local copy of the repository that it pins", async () => {
@@ -146,7 +146,7 @@ test("the implementer's tutorial works, with a local copy of the repository that
   const record =
     "git init -q; git add .; git -c user.name=t -c user.email=t@t.invalid commit -qm t; git rev-parse HEAD";
   const commit = (await succeed(["sh", "-ec", record], { cwd: origin })).trim();
-  const printed = await follow("docs/implementing.md", cwd, () => {
+  const printed = await follow("docs/tutorials/implementing.md", cwd, () => {
     if (!existsSync(join(cwd, "toml-suite"))) return;
     const settings = parse(read(cwd, "toml-suite/suite.yaml"));
     write(cwd, { "toml-suite/suite.yaml": { ...settings, upstream: { git: origin, commit } } });
@@ -161,8 +161,8 @@ test("the implementer's tutorial works, with a local copy of the repository that
   expect((await shell("pytest -q", cwd, withWheel)).stdout).toMatch(/stale known failure.*2 failed, 707 passed/s);
 });
 
-describe("the recipes of docs/ci.md", () => {
-  const textOf = (name: string) => blocksOf("docs/ci.md").find(({ file }) => file?.endsWith(name)).value;
+describe("the recipes of docs/guides/ci.md", () => {
+  const textOf = (name: string) => blocksOf("docs/guides/ci.md").find(({ file }) => file?.endsWith(name)).value;
   const scriptOfJob = (name: string) => parse(textOf(name)).spec.template.spec.containers[0].args[0];
   const SCRIPTS = {
     GitHub: () =>

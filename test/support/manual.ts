@@ -4,9 +4,9 @@ import { fromMarkdown } from "mdast-util-from-markdown";
 import { expect } from "vitest";
 import { CLI, exec, folder, ROOT, read, write } from "./cli.ts";
 
-export const MANUAL = readdirSync(join(ROOT, "docs"))
+export const MANUAL = readdirSync(join(ROOT, "docs"), { recursive: true, encoding: "utf8" })
   .filter((name) => name.endsWith(".md"))
-  .map((name) => `docs/${name}`);
+  .map((name) => `docs/${name.replaceAll("\\", "/")}`);
 export const PAGES = ["README.md", "CONTRIBUTING.md", "CHANGELOG.md", ...MANUAL];
 
 export const nodesOf = (node) => [node, ...(node.children ?? []).flatMap(nodesOf)];

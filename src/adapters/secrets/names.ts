@@ -1,4 +1,4 @@
-// docs/secrets.md gives these lists. The patterns read a name in the form `x-api-key`.
+// docs/reference/secrets.md gives these lists. The patterns read a name in the form `x-api-key`.
 
 const SECRET_WORD =
   /token\b|secret|pass(?:w(?:or)?d|phrase|code)|credential|authorization|cookie|bearer|webhook-url$|(?:api|access|private|signing|encryption|license|master)-?key\b|(?:access|auth)-code\b|-pwd$|\b(?:pass|pw|jwt)$/;

@@ -38,7 +38,7 @@ function decompressed(base64: string, coding: string): string | undefined {
   }
 }
 
-/** The secrets of one run. docs/secrets.md gives the rules. An answer is judged first, as it came. */
+/** The secrets of one run. docs/reference/secrets.md gives the rules. An answer is judged first, as it came. */
 export class Secrets {
   /** Grows with each new secret, so that what was hidden earlier can be hidden again. */
   count = 0;

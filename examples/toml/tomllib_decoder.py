@@ -6,7 +6,14 @@ import sys
 import tomllib
 
 REJECTIONS = (tomllib.TOMLDecodeError, UnicodeDecodeError)
-TYPES = {str: "string", int: "integer", float: "float", bool: "bool", datetime.date: "date-local", datetime.time: "time-local"}
+TYPES = {
+    str: "string",
+    int: "integer",
+    float: "float",
+    bool: "bool",
+    datetime.date: "date-local",
+    datetime.time: "time-local",
+}
 
 
 def tag(value):

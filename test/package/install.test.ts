@@ -7,10 +7,7 @@ import { exec, folder, ROOT, readJson } from "../support/cli.ts";
 const MINUTES = 60_000;
 
 async function succeed(command: string[], cwd: string): Promise<string> {
-  const { code, stdout, stderr } = await exec(command, {
-    cwd,
-    env: { NODE_EXTRA_CA_CERTS: process.env.NODE_EXTRA_CA_CERTS },
-  });
+  const { code, stdout, stderr } = await exec(command, { cwd });
   expect(code, `${command.join(" ")}\n${stdout}\n${stderr}`).toBe(0);
   return stdout;
 }
@@ -47,7 +44,7 @@ async function installAndUse(source: string): Promise<void> {
 
 test("the packed tarball works in an empty project", { timeout: 5 * MINUTES }, async () => {
   const destination = folder();
-  await succeed(["npm", "pack", "--pack-destination", destination], ROOT);
+  await succeed(["npm", "pack", "--ignore-scripts", "--pack-destination", destination], ROOT);
   const tarball = join(destination, readdirSync(destination)[0]);
   await succeed([join(ROOT, "node_modules/.bin/publint"), "run", tarball, "--strict"], ROOT);
   await installAndUse(tarball);

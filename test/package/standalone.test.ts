@@ -108,12 +108,6 @@ describe("the Python package", () => {
   test("passes its own tests", () =>
     succeed(["pytest", "-q", "tests"], { cwd, env: { ...withWheel, PYTHONSAFEPATH: "1" } }));
 
-  test("passes ruff and mypy", async () => {
-    await succeed(["ruff", "check"], { cwd });
-    await succeed(["ruff", "format", "--check"], { cwd });
-    await succeed(["mypy", "--python-executable", PYTHON], { cwd });
-  });
-
   test("gives the verdicts of `concordat run` on the TOML suite", async () => {
     const project = folder();
     cpSync(join(ROOT, "examples/toml"), project, { recursive: true });

@@ -9,9 +9,51 @@ from jsvalues import CONSTANTS, code_units
 Token = namedtuple("Token", "kind text value start")
 
 RESERVED = set(CONSTANTS) | set(
-    """await break case catch class const continue debugger default delete do else enum export extends finally for
-    function if implements import in instanceof interface let new package private protected public return static super
-    switch this throw try typeof var void while with yield""".split()
+    [
+        "await",
+        "break",
+        "case",
+        "catch",
+        "class",
+        "const",
+        "continue",
+        "debugger",
+        "default",
+        "delete",
+        "do",
+        "else",
+        "enum",
+        "export",
+        "extends",
+        "finally",
+        "for",
+        "function",
+        "if",
+        "implements",
+        "import",
+        "in",
+        "instanceof",
+        "interface",
+        "let",
+        "new",
+        "package",
+        "private",
+        "protected",
+        "public",
+        "return",
+        "static",
+        "super",
+        "switch",
+        "this",
+        "throw",
+        "try",
+        "typeof",
+        "var",
+        "void",
+        "while",
+        "with",
+        "yield",
+    ]
 )
 
 LINE_BREAK = re.compile("\r\n|[\n\r\u2028\u2029]")

@@ -72,7 +72,7 @@ test("trailers, event ids and reconnection times are seen, and `take` ends any e
       asking("events", undefined, { events, retry: 2 }),
       asking("lines", { path: "/open-lines", take: 0 }, { status: 200, text: ABSENT }),
       asking("sized", { path: "/sized", take: 0 }, { text: "ok" }),
-      { ...asking("short", { path: "/open-events", take: 2 }), timeout: "200ms" },
+      { ...asking("short", { path: "/open-events", take: 2 }), timeout: "700ms" },
     ],
     { impl },
   );

@@ -1,7 +1,7 @@
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { concordat, folder, runReport, STACK_TRACE } from "../support/cli.ts";
+import { concordat, concordatProcess, folder, runReport, STACK_TRACE } from "../support/cli.ts";
 import { ECHO, echoModule, passing } from "../support/suites.ts";
 import { refusalOf } from "./load.ts";
 
@@ -12,8 +12,8 @@ const project = (files: Record<string, unknown>) => ({
   }),
 });
 
-async function refusal(files: Record<string, unknown>): Promise<string> {
-  const { code, stdout, stderr } = await concordat(["run", ...ECHO], project(files));
+async function refusal(files: Record<string, unknown>, command = concordat): Promise<string> {
+  const { code, stdout, stderr } = await command(["run", ...ECHO], project(files));
   expect([code, stdout]).toEqual([2, ""]);
   expect(stderr).not.toMatch(STACK_TRACE);
   return stderr;
@@ -95,7 +95,7 @@ describe("a broken suite", () => {
     [{ "suite.mjs": 'Promise.reject(new Error("lost"));\nexport default {};' }, "suite.mjs:1:16: lost"],
     [{ "suite.mjs": "process.exit(0)" }, "the process ended before the command did"],
   ])("%#: in a module is refused with its cause", async (files, message) => {
-    expect(await refusal(files)).toContain(message);
+    expect(await refusal(files, concordatProcess)).toContain(message);
   });
 });
 

@@ -5,7 +5,7 @@ import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { parse } from "yaml";
 import { exec, folder, ROOT, read, readJson, write } from "../support/cli.ts";
 import { corpus, expectedVerdicts, notPassing } from "../support/corpora.ts";
-import { blocksOf, demandingExitCodes } from "../support/manual.ts";
+import { blocksOf, followBlocks } from "../support/manual.ts";
 
 /** Debian's, which has pytest and pip. */
 const PYTHON = "/usr/bin/python3";
@@ -119,16 +119,8 @@ describe("the Python package", () => {
   });
 });
 
-/** Gives what each block printed. */
-async function follow(page: string, cwd: string, afterEach = () => {}) {
-  const printed = [];
-  for (const { file, isRunnable, value } of blocksOf(page)) {
-    if (file) write(cwd, { [file]: `${value}\n` });
-    if (isRunnable) printed.push(await succeed(["bash", "-ec", demandingExitCodes(value)], { cwd, env: withWheel }));
-    afterEach();
-  }
-  return printed.join("");
-}
+const follow = (page: string, cwd: string, afterEach?: () => void) =>
+  followBlocks(blocksOf(page), { cwd, env: withWheel, afterEach });
 
 test("the commands of docs/guides/python.md work", async () => {
   expect(await follow("docs/guides/python.md", folder())).toContain("1 passed, 2 deselected");

@@ -19,10 +19,10 @@ const variables = z.record(z.string(), z.union([text, z.boolean().transform(Stri
 const claim = z.record(z.string(), z.unknown());
 const urlPath = z.string().regex(/^\//, "expected a path that starts with /, such as /health");
 
-const implementation = fields({
+export const implementationSchema = fields({
   command: z.union([name, z.array(text).min(1)]).describe("any target of --impl, or the words of a command"),
-  env: variables.optional(),
-  cwd: name.optional(),
+  env: variables.optional().describe("variables to add to its environment"),
+  cwd: name.optional().describe("the folder in which it runs (default: the config's folder)"),
   known: name.optional().describe("this implementation's known failures"),
   header: names.optional().describe("an HTTP header for this implementation alone"),
   claim: claim.optional().describe(OPTIONS.claim.help),
@@ -45,7 +45,7 @@ const SCHEMAS: { [Type in OptionType]: z.ZodType<OptionValues[Type]> } = {
   claim,
   implementations: z.record(
     z.string().regex(/^[\w.-]+$/),
-    z.union([implementation, name.transform((command) => ({ command }))]),
+    z.union([implementationSchema, name.transform((command) => ({ command }))]),
   ),
 };
 

@@ -70,11 +70,18 @@ export const loadingKeys = {
 /** Keys that only some formats read, through their `suiteFile`. */
 export const formatKeys = {
   cases: z
-    .union([names, caseFiles, z.array(z.looseObject({}))], {
-      error: "expected globs, a list of cases, or { files, map }",
-    })
+    .union(
+      [
+        names,
+        caseFiles,
+        z.array(z.union([z.looseObject({}), z.string().min(1)], { error: "expected a case or a glob" })),
+      ],
+      {
+        error: "expected globs, a list of cases, or { files, map }",
+      },
+    )
     .optional()
-    .describe("Globs of the case files, relative to this file, or the cases themselves"),
+    .describe("Globs of the case files, relative to this file, the cases themselves, or both"),
   before: z.array(z.unknown()).optional().describe("Steps that open every case"),
   params: record.optional().describe("Parameters and their defaults, for $param and --set"),
   request: record.optional().describe("Defaults for every request; headers are merged"),

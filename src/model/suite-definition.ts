@@ -160,7 +160,7 @@ export interface CommonSuiteDefinition
   upstream?: { git: string; commit: string };
   set?: Readonly<Record<string, string | boolean>>;
   emptyClaim?: EmptyClaim;
-  cases?: Names | CaseFiles | readonly CaseDefinition[];
+  cases?: Names | CaseFiles | readonly (string | CaseDefinition)[];
   skips?: Readonly<Record<string, readonly string[]>>;
   protocol?: ProtocolName;
   before?: readonly StepDefinition[];

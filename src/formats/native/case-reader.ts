@@ -90,14 +90,15 @@ export class CaseReader {
     }
   }
 
-  /** `at` leads to the list of cases, which may also be a lone case. */
-  readData(data: DataFile, at: Path, value: unknown = data.value): void {
+  /** `at` leads to the list of cases, which may also be a lone case. `isOther` tells its items that are not meant as cases. */
+  readData(data: DataFile, at: Path, value: unknown = data.value, isOther?: (item: unknown) => boolean): void {
     this.content = contentOf(value);
     if (this.content !== "cases") return;
     if (at.length > 0) this.isForeign = false;
     if (this.#context.fromCode) this.inputs = new UndefinedInputs();
     const isList = Array.isArray(value);
     for (const [index, item] of (isList ? value : [value]).entries()) {
+      if (isOther?.(item)) continue;
       const path = isList ? [...at, index] : at;
       const line = (isList && at.length === 0 ? data.itemLine(index) : undefined) ?? data.lineAt(path);
       for (const built of this.#build(item, line, (inner) => data.lineAt([...path, ...inner]))) this.cases.push(built);

@@ -28,6 +28,8 @@ interface Found {
   unpaired?: Problem[];
 }
 
+const isGlob = (item: unknown): item is string => typeof item === "string";
+
 /** The suite file and its requirements may lie among the cases. */
 function withoutSettingsFiles(names: readonly string[], { path, suiteFile }: LoadContext): string[] {
   const own = suiteFile ? [suiteFile.path, ...requirementFiles(suiteFile.settings, dirname(suiteFile.path))] : [];
@@ -63,14 +65,18 @@ async function readListed(
 ): Promise<Found> {
   const listed = settings.cases ?? [];
   const flag = (key: string, message: string): void => context.fault(sourceAt(data, [key]), message);
-  if (Array.isArray(listed) && typeof listed[0] !== "string") {
-    if (settings.path !== undefined) flag("path", "`path` means nothing beside a list of cases. Keep one of them.");
+  const from = Array.isArray(listed) ? { files: listed.filter(isGlob) } : listed;
+  const inline: CaseReader[] = [];
+  if (Array.isArray(listed) && (listed.length === 0 || !listed.every(isGlob))) {
     const reader = new CaseReader(path, suite);
-    reader.readData(data, ["cases"], listed);
-    await refuseUnlisted([], path, context, suite, reader.cases);
-    return { readers: [reader] };
+    reader.readData(data, ["cases"], listed, isGlob);
+    inline.push(reader);
+    if (from.files.length === 0) {
+      if (settings.path !== undefined) flag("path", "`path` means nothing beside a list of cases. Keep one of them.");
+      await refuseUnlisted([], path, context, suite, reader.cases);
+      return { readers: inline };
+    }
   }
-  const from = Array.isArray(listed) ? { files: listed as string[] } : listed;
   const { files, unmatched } = await matchGlobs(from.files, context.path);
   for (const glob of unmatched) flag("cases", `no file matches "${glob}". Globs start from the suite file's folder.`);
   const names = withoutSettingsFiles(files, context);
@@ -91,11 +97,11 @@ async function readListed(
     context,
     suite,
   );
-  await refuseUnlisted(from.files, path, context, suite);
+  await refuseUnlisted(from.files, path, context, suite, inline[0]?.cases);
   const settingsFiles = [...requirementFiles(settings, dirname(path)), ...context.knownLists];
   await refuseOtherEndings(from.files, context, [...settingsFiles, ...withImports([path])]);
   const documents = names.filter(isDocument).map((name) => resolve(context.path, name));
-  return { readers, documents: documents.filter((file) => !suite.textFiles.has(file)) };
+  return { readers: [...readers, ...inline], documents: documents.filter((file) => !suite.textFiles.has(file)) };
 }
 
 async function readAll(context: LoadContext, suite: SuiteContext): Promise<Found> {

@@ -76,8 +76,8 @@ function mismatchWording(
       sentence: "The answer does not meet one of the suite's checks.",
     };
   const path = clip(first?.path ?? "", LONGEST_KEY).replace(/\[\d+\]/g, "[]");
-  // A server's 404 and its 500 seldom have one cause.
-  if (path === "result.status" && typeof first?.actual === "number")
+  // A server's 404 and its 500 seldom have one cause. A script's paths start within the response.
+  if ((path === "result.status" || (path === "status" && transcript)) && typeof first?.actual === "number")
     return vague(`${path} is ${first.actual}`, "The answer has another status than the suite expects.");
   return first?.actual === undefined
     ? vague(`${path} is missing`, `The answer has no ${path}, where the suite expects one.`)

@@ -10,6 +10,15 @@ export function bodyFirst(reply: unknown): unknown {
   return { ...rest, ...(body && { [body[0]]: body[1] }), headers };
 }
 
+/** A call's input for one line. Every request of a suite may begin with the same headers, so those come last. */
+export function inputToShow(operation: string | undefined, input: unknown): unknown {
+  if (!isRecord(input)) return input;
+  if (operation === "open" && isRecord(input.request))
+    return { ...input, request: inputToShow("request", input.request) };
+  const { headers, ...rest } = input;
+  return operation === "request" && headers !== undefined ? { ...rest, headers } : input;
+}
+
 /** A server or a peer has no envelope of its own, so ours is left out. */
 function replyOf({ operation, answer, unanswered }: TranscriptEntry, width: number): string | undefined {
   if (unanswered !== undefined) return clip(`no answer: ${unanswered}`, width);
@@ -22,7 +31,7 @@ function replyOf({ operation, answer, unanswered }: TranscriptEntry, width: numb
 function callOf({ operation, input }: TranscriptEntry, width: number): string {
   if (input === undefined) return operation;
   if (!isRecord(input) || ["request", "open", "send"].includes(operation))
-    return `${operation} ${preview(input, width)}`;
+    return `${operation} ${preview(inputToShow(operation, input), width)}`;
   const { message, text, ...wait } = input;
   if (message === undefined && text === undefined) return `${operation} ${preview(input, width)}`;
   const sent = message === undefined ? `sendText ${preview(text, width)}` : `send ${preview(message, width)}`;

@@ -42,6 +42,22 @@ test("a response shows its body before its headers, and only once", async () => 
   expect((await rendered(report, "pretty")).pretty).toContain('1 ← {"status":500,"json":[1],"headers":{"long"');
 });
 
+test("a request shows its headers last, and a script's wrong statuses are told apart", async () => {
+  const { report } = await echoReport([failing("a"), failing("b")]);
+  const request = { headers: { long: "x".repeat(200) }, path: "/a" };
+  for (const [index, result] of report.runs[0].results.entries()) {
+    result.mismatches = [{ path: "status", expected: 200, actual: 404 + index }];
+    result.transcript = [
+      { number: 1, operation: "request", input: request },
+      { number: 2, operation: "open", input: { stream: 1, request } },
+    ];
+  }
+  const { pretty } = await rendered(report, "pretty");
+  expect(pretty).toContain('1 → request {"path":"/a","headers":{"long"');
+  expect(pretty).toContain('2 → open {"stream":1,"request":{"path":"/a","headers":{"long"');
+  expect(pretty).toMatch(/status is 404.*status is 405/s);
+});
+
 test("the terminal and the Markdown report give the same causes, the largest first", async () => {
   const answering = (id, status) => passing(id, { input: { status }, expect: { result: { status: 200 } } });
   const { report } = await echoReport([answering("a", 404), answering("b", 500), answering("c", 500)]);

@@ -78,3 +78,34 @@ test("verify, diff, the rerun command and a merge keep sight of parameters", asy
   const other = await reportOf({ shard: "2/2", set: { a: "2" } });
   expect(() => mergeReports([shards[0], other])).toThrow("a=2");
 });
+
+test("a suite module lists case files beside its scripts, and still refuses a file that it leaves out", async () => {
+  const plain = (id) => [{ id, operation: "echo", input: 1, expect: { result: 1 } }];
+  const files = (more = "") => ({
+    "suite.mjs": `export default { cases: [
+      { id: "script", async script(t) { t.expect(await t.call("echo", 1), { result: 1 }); } },
+      "a.json",${more}
+    ] };`,
+    "a.json": plain("from-file"),
+  });
+  const { impl } = counter();
+  const { outcomes } = await outcomesOf(folder(files()), { impl });
+  expect(Object.entries(outcomes).join()).toBe("from-file,pass,script,pass");
+  await expect(run(folder({ ...files(), "b.json": plain("stray") }), { impl })).rejects.toThrow(
+    /b\.json.*does not name/,
+  );
+  await expect(run(folder(files('"c.json"')), { impl })).rejects.toThrow(/no file matches "c\.json"/);
+  await expect(run(folder(files("undefined")), { impl })).rejects.toThrow(/cases\[2\]/);
+});
+
+test("a miss in a helper names the script's line too", async () => {
+  const suite = folder({
+    "suite.mjs": `async function helper(t, n) { t.expect(await t.call("echo", n), { result: 1 }); }
+      export default { cases: [{ id: "a", async script(t) {
+        await helper(t, 1);
+        await helper(t, 2);
+      } }] };`,
+  });
+  const { byId } = await outcomesOf(suite, { impl: counter().impl });
+  expect(byId.a.mismatches[0].message).toMatch(/suite\.mjs:1, reached from .*suite\.mjs:4$/);
+});

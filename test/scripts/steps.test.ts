@@ -18,7 +18,9 @@ test("`within` repeats a call until it matches, and running out is a fail", asyn
   ]);
   const { outcomes, byId, exitCode } = await outcomesOf(suite, { impl: counter().impl });
   expect([outcomes, exitCode]).toEqual([{ soon: "pass", never: "fail" }, 0]);
-  expect(byId.never.mismatches).toMatchObject([{ actual: byId.never.answer.result, message: /still after 30ms/ }]);
+  expect(byId.never.mismatches).toMatchObject([
+    { actual: byId.never.answer.result, message: expect.stringContaining("still after 30ms") },
+  ]);
 });
 
 test("`skipIf` declines a case, which a claim does not allow, and `finally` still runs", async () => {

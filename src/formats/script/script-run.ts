@@ -9,7 +9,7 @@ import { ScriptEnded } from "../../model/script.ts";
 import { claimUncaught } from "../../process/uncaught.ts";
 import { Poll } from "../native/poll.ts";
 import { CallQueue } from "./call-queue.ts";
-import { placeInSuite } from "./place.ts";
+import { describePlaces, placesInSuite } from "./place.ts";
 
 /** How long a script that is out of time has for the calls of its `finally` blocks. */
 const LONGEST_GRACE_MS = 2000;
@@ -60,7 +60,7 @@ export class ScriptRun {
     const { limitMs } = this.#setting;
     let cancel = (): void => {};
     const release = claimUncaught((error) => {
-      const isOfSuite = placeInSuite(error, this.#setting.root) !== undefined;
+      const isOfSuite = placesInSuite(error, this.#setting.root).length > 0;
       if (isOfSuite) this.#blameSuite("threw", `${messageOf(error)}. Nothing awaited that`, error);
       return isOfSuite;
     });
@@ -112,8 +112,9 @@ export class ScriptRun {
     this.#requireRunning();
     this.#checks++;
     if (mismatches.length === 0) return;
-    const source = this.#placeOf(new Error());
-    const where = `at ${formatSource(source)}`;
+    const places = placesInSuite(new Error(), this.#setting.root);
+    const source = places[0] ?? this.#setting.source;
+    const where = `at ${describePlaces(places, source)}`;
     const missed = new Missed({
       mismatches: mismatches.map((one) => ({ ...one, message: one.message ? `${where}: ${one.message}` : where })),
       answer: this.#last,
@@ -170,7 +171,7 @@ export class ScriptRun {
   }
 
   #placeOf(error: unknown): Source {
-    return placeInSuite(error, this.#setting.root) ?? this.#setting.source;
+    return placesInSuite(error, this.#setting.root)[0] ?? this.#setting.source;
   }
 
   #requireRunning(): void {

@@ -7,7 +7,7 @@ import { type Cause, causeLabel } from "../causes.ts";
 import { contrast } from "../contrast.ts";
 import { failingCall } from "../describe-report.ts";
 import type { Styler } from "../terminal.ts";
-import { transcriptLines } from "../transcript.ts";
+import { inputToShow, transcriptLines } from "../transcript.ts";
 
 const VALUE_WIDTH = 104;
 const ERROR_LINES = 44;
@@ -65,7 +65,9 @@ export function causeLines(cause: Cause, rerun: string, styled: Styler, isOnlyCa
   ];
   const { label, source, operation = "", input } = failingCall(result, testCase);
   if (label !== undefined) rows.push(["step", `${clip(label, 200)}  ${formatSource(source)}`]);
-  if (input !== undefined) rows.push(["input", clip(`${operation} ${preview(input)}`.trim(), VALUE_WIDTH)]);
+  // Another format's operation may be called `request` too, and the order of its input may matter.
+  const shown = result.transcript ? inputToShow(operation, input) : input;
+  if (input !== undefined) rows.push(["input", clip(`${operation} ${preview(shown)}`.trim(), VALUE_WIDTH)]);
   if (first) rows.push(...mismatchRows(first, others.length, result.answer));
   if (result.status === "error" && !cause.title.endsWith(result.reason.message))
     rows.push(...errorRows(result.reason.message));

@@ -67,7 +67,7 @@
   steps:
     - *initialize
     - *welcome
-    - &initialized { where: { json: { method: notifications/initialized } }, receive: {}, reply: { status: 202 } }
+    - &initialized { where: { json: { method: notifications/initialized } }, receive: { method: POST }, reply: { status: 202 } }
     - &call
       name: call
       where: { json: { method: tools/call } }

@@ -24,7 +24,7 @@ export function breakFile(cwd: string, file: string, text: string, replacement: 
 }
 
 /**
- * Runs an example as its config says, and holds it to what all of them promise: every rule has a case, the stored report
+ * Runs an example as its config says, and holds it to what all of them promise: it passes a strict audit, the stored report
  * verifies, and the recording replays to the same verdicts once the files in `program` are gone. Gives the live run.
  */
 export async function runAndReplay(cwd: string, program: string[], args: string[] = []) {
@@ -34,6 +34,6 @@ export async function runAndReplay(cwd: string, program: string[], args: string[
   const replay = ["--impl", `replay:${record}`];
   expect((await runReport(replay, { cwd })).statuses).toEqual(live.statuses);
   expect(await concordat(["verify", stored, ".", "--complete"], { cwd })).toMatchObject({ code: 0 });
-  expect(await concordat(["audit", ".", ...replay], { cwd })).toMatchObject({ code: 0 });
+  expect(await concordat(["audit", ".", "--strict", ...replay], { cwd })).toMatchObject({ code: 0 });
   return live;
 }

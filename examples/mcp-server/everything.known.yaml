@@ -1,0 +1,3 @@
+- { id: origin/foreign, status: fail, answer: { result: { status: 200 } }, reason: accepts any Origin }
+- { id: session/ended, status: fail, step: afterwards, reason: answers 400 for a session that has ended }
+- { id: listen/resume, status: fail, answer: { result: { status: 400 } }, reason: refuses the ids of its own events }

@@ -1,0 +1,3 @@
+- { id: push/chunk-out-of-order, status: fail, answer: { result: { status: 202 } }, reason: ignores Content-Range }
+- { id: tags/pages, status: fail, answer: { result: { json: { tags: [a, b, c, d, e] } } }, reason: ignores n }
+- { id: referrers, status: fail, answer: { result: { status: 404 } }, reason: has no referrers API }

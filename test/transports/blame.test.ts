@@ -126,6 +126,18 @@ test("two late answers among prompt ones are both tried alone", async () => {
   expect([await slow, sent.join(" ")]).toEqual([["timeout", "timeout"], "a b c d a b"]);
 });
 
+test("a call that was overtaken gains no time when an earlier one is answered", async () => {
+  const { call, answer, pass, sent } = await supervised();
+  const replies = Promise.all(["timely", "slow", "prompt"].map((name) => call(name)));
+  answer("prompt");
+  for (const name of ["timely", "slow"]) {
+    await pass(15);
+    answer(name);
+  }
+  await pass(30);
+  expect([await replies, sent.join(" ")]).toEqual([["answer", "timeout", "answer"], "timely slow prompt slow"]);
+});
+
 test("requests that can be dropped have their own deadlines, and are not sent again", async () => {
   const dropped = [];
   const { call, answer, pass, sent } = await supervised({ connection: { cancel: (id) => dropped.push(id) } });

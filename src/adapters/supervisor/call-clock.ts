@@ -13,43 +13,50 @@ export interface Clock {
 export const SYSTEM_CLOCK: Clock = { now: () => performance.now(), startDeadline };
 
 /**
- * Times the oldest open call of a connection, since those behind it may still be queued. Time goes in ticks, so that an
- * answer costs no timer, and a pause of ours counts as one tick.
+ * Times the open calls of a connection, whose ids count up by one. A call may be queued until those before it are answered,
+ * or a later one is, so its time starts then. Time goes in ticks, so that an answer costs no timer, and a pause of ours
+ * counts as one tick.
  */
 export class CallClock {
   /** The longest among the open calls. */
   timeoutMs = 0;
   readonly #clock: Clock;
   readonly #expire: (isSilent: boolean) => void;
+  readonly #skippedAt = new Map<number, number>();
+  #highestAnswered = 0;
   #now = 0;
   #oldestSince = 0;
   #quietSince = 0;
   #open = 0;
   #cancelTick: (() => void) | undefined;
 
-  /** `expire` is told when the oldest call has had its time, and whether no other was answered in that time either. */
+  /** `expire` is told when a call has had its time, and whether no other was answered in that time either. */
   constructor(clock: Clock, expire: (isSilent: boolean) => void) {
     this.#clock = clock;
     this.#expire = expire;
   }
 
-  sent(timeoutMs: number): void {
+  sent(id: number, timeoutMs: number): void {
     if (this.#open === 0 || timeoutMs > this.timeoutMs) this.timeoutMs = timeoutMs;
     if (this.#open++ > 0) return;
     this.#oldestSince = this.#quietSince = this.#now;
+    this.#highestAnswered = id - 1;
     if (!this.#cancelTick) this.#awaitTick();
   }
 
-  answered(wasOldest: boolean): void {
+  answered(id: number, wasOldest: boolean): void {
     this.#open--;
     this.#quietSince = this.#now;
     if (wasOldest) this.#oldestSince = this.#now;
+    if (id < this.#highestAnswered) this.#skippedAt.delete(id);
+    else while (++this.#highestAnswered < id) this.#skippedAt.set(this.#highestAnswered, this.#now);
   }
 
   stop(): void {
     this.#cancelTick?.();
     this.#cancelTick = undefined;
     this.#open = 0;
+    this.#skippedAt.clear();
   }
 
   #awaitTick(): void {
@@ -61,8 +68,10 @@ export class CallClock {
       const dueSince = this.#now - this.timeoutMs;
       this.#now += ms;
       this.#awaitTick();
-      if (this.#oldestSince > dueSince) return;
+      const [firstSkippedAt = Infinity] = this.#skippedAt.values();
+      if (Math.min(this.#oldestSince, firstSkippedAt) > dueSince) return;
       this.#oldestSince = this.#quietSince;
+      this.#skippedAt.clear();
       this.#expire(this.#quietSince <= dueSince);
     });
   }

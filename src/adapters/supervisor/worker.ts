@@ -114,7 +114,7 @@ export class Worker {
     this.#capacity = job.isAlone ? 1 : this.#owner.transport.depth;
     const id = this.#sent.add(job);
     const timeoutMs = this.#timeoutOf(job) + (this.#owner.transport.pauseOf?.(job.call) ?? 0);
-    this.#clock.sent(timeoutMs);
+    this.#clock.sent(id, timeoutMs);
     const connection = this.#connection;
     if (connection?.cancel && !this.#owner.stateful) this.#startOwnDeadline(id, job, timeoutMs);
     try {
@@ -227,7 +227,7 @@ export class Worker {
     const now = this.#owner.clock.now();
     reply.ms = now - Math.max(job.sentAt, this.#lastProgress);
     this.#lastProgress = now;
-    this.#clock.answered(Number(id) === this.#sent.oldestId);
+    this.#clock.answered(Number(id), Number(id) === this.#sent.oldestId);
     this.#sent.delete(Number(id));
     job.cancelDeadline?.();
     if (reply.kind !== "error" || !isOurShortage(reply)) this.lastAnswerAt = now;

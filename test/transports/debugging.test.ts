@@ -55,11 +55,14 @@ test("list gives each case's calls, and the requests that need no earlier answer
   ]);
 });
 
-test.each(["NODE_PATH=lib node a.mjs", "DEBUG=true sh lines.sh"])("--impl '%s' points to env", async (impl) => {
-  const cwd = folder({ "cases.json": [passing("a")], ...ADAPTERS });
-  const { code, stderr } = await concordat(["run", "cases.json", "--impl", impl], { cwd });
-  expect([code, stderr]).toEqual([2, expect.stringContaining("--impl 'env ")]);
-});
+test.each(["NODE_PATH=lib node a.mjs", "DEBUG=true sh lines.sh", "SHELL=sh node a.mjs"])(
+  "--impl '%s' points to env",
+  async (impl) => {
+    const cwd = folder({ "cases.json": [passing("a")], ...ADAPTERS });
+    const { code, stderr } = await concordat(["run", "cases.json", "--impl", impl], { cwd });
+    expect([code, stderr]).toEqual([2, expect.stringContaining("--impl 'env ")]);
+  },
+);
 
 test("a debugger stops in a module's code, for longer than the case may take", async () => {
   const cwd = folder({ "cases.json": [passing("a", { timeout: "1ms" })], ...ADAPTERS });

@@ -34,6 +34,13 @@ function adviceFor(reason: ErrorReason, { isProduct, address }: Starter): string
   return isProduct ? "Start it by hand, and see that it stays up." : "Check it with `concordat probe`.";
 }
 
+/** `CC=gcc node a.mjs` reads as the program `gcc` under the name CC. */
+function variableHint(name: string): string {
+  return /^[A-Z_][A-Z\d_]*$/.test(name)
+    ? ` In --impl, ${name}= gives a name. To set a variable, write --impl 'env ${name}=VALUE COMMAND'.`
+    : "";
+}
+
 /** An adapter did not answer its first request, or a server or a peer did not become ready. */
 export class StartError extends UsageError {
   readonly reason: ErrorReason;
@@ -46,7 +53,7 @@ export class StartError extends UsageError {
     const { isProduct, address } = starter;
     const evidence = reason.stderr?.split("\n").slice(-EVIDENCE_LINES) ?? [];
     const what = [`${isProduct ? "" : `asked for ${CLAIM_OPERATION}, `}${reason.message}.`, ...evidence].join("\n  │ ");
-    super(`${label} did not start: ${what}\n${adviceFor(reason, starter)}`);
+    super(`${label} did not start: ${what}\n${adviceFor(reason, starter)}${address ? "" : variableHint(label)}`);
     this.what = what;
     this.isAdapterProcess = !isProduct && !address;
     this.reason = reason;

@@ -137,6 +137,16 @@ describe("an echo", () => {
   });
 
   test.each([
+    [60, "\n"],
+    [64, "\\n"],
+    [76, "\r\n"],
+  ])("is hidden across the break of base64 in lines of %i", (width, lineBreak) => {
+    const before = ".".repeat((width * 3) / 2 - 5);
+    const lines = base64(`${before}HUSH-4f9a1c.`).match(new RegExp(`.{1,${width}}`, "g"));
+    expect(bearing("HUSH-4f9a1c").hide(lines.join(lineBreak))).toBe(`${base64(before)}[redacted]${base64(".")}`);
+  });
+
+  test.each([
     "HUSH/to%2Bk%3D%26%C3%A9",
     "HUSH%2fto%2bk%3d%26%c3%a9",
     "HUSH%252Fto%252Bk%253D%2526%25C3%25A9",
@@ -199,6 +209,24 @@ describe("a request or a response", () => {
     secrets.learnFrom(messages);
     const echo = `${[1, 2, 3, 4, 5, 6, 7, 8].map((n) => `HUSH-${n}`).join(" ")} a=1 /account`;
     expect(secrets.hide(echo)).toBe(`${"[redacted] ".repeat(8)}a=1 /account`);
+  });
+
+  test("has secrets in the addresses that it was led through, in OAuth's fields and in declared ones", () => {
+    const secrets = secretsOf({ hasMessages: true, declared: ["ticket"] });
+    const json = {
+      grants: [{ refresh_token: "HUSH-1", accessToken: "HUSH-2" }],
+      ticket: "HUSH-3",
+      token: "comma-sign",
+    };
+    const response = {
+      json,
+      text: JSON.stringify(json),
+      redirects: [{ location: "/back?access_token=HUSH-4" }],
+      resolved: { location: "/back?api_key=HUSH-5" },
+    };
+    secrets.learnFrom(response);
+    expect(JSON.stringify(secrets.hide([response, "HUSH-4 HUSH-5"]))).not.toContain("HUSH");
+    expect(secrets.hide(json).token).toBe("comma-sign");
   });
 
   test("is not what an adapter is given as data", () => {

@@ -1,7 +1,9 @@
 import { REDACTED } from "../../model/adapter.ts";
 import { type Span, TextFinder } from "./text-finder.ts";
 
-const BASE64_RUN = /[a-z\d+/]{16}[a-z\d+/]*={0,2}/gi;
+/** Ruby, PEM and MIME break base64 into lines of these lengths. The breaks may be escaped, as in JSON. */
+const BASE64_RUN =
+  /(?:(?:[a-z\d+/]{60}(?:[a-z\d+/]{4}|[a-z\d+/]{16})?(?:\r?\n|(?:\\r)?\\n)){1,10000}|[a-z\d+/]{16})[a-z\d+/]*={0,2}/gi;
 /** As a URL, JSON or HTML escapes a sign, once or more. No two encoders escape the same signs. */
 const ESCAPE =
   /%(?:25)?([\dA-Fa-f]{2})|\\{1,4}u([\dA-Fa-f]{4})|&#[xX]([\dA-Fa-f]{1,5});|&#(\d{1,6});|&(amp|lt|gt|quot|apos);|\\{1,4}([bfnrt"'/]?)|\+/g;
@@ -83,7 +85,7 @@ export class Echoes<Owner> {
     }
     // Plain text goes first, since one secret may hold another in base64, as a JWT does.
     const rest = hideMore(hideSpans(text, spans)).replace(BASE64_RUN, (run) => {
-      const decoded = Buffer.from(run, "base64").toString("latin1");
+      const decoded = Buffer.from(run.replace(/\\[rn]/g, ""), "base64").toString("latin1");
       const hidden = this.hide(decoded, counts, hideMore);
       return hidden === decoded ? run : hidden.split(REDACTED).map(btoa).join(REDACTED);
     });

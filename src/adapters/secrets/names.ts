@@ -7,6 +7,9 @@ const SECRET_OR_CHOICE = /\b(?:auth|pat|pin|session|sid|sig|signature)(?:-?id)?$
 const ABOUT_A_SECRET =
   /\b(?:algorithm|audience|commit|count|digest|dir|directory|domain|endpoint|file|host|issuer|length|limit|mode|name|path|port|revision|sha|stdin|timeout|ttl|type|uri|(?<!webhook-)url|version)$|^no-/;
 
+/** A body is the spec's own data, where a `token` may be a lexer's. Only OAuth's names are sure to mean a credential. */
+const OAUTH_FIELD = /^(?:(?:access|refresh|id)_?token|client_?secret)$/i;
+
 const SWITCH = /^(?:true|false|yes|no|on|off|none|null|\d{0,3})$/i;
 const CHOICE = /^(?:[a-z]{1,12}|.{1,5})$/;
 
@@ -24,6 +27,11 @@ export class SecretNames {
 
   constructor(declared: readonly string[]) {
     this.#declared = new Set(declared.map(wordsOf));
+  }
+
+  /** For a key at any depth of a message. */
+  isSecretField(name: string): boolean {
+    return OAUTH_FIELD.test(name) || (this.#declared.size > 0 && this.#declared.has(wordsOf(name)));
   }
 
   makesSecret(name: string, value: string): boolean {

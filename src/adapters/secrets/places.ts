@@ -14,6 +14,8 @@ const ONLY_A_SCHEME = /^\s*(?:basic|bearer)\s*$/i;
 const QUERY_PARAMETER = /([?&#]([^=&#?]*)=)([^&#]+)/g;
 const LOGIN = /^([a-z][a-z\d+.-]*:\/\/)([^/?#]+)(?=@)/i;
 const ADDRESS_HEADER = /^(?:location|content-location|referer)$/;
+/** A response's `redirects` and `resolved` repeat its addresses under the names of their headers. */
+const ADDRESS_FIELDS: ReadonlySet<string> = new Set(["path", "url", "location", "content-location"]);
 
 function mapAddress(address: string, names: SecretNames, visit: Visit): string {
   return address
@@ -65,10 +67,10 @@ function mapByName(record: JsonObject, change: (name: string, text: string) => s
 
 /** One field of a request or a response, with its secrets visited. Any other field comes back as it is. */
 export function mapField(field: string, value: unknown, names: SecretNames, visit: Visit): unknown {
-  if (field === "path" || field === "url") return mapText(value, (text) => mapAddress(text, names, visit));
+  if (ADDRESS_FIELDS.has(field)) return mapText(value, (text) => mapAddress(text, names, visit));
   if (field === "headers" && isRecord(value))
     return mapByName(value, (name, text) => mapHeader(name, text, names, visit));
   if (field === "query" && isRecord(value))
     return mapByName(value, (name, text) => (names.makesSecret(name, text) ? visit(text, `${name}=`) : text));
-  return value;
+  return typeof value === "string" && value !== "" && names.isSecretField(field) ? visit(value, `${field}=`) : value;
 }

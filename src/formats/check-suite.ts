@@ -1,3 +1,4 @@
+import { listOf } from "../base/collections.ts";
 import { isRecord, type Path } from "../base/json.ts";
 import { type FileProblem, formatSource, type ValueProblem } from "../base/problem.ts";
 import { unknownName } from "../base/suggest.ts";
@@ -13,12 +14,26 @@ const MOST_PROBLEMS = 1000;
 const MEANS_NO = /^(no?|off|false|none|null|0)$/i;
 
 export const NO_EXPECTATION =
-  "`expect: {}` matches every answer, so the case checks nothing. Write {ok: true} or {ok: false}, or {ok: {$type: boolean}} where either will do.";
+  "this `expect` matches every answer, so the case checks nothing. Write {ok: true} or {ok: false}, or {ok: {$type: boolean}} where either will do.";
+
+/** Whether a pattern is `{}`, or says the same with directives. */
+export function takesAnyObject(pattern: unknown): boolean {
+  if (!isRecord(pattern)) return false;
+  for (const key in pattern) {
+    const argument = pattern[key];
+    const isOpen =
+      key === "$type"
+        ? listOf(argument).includes("object")
+        : key === "$oneOf"
+          ? listOf(argument).some(takesAnyObject)
+          : key === "$contains" && isRecord(argument) && Object.keys(argument).length === 0;
+    if (!isOpen) return false;
+  }
+  return true;
+}
 
 function matchesAll({ expect, assertion }: { expect?: unknown; assertion?: unknown }): boolean {
-  if (!isRecord(expect) || assertion !== undefined) return false;
-  for (const _ in expect) return false;
-  return true;
+  return assertion === undefined && takesAnyObject(expect);
 }
 
 /** A step may take any answer, as long as another of the case's own steps expects something. */

@@ -151,6 +151,8 @@ describe("a name", () => {
     [{ ...PEER, "cases/a.yaml": "{id: a, where: {$regexp: a}, silence: 1ms}" }, 'did you mean "$regex"'],
     [one({ expect: { result: { $ref: "#/a" } } }), "To match a key named $ref"],
     [one({ expect: {} }), "checks nothing"],
+    [one({ expect: { $oneOf: [{ ok: false }, { $contains: {} }] } }), "checks nothing"],
+    [one({ expect: { $type: "object" } }), "checks nothing"],
     [{ "a.json": { id: "a", steps: [{ operation: "echo", expect: {} }] } }, "checks nothing"],
     [one({ skip: "no" }), '"no" would be one'],
     [one({}, "revisions: ['2.0', '1.10']"), '"1.10" comes after "2.0"'],

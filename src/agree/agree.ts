@@ -8,7 +8,7 @@ import { type ExitCode, isWholeSuite, type Selection } from "../model/report.ts"
 import { scopeOf } from "../model/revision-scope.ts";
 import type { Suite } from "../model/suite.ts";
 import { describeSelection } from "../report/describe-report.ts";
-import { type Renderers, withResultOutputs } from "../report/result-outputs.ts";
+import { type Renderers, withdrawingUnlessLoaded, withResultOutputs } from "../report/result-outputs.ts";
 import { ProgressLine, stylerFor } from "../report/terminal.ts";
 import { checkClaim } from "../run/check-claim.ts";
 import { checkSuiteArgument } from "../run/check-options.ts";
@@ -256,6 +256,11 @@ async function agreeInSession(session: Session, options: AgreeOptions): Promise<
 export async function agree(suite: Suite | string, options: AgreeOptions): Promise<AgreeOutcome> {
   checkSuiteArgument(suite);
   checkAgreeOptions(options);
-  const agreement = await withSession(suite, options, (session) => agreeInSession(session, options));
+  const agreement = await withdrawingUnlessLoaded(options, (onLoaded) =>
+    withSession(suite, options, (session) => {
+      onLoaded();
+      return agreeInSession(session, options);
+    }),
+  );
   return { ...toJson(agreement), exitCode: agreementExitCode(agreement) };
 }

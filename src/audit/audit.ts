@@ -5,7 +5,7 @@ import { printableJson } from "../base/text.ts";
 import type { Options } from "../model/options.ts";
 import { optionSchemas, sessionOptions } from "../model/schemas/config-file.ts";
 import type { Suite } from "../model/suite.ts";
-import { type Renderers, withResultOutputs } from "../report/result-outputs.ts";
+import { type Renderers, withdrawingUnlessLoaded, withResultOutputs } from "../report/result-outputs.ts";
 import { stylerFor } from "../report/terminal.ts";
 import { checkOptions, checkSuiteArgument } from "../run/check-options.ts";
 import { type Session, type SessionOptions, withSession } from "../run/session.ts";
@@ -107,13 +107,16 @@ export async function audit(source: Suite | string, options: AuditOptions = {}):
   checkSuiteArgument(source);
   checkOptions(options, { ...sessionOptions, ...optionSchemas(AUDIT_KEYS) });
   const documents = await findOutsideDocuments(listOf(options.citations));
-  const result = await withSession(source, options, (session) => {
-    if (session.implementations.length > 1)
-      throw new UsageError(
-        "`audit` takes one implementation, the reference. To compare several, use `concordat agree`.",
-      );
-    const inputs = [...session.inputs, ...documents, uncoveredListOf(session.suite)];
-    return withResultOutputs(options, renderersFor(options), inputs, () => auditSession(session, options, documents));
-  });
+  const result = await withdrawingUnlessLoaded(options, (onLoaded) =>
+    withSession(source, options, (session) => {
+      onLoaded();
+      if (session.implementations.length > 1)
+        throw new UsageError(
+          "`audit` takes one implementation, the reference. To compare several, use `concordat agree`.",
+        );
+      const inputs = [...session.inputs, ...documents, uncoveredListOf(session.suite)];
+      return withResultOutputs(options, renderersFor(options), inputs, () => auditSession(session, options, documents));
+    }),
+  );
   return { ...result, exitCode: hasFailed(result, options.strict ?? false) ? 1 : 0 };
 }

@@ -15,7 +15,14 @@ const OUTPUT_MARKS = [
   /^<\?xml .*\n<testsuites (name="concordat"|.*\n.*<property name="digest" value="sha256:)/,
   /^TAP version \d+\n1\.\..*\n(#.*\n)?# implementation: /,
   /^# Conformance (to|claim:) .*\bSuite digest: sha256:/s,
+  /^\{\n {2}"implementation": .*\n {2}"manifest": .*\n {2}"tiers": /s,
+  /^\{\n {2}"compared": \d+,\n {2}"notCompared": \d/,
+  /^\{\n {2}"suite": \{[^}]*"total": \d+\n {2}\},\n {2}"coverage": /,
+  /^\{"id":1,"operation":"meta\.claim","input":\{\}\}\n/,
 ];
+/** The rest of our reports. A test of another project may begin like one of these. */
+const LOOSE_REPORT_MARK = /^(TAP version \d|<\?xml .*\n<testsuites|(# )?No result|Audit of |Comparing )/;
+const RECORDING_MARK = /^\{"concordat":\d+,"recording":/;
 const KNOWN_LIST_NAME = /^((.+\.)?known|known-failures)\.\w+$/i;
 const KNOWN_ENTRY_KEYS: readonly string[] = ["id", "reason", "flaky", "status", "step", "answer"];
 
@@ -43,6 +50,12 @@ export function isOwnRecord(item: unknown): boolean {
 export function isOwnOutput(path: string): boolean {
   const head = readHead(path);
   return OUTPUT_MARKS.some((mark) => mark.test(head));
+}
+
+/** Whether a command that could judge nothing may write that in this file. It then loses nothing but an older verdict. */
+export function mayWithdraw(path: string): boolean {
+  const head = readHead(path);
+  return head === "" || LOOSE_REPORT_MARK.test(head) || (isOwnOutput(path) && !RECORDING_MARK.test(head));
 }
 
 /** Among other people's data, where only a mark of ours, or a name together with the content, can tell. */

@@ -1,5 +1,6 @@
 import { isUsageError, messageOf, UsageError } from "../base/errors.ts";
 import type { OpenOutput } from "../files/output.ts";
+import { mayWithdraw } from "../files/own-files.ts";
 import type { Reporter, VerdictReporter } from "../model/reporter.ts";
 
 export interface OpenReporter {
@@ -57,7 +58,7 @@ export function combineReporters(opened: readonly OpenReporter[]): CombinedRepor
     },
     abandon(error) {
       for (const { reporter, output } of hasBegun ? [] : opened) {
-        if (output?.file === undefined || !reporter.noResult) continue;
+        if (output?.file === undefined || !reporter.noResult || !mayWithdraw(output.file)) continue;
         try {
           reporter.noResult(messageOf(error));
           output.commit();

@@ -3,6 +3,7 @@ import { messageOf } from "../base/errors.ts";
 import { isFile } from "../base/paths.ts";
 import { checkDestinations } from "../files/destinations.ts";
 import { type OpenOutput, openOutput } from "../files/output.ts";
+import { mayWithdraw } from "../files/own-files.ts";
 import type { Options } from "../model/options.ts";
 import type { Streams } from "../model/reporter.ts";
 import { throwFailures } from "./combine.ts";
@@ -19,7 +20,7 @@ export type Renderers<Value> = Readonly<
 
 /** An older result must not pass for this one. */
 async function withdraw(output: OpenOutput, reporter: string | undefined, message: string): Promise<void> {
-  if (output.file === undefined || !isFile(output.file)) return;
+  if (output.file === undefined || !isFile(output.file) || !mayWithdraw(output.file)) return;
   if (reporter === "html") output.write((await import("./html/shell.ts")).noResultPage(message));
   else output.write(reporter === "json" ? noResultJson(message) : `No result: ${message}\n`);
   output.commit();
@@ -54,5 +55,24 @@ export async function withResultOutputs<Value>(
     return result;
   } finally {
     for (const output of outputs) output.discard();
+  }
+}
+
+/** Runs `command`. If that fails before it calls `onLoaded`, as when its suite is broken, older results are withdrawn. */
+export async function withdrawingUnlessLoaded<Value>(
+  { reporter, io = process }: Options<"reporter"> & { io?: Streams },
+  command: (onLoaded: () => void) => Promise<Value>,
+): Promise<Value> {
+  const choices = parseReporterFlags(listOf(reporter), RESULT_REPORTERS);
+  let isLoaded = false;
+  try {
+    return await command(() => void (isLoaded = true));
+  } catch (error) {
+    for (const { name, file } of isLoaded ? [] : choices) {
+      if (file === undefined || !isFile(file)) continue;
+      const output = openOutput(file, io);
+      await withdraw(output, name, messageOf(error)).finally(() => output.discard());
+    }
+    throw error;
   }
 }

@@ -1,7 +1,7 @@
 import { listOf } from "../base/collections.ts";
+import { isFile } from "../base/paths.ts";
 import { type Destination, realDestination } from "../files/destinations.ts";
 import { openOutput } from "../files/output.ts";
-import { isOwnOutput } from "../files/own-files.ts";
 import { DETECTORS } from "../formats/registry.ts";
 import type { Reporter, ReporterLoader, Streams } from "../model/reporter.ts";
 import { type CombinedReporter, combineReporters, type OpenReporter } from "../report/combine.ts";
@@ -58,8 +58,8 @@ async function openReporters(specs: readonly ReporterSpec[], io: Streams): Promi
 }
 
 /**
- * For a run that failed before its outputs were opened, when it is not yet known which files are inputs. Only a file that
- * Concordat wrote is replaced, by one that says that there is no result.
+ * For a run that failed before its outputs were opened, when it is not yet known which files are inputs. So no file is made,
+ * and only an older report is replaced, by one that says that there is no result.
  */
 export async function withdrawOlderOutputs(
   {
@@ -72,7 +72,7 @@ export async function withdrawOlderOutputs(
   try {
     const read = inputs.map((file) => realDestination(file));
     const specs = choicesIn(listOf(reporter)).flatMap(({ name, file }) =>
-      file !== undefined && isOwnOutput(file) && !read.includes(realDestination(file)) ? `${name}=${file}` : [],
+      file !== undefined && isFile(file) && !read.includes(realDestination(file)) ? `${name}=${file}` : [],
     );
     const opened = await openReporters(specs, io);
     opened.abandon(error);

@@ -118,6 +118,34 @@ test("a known list that cannot be read leaves no older verdict", async () => {
   expect(readJson(cwd, "r.json").noResult).toContain("gone.yaml");
 });
 
+test.each([
+  ["run", "suite", "--impl", "./gone.mjs"],
+  ["run", "gone", "--impl", "replay:calls.jsonl"],
+  ["audit", "suite", "--impl", "./gone.mjs"],
+])("with no result, no recording and no file of the user's is replaced: %s %s", async (...args) => {
+  const { cwd, run } = project([passing("a")]);
+  await run("--record", "calls.jsonl");
+  write(cwd, { "mine.html": "mine" });
+  const before = [read(cwd, "calls.jsonl"), "mine"];
+  expect((await concordat([...args, ...reporting("json=calls.jsonl", "html=mine.html")], { cwd })).code).toBe(2);
+  expect([read(cwd, "calls.jsonl"), read(cwd, "mine.html")]).toEqual(before);
+});
+
+test.each([
+  ["audit", "--impl", "./echo.mjs"],
+  ["agree", "--impl", "a=./echo.mjs", "--impl", "b=./echo.mjs"],
+])("%s leaves no older result when the suite will not load", async (command, ...impl) => {
+  const { cwd } = project([passing("a")]);
+  const args = [command, "suite", ...impl, ...reporting("json=r.json", "pretty=r.txt")];
+  await concordat(args, { cwd });
+  write(cwd, { "suite/broken.yaml": "[" });
+  await concordat(args, { cwd });
+  expect([readJson(cwd, "r.json").noResult, read(cwd, "r.txt")]).toEqual([
+    expect.stringContaining("broken.yaml"),
+    expect.stringContaining("broken.yaml"),
+  ]);
+});
+
 test("when the suite will not load, only files that Concordat wrote are replaced", async () => {
   const { cwd, run, store } = project([passing("a")]);
   await store("r.json", ...reporting("junit=r.xml"));

@@ -1,10 +1,13 @@
-import { isAbsolute } from "node:path";
+import { isAbsolute, posix } from "node:path";
 import * as z from "zod";
 import { messageOf, UsageError } from "../base/errors.ts";
+import { isRecord } from "../base/json.ts";
+import { describeNonJson } from "../base/json-value.ts";
 import { preview } from "../base/text.ts";
 import { checkValue, fields } from "../model/schemas/common.ts";
 import type { Contract } from "./contract.ts";
 import { type Attempted, ContractProblemError, showCall } from "./problem.ts";
+import { WatchedCalls } from "./watched-calls.ts";
 
 /** Ends the run, since no verdict on a writer could be trusted. */
 export class BrokenContract extends UsageError {
@@ -24,12 +27,17 @@ const reportedRef = fields({
     .exactOptional(),
 });
 
-const reportedFile = z.string().refine((path) => !isAbsolute(path), "expected a path relative to the workspace");
+const reportedFile = z
+  .string()
+  .refine((path) => !isAbsolute(path), "expected a path relative to the workspace")
+  .refine((path) => !posix.normalize(path).startsWith("../"), "expected a path inside the workspace");
+
+const argument = z.string().refine((word) => !word.includes("\0"), "no program can be given a NUL in an argument");
 
 /** What each kind of a contract's functions must return. */
 export const RETURNS = {
   params: z.record(z.string(), z.unknown(), { error: "expected an object" }),
-  argv: fields({ args: z.array(z.string()), input: z.string().optional() }),
+  argv: fields({ args: z.array(argument), input: z.string().optional() }),
   reports: fields({ files: z.array(reportedFile).optional(), refs: z.array(reportedRef).optional() }),
   refusal: z.string({ error: "expected the reason as text, or undefined" }).nullish(),
   digest,
@@ -39,31 +47,53 @@ export const RETURNS = {
   lookup: z.union([z.boolean(), z.string()], { error: "expected true, or a sentence that says what is missing" }),
 };
 
+function isMissing(value: unknown): boolean {
+  return value === undefined || value === null || value === "";
+}
+
 /**
- * Awaits one of the contract's functions, and checks what it returns. A throw or a wrong type may come from the output of a
- * step that failed, so it is a problem of the kind `mistake`. What no input explains rejects with `BrokenContract` at once.
+ * Awaits one of the contract's functions, and checks what it returns. A throw or a wrong value may come from a write that
+ * failed, so it is a `Mistake`. What no input explains rejects with `BrokenContract` at once.
  */
 export async function callContract<T>(
   contract: Contract,
   name: string,
   returns: z.ZodType<T>,
-  work: () => unknown,
+  work: (calls: WatchedCalls) => unknown,
 ): Promise<Attempted<T>> {
+  const calls = new WatchedCalls();
+  const requireRightCalls = (): void => {
+    if (calls.misuse) throw new BrokenContract(contract, `${name}() ${calls.misuse}`);
+  };
+  const mistake = (what: string, isWrongType = false): Attempted<T> => ({
+    ok: false,
+    error: { kind: "mistake", message: `the contract's ${name}() ${what}`, isWrongType },
+  });
   let value: unknown;
   try {
-    value = await work();
+    value = await work(calls);
   } catch (error) {
     if (error instanceof BrokenContract) throw error;
     if (error instanceof ContractProblemError) return { ok: false, error: error.problem };
-    return { ok: false, error: { kind: "mistake", message: `the contract's ${name}() threw: ${messageOf(error)}` } };
+    requireRightCalls();
+    if (error instanceof ReferenceError) throw new BrokenContract(contract, `${name}() threw: ${error.message}`);
+    return mistake(`threw: ${messageOf(error)}`);
   }
+  requireRightCalls();
+  // A schema takes a Set, a Map or a generator for an object without fields.
+  const opaque = isRecord(value) && describeNonJson(value, "serialisable");
+  if (opaque) throw new BrokenContract(contract, `${name}() returned ${opaque}, which is no plain object`);
   const checked = checkValue(returns, value);
   if (checked.ok) return { ok: true, value: value as T };
   const causes = checked.error.map(({ message }) => message).join("; ");
-  const message = `${name}() returned ${value === undefined ? "undefined" : preview(value)}: ${causes}`;
-  const hasUnknownKey = returns.safeParse(value).error?.issues.some(({ code }) => code === "unrecognized_keys");
-  if (hasUnknownKey || Object.is(returns, RETURNS.lookup)) throw new BrokenContract(contract, message);
-  return { ok: false, error: { kind: "mistake", message: `the contract's ${message}` } };
+  const what = `returned ${value === undefined ? "undefined" : preview(value)}: ${causes}`;
+  const issues = returns.safeParse(value, { reportInput: true }).error?.issues ?? [];
+  if (issues.some(({ code }) => code === "unrecognized_keys") || Object.is(returns, RETURNS.lookup))
+    throw new BrokenContract(contract, `${name}() ${what}`);
+  // A digest is one value of a document, and all else is something that the function builds.
+  const mayBeMissing = ({ input, path }: z.core.$ZodIssue): boolean =>
+    isMissing(input) && (path.length > 0 || Object.is(returns, digest));
+  return mistake(what, !issues.every(mayBeMissing));
 }
 
 /** A writer may make any call, so the contract must have an answer for each. Rejects with `BrokenContract`. */

@@ -74,7 +74,7 @@ export async function refusalOfRead(contract: Contract, call: FinishedCall): Pro
 export function createRead(contract: Contract, host: Program): Read {
   const calls = new Map<string, Promise<FinishedCall>>();
   return async (argv) => {
-    if (!Array.isArray(argv) || argv.some((word) => typeof word !== "string"))
+    if (argv.some((word) => typeof word !== "string"))
       throw new Error(`read() takes a list of strings, and was given ${preview(argv)}`);
     if (!(await isRead(contract, argv))) throw new Error(`${showCall(argv)} is not a read, by isRead()`);
     const key = JSON.stringify(argv);
@@ -89,12 +89,16 @@ export function createRead(contract: Contract, host: Program): Read {
 }
 
 /** Asks one of the contract's lookups whether something is in the repository. */
-export async function lookUp(
+export async function lookUp<T>(
   contract: Contract,
   name: string,
-  ask: () => ReturnType<Lookup<unknown>>,
+  lookup: Lookup<T>,
+  subject: T,
+  read: Read,
 ): Promise<ContractProblem[]> {
-  const found = await callContract(contract, name, RETURNS.lookup, ask);
+  const found = await callContract(contract, name, RETURNS.lookup, (calls) =>
+    lookup(subject, calls.watch("read", read)),
+  );
   if (!found.ok) return [found.error];
   if (found.value === true) return [];
   return [violation(`it is not in the repository${found.value ? `: ${found.value}` : ""}`)];

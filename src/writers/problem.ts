@@ -5,10 +5,13 @@ import { clip, shellWord } from "../base/text.ts";
 import type { ErrorReason } from "../model/adapter.ts";
 
 /**
- * A violation makes a failure. An `ErrorReason` says that there was nothing to judge, and makes an error. A mistake is a
- * function of the contract that went wrong: as a run's first problem it ends the run, and later it makes an error.
+ * A function of the contract went wrong, which ends the run unless a failed write explains it. Any failed write may leave a
+ * value missing, but only its own document can give one the wrong type.
  */
-export type ContractProblem = Problem<"violation"> | Problem<"mistake"> | ErrorReason;
+export type Mistake = Problem<"mistake"> & { isWrongType?: boolean };
+
+/** A violation makes a failure. An `ErrorReason` says that there was nothing to judge, and makes an error. */
+export type ContractProblem = Problem<"violation"> | Mistake | ErrorReason;
 
 export type Attempted<T> = Attempt<T, ContractProblem>;
 

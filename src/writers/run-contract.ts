@@ -47,14 +47,16 @@ export async function runContract(
   onOutcome: (outcome: PartOutcome) => void,
 ): Promise<FactsShown> {
   const { contract, settings, workspace } = session;
-  let isSoundSoFar = true;
+  const steps = new StepRunner(session);
+  let hasWriteFailed = false;
+  const isContractsOwn = (problem: ContractProblem, index: number): boolean =>
+    problem.kind === "mistake" && (problem.isWrongType ? !steps.hasGivenFailedOutput : !hasWriteFailed && index === 0);
   const tell = (outcome: PartOutcome): void => {
     // What was seen of a workspace that is being removed says nothing of the writer.
     workspace.signal.throwIfAborted();
-    const [first] = outcome.problems;
-    if (isSoundSoFar && first?.kind === "mistake")
-      throw new BrokenContract(contract, `in ${caseIdOf(outcome)}, ${first.message}`);
-    isSoundSoFar &&= !first;
+    const mistake = outcome.problems.find(isContractsOwn);
+    if (mistake) throw new BrokenContract(contract, `in ${caseIdOf(outcome)}, ${mistake.message}`);
+    hasWriteFailed ||= outcome.problems.length > 0 && (outcome.kind === "step" || outcome.name === "concurrent");
     onOutcome({ ...outcome, problems: distinct(outcome.problems) });
   };
   const tellCheck = (name: CheckName, problems: ContractProblem[], skipped?: string): void =>
@@ -66,7 +68,6 @@ export async function runContract(
     for (const file of listFiles(workspace.stateDir).keys()) stateFiles.add(file);
   };
 
-  const steps = new StepRunner(session);
   for (const step of contract.steps) tell(await steps.perform(step));
   noteStateFiles();
 

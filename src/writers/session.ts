@@ -1,5 +1,6 @@
 import { isUsageError, messageOf, UsageError } from "../base/errors.ts";
 import { findProgram } from "../process/command.ts";
+import { BrokenContract } from "./call-contract.ts";
 import { checkOnlyReads } from "./checks/changes.ts";
 import type { Contract, Read, SetupContext } from "./contract.ts";
 import { nameOf, type Returned, type WriterDriver, type WriterMethod } from "./drivers/driver.ts";
@@ -10,6 +11,7 @@ import { type ContractProblem, problemsIn, showCall } from "./problem.ts";
 import { type FinishedCall, gitIn, type Program, programIn } from "./program.ts";
 import { Recorder, type WriterActivity } from "./recorder.ts";
 import { type CheckSchema, compileSchemas } from "./schemas.ts";
+import { WatchedCalls } from "./watched-calls.ts";
 import type { Workspace } from "./workspace.ts";
 import type { Awaitable, Data } from "./writer.ts";
 
@@ -69,14 +71,19 @@ function mustSucceed(name: string, program: Program): SetupContext["git"] {
 
 async function setUp(contract: Contract, { command, timeoutMs }: WriterSettings, workspace: Workspace): Promise<Data> {
   const { dir, inputs } = workspace;
-  const git = mustSucceed("git", gitIn(workspace));
-  const host = mustSucceed(command.join(" "), programIn(workspace, command, timeoutMs));
+  const calls = new WatchedCalls();
+  const git = calls.watch("git", mustSucceed("git", gitIn(workspace)));
+  const host = calls.watch("host", mustSucceed(command.join(" "), programIn(workspace, command, timeoutMs)));
+  let setup: Data;
   try {
-    return await contract.setup({ dir, inputs, git, host });
+    setup = await contract.setup({ dir, inputs, git, host });
   } catch (error) {
     if (isUsageError(error)) throw error;
-    throw new UsageError(`the contract "${contract.name}" could not set up its workspace: ${messageOf(error)}`);
+    if (!calls.misuse)
+      throw new UsageError(`the contract "${contract.name}" could not set up its workspace: ${messageOf(error)}`);
   }
+  if (calls.misuse) throw new BrokenContract(contract, `setup() ${calls.misuse}`);
+  return setup;
 }
 
 /** A host that the writer's own options name is the writer's affair, and fails its steps. */

@@ -22,7 +22,11 @@ export async function buildStep(
   const made = await callContract(contract, paramsName, RETURNS.params, makeParams);
   if (!made.ok) return made;
   const nonJson = findNonJson(made.value, "plain", ["params"]);
-  if (nonJson) return { ok: false, error: { kind: "mistake", message: `the step's ${nonJson.message}` } };
+  if (nonJson) {
+    const message = `the contract's ${paramsName}() returned what JSON cannot hold: ${nonJson.message}`;
+    const part = nonJson.path.slice(1).reduce((owner: Data, key) => owner[key], made.value);
+    return { ok: false, error: { kind: "mistake", message, isWrongType: part !== undefined && !Number.isNaN(part) } };
+  }
   const params = structuredClone(made.value);
   const command = await callContract(contract, nameInAction(action, "argv"), RETURNS.argv, () =>
     actionOf(contract, action).argv(params),
@@ -48,10 +52,17 @@ export class StepRunner {
   readonly context: StepContext;
   readonly #session: WriterSession;
   readonly #ended = new Set<string>();
+  readonly #failed = new Set<string>();
+  #hasGivenFailedOutput = false;
 
   constructor(session: WriterSession) {
     this.#session = session;
     this.context = { setup: session.setup, output: (id) => this.#output(id) };
+  }
+
+  /** Whether the contract has gone on from the document of a step that failed, which may be anything. */
+  get hasGivenFailedOutput(): boolean {
+    return this.#hasGivenFailedOutput;
   }
 
   async perform({ id, action, params = {} }: StepDefinition): Promise<StepOutcome> {
@@ -65,6 +76,7 @@ export class StepRunner {
     const judged = await (by === "writer"
       ? this.#performByWriter(step.value)
       : performBySuite(this.#session, step.value));
+    if (judged.isDocumentInDoubt) this.#failed.add(id);
     const document = judged.write ? judged.write.document : judged.claimed;
     if (document !== undefined) this.written.set(id, { ...step.value, document });
     return { kind: "step", id, action, by, args: step.value.args, problems: judged.problems };
@@ -79,6 +91,7 @@ export class StepRunner {
 
   #output(id: string): Data {
     const written = this.written.get(id);
+    this.#hasGivenFailedOutput ||= this.#failed.has(id);
     if (written) return written.document;
     if (!this.#ended.has(id))
       throw new BrokenContract(this.#session.contract, `output(): ${unknownName("earlier step", id, this.#ended)}`);

@@ -18,6 +18,15 @@ test.each([
   ["actions.new.reports", ({ document }) => document.no.path, /in step\/new, .*reports\(\) threw/],
   ["actions.review.readBack", () => {}, /readBack\(\) returned undefined: expected true, or a sentence/],
   ["actions.review.readBack", (_, read) => read(["ledger", "new"]), /readBack\(\) threw: .* is not a read/],
+  ["actions.new.reports", () => new Set(["records/a"]), /reports\(\) returned a Set/],
+  ["actions.new.reports", () => ({ files: ["../records/a"] }), /inside the workspace/],
+  ["actions.new.argv", () => ({ args: ["a\0"] }), /args\[0\]: .*NUL/],
+  ["actions.review.readBack", (_, read) => read(SHOW) !== "", /readBack\(\) did not wait for read\(/],
+  ["concurrent.digest", (_, read) => read(SHOW).digest.trim(), /digest\(\) did not wait for read\(/],
+  ["setup", ({ host }) => void host(["nothing"]), /setup\(\) did not wait for host\(/],
+  ["setup", ({ git }) => git("init"), /setup\(\) gave git\(\) "init", where it takes a list/],
+  ["holds.record", (_, read) => read("ledger show a"), /holds.record\(\) gave read\(\) "ledger show a"/],
+  ["holds.record", new Function("return recrod"), /holds.record\(\) threw: recrod is not defined/],
   ["holds.record", () => ({}), /holds.record\(\) returned {}/],
   ["isRead", ([, word]) => word.match(/show/), /for the call `ledger new a`, .*isRead\(\) returned null/],
   ["isRead", ([, , , word]) => word.startsWith("show"), /isRead\(\) threw/],
@@ -50,8 +59,21 @@ test("every function may be async, and a schema may have x- keywords, anchors an
   expect((await runWriter(({ facts }) => ({ facts }), { contract })).problems).toEqual([]);
 });
 
-test("a function that trips over what a failed step left is no broken contract", async () => {
-  const { results } = await runWriter(({ write }) => ({ write: (step) => (step.id === "new" ? {} : write(step)) }));
+test.each([
+  ["steps.2.params", () => {}],
+  ["steps.2.params", () => ({ text: new Date() })],
+  ["actions.amend.argv", () => ({ args: [2] })],
+  ["actions.review.reports", () => ({ files: "records/a" })],
+  ["concurrent.digest", () => 2],
+])("a wrong type from %s is the contract's, also after the writer has failed (%#)", async (path, value) => {
+  const repeats = onReview((step, { write }) => write(step).then(() => write(step)));
+  await expect(runWriter(repeats, { contract: { [path]: value } })).rejects.toThrow(/is broken: .*\(\) returned/);
+});
+
+test.each([{}, { id: 7 }])("a function that trips over a failed step's %j is no broken contract", async (claimed) => {
+  const { results } = await runWriter(({ write }) => ({
+    write: (step) => (step.id === "new" ? claimed : write(step)),
+  }));
   expect(results[0].problems).toEqual([expect.stringMatching(/made no call/)]);
   expect(results[1].problems).toEqual([expect.stringMatching(/the contract's actions.review.argv\(\) returned/)]);
 });

@@ -6,6 +6,7 @@ import { type Attempted, type ContractProblem, problemsIn, showCall, violation, 
 import type { FinishedCall } from "../program.ts";
 import { observeWriter, readerOf, type WriterSession } from "../session.ts";
 import { buildStep } from "../step-runner.ts";
+import type { WatchedCalls } from "../watched-calls.ts";
 import type { WriteStep } from "../writer.ts";
 import { callProblems, checkOneCall, commandsFor, stepOfCall } from "./call.ts";
 import { checkChanges } from "./changes.ts";
@@ -112,10 +113,10 @@ async function checkConflict(
 
 async function contest(session: WriterSession, concurrent: ConcurrentDefinition, context: StepContext): Promise<void> {
   const { contract } = session;
-  const digestFrom = async (name: string, find: () => unknown): Promise<string> =>
+  const digestFrom = async (name: string, find: (calls: WatchedCalls) => unknown): Promise<string> =>
     required(await callContract(contract, `concurrent.${name}`, RETURNS.digest, find));
   const currentDigest = (): Promise<string> =>
-    digestFrom("digest", () => concurrent.digest(context, readerOf(session)));
+    digestFrom("digest", (calls) => concurrent.digest(context, calls.watch("read", readerOf(session))));
   const digestLeftBy = (write: PrintedWrite): Promise<string> => digestFrom("written", () => concurrent.written(write));
   const stepFor = async (id: string, expect: string): Promise<WriteStep> =>
     required(

@@ -19,7 +19,7 @@ async function checkItem(contract: Contract, item: unknown, read: Read): Promise
   const lookups = Object.entries(holds).filter(([key]) => has(key));
   const problems: ContractProblem[] = [];
   for (const [key, lookup] of lookups)
-    problems.push(...(await lookUp(contract, `holds.${key}`, () => lookup(item, read))).map(asError));
+    problems.push(...(await lookUp(contract, `holds.${key}`, lookup, item, read)).map(asError));
   if (isRecord(item) && has("exempt")) {
     if (!isCategory(item.exempt))
       problems.push(violation(`it is exempt as ${preview(item.exempt)}, not as ${CATEGORIES_IN_WORDS}`));

@@ -18,7 +18,7 @@ export async function checkReadBack(
     if (!readBack) continue;
     const write = written.get(id);
     const missing = write
-      ? await lookUp(session.contract, nameInAction(action, "readBack"), () => readBack(write, read))
+      ? await lookUp(session.contract, nameInAction(action, "readBack"), readBack, write, read)
       : [NOTHING_WRITTEN];
     problems.push(...within(`${id} (${action})`, missing));
   }

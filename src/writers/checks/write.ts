@@ -21,6 +21,8 @@ export interface JudgedWrite {
   claimed?: unknown;
   /** The writer threw, timed out or crashed before it asked the host to write. */
   abandoned?: boolean;
+  /** The document is not a valid one that the host printed for the step's own call. */
+  isDocumentInDoubt?: boolean;
 }
 
 export function printedBy(contract: Contract, step: WriteStep, call: FinishedCall): Attempted<HostWrite> {
@@ -45,12 +47,17 @@ export function checkDocument(
   ];
 }
 
+function excused(problem: ContractProblem): ContractProblem {
+  return problem.kind === "mistake" ? { ...problem, isWrongType: false } : problem;
+}
+
 /** Has the writer perform one step that must succeed, and makes every check of a step. */
 export async function judgeWrite(session: WriterSession, step: WriteStep): Promise<JudgedWrite> {
   const { contract, writer } = session;
   const [returned, activity] = await observeWriter(session, () => writer.call("write", step));
   const writes = await writesAmong(contract, activity.calls);
-  const call = activity.calls.find((made) => callProblems(contract, step, made).length === 0) ?? writes[0];
+  const rightCall = activity.calls.find((made) => callProblems(contract, step, made).length === 0);
+  const call = rightCall ?? writes[0];
   const printed = call && printedBy(contract, step, call);
   const refusal = printed?.ok ? await refusalOf(contract, printed.value) : undefined;
   const write = printed?.ok && !refusal ? printed.value : undefined;
@@ -62,9 +69,15 @@ export async function judgeWrite(session: WriterSession, step: WriteStep): Promi
     : [];
   // Where the contract could not tell whether the host wrote, nobody can tell what was allowed to change.
   const wrongChanges = refusal?.kind === "mistake" ? [] : await checkChanges(contract, activity, listOf(write));
+  const isDocumentInDoubt = !rightCall || !write || session.checkSchema(step.action, write.document).length > 0;
   return {
     // A writer that made the wrong call, or was refused, often throws because of that.
-    problems: [...(wrongCalls.length > 0 ? wrongCalls : wrongOutput), ...problemsIn(returned), ...wrongChanges],
+    problems: [
+      ...(wrongCalls.length > 0 ? wrongCalls : wrongOutput),
+      ...problemsIn(returned),
+      ...(isDocumentInDoubt ? wrongChanges.map(excused) : wrongChanges),
+    ],
+    isDocumentInDoubt,
     write,
     claimed: returned.ok && !printed?.ok ? withPlainNumbers(returned.value) : undefined,
     abandoned: !returned.ok && !call,

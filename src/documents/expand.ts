@@ -26,10 +26,15 @@ async function expandAsUsual(tag: Invocation): Promise<string> {
 async function expandTag(node: TagNode, frame: Frame): Promise<string> {
   const { run, scope } = frame;
   if (++run.expansions > documentLimits.expansions) throw tooManyTags(node);
-  if (!BUILT_INS.has(node.name)) run.actions++;
   const pause = yieldIfDue();
   if (pause) await scope.race(pause);
-  return Execution.get(scope, "expandInvocation", expandAsUsual)(new Invocation(node, frame));
+  // A tag that an extension takes, such as an assertion, is an action. Any other is one only through what it runs.
+  run.actions++;
+  const passedOn = (tag: Invocation): Promise<string> => {
+    run.actions--;
+    return expandAsUsual(tag);
+  };
+  return Execution.get(scope, "expandInvocation", passedOn)(new Invocation(node, frame));
 }
 
 function expandNode(node: Node, frame: Frame): string | Promise<string> {

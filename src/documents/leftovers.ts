@@ -68,17 +68,17 @@ function stop({ type, resource }: Leftover): void {
 
 /** What one test, or the document outside its tests, has running. What it marked with `unref` does not count. */
 export class Leftovers {
-  readonly #byId = new Map<number, Leftover>();
+  readonly #byId = new Map<number | object, Leftover>();
 
   static counts(type: string): boolean {
     return ENDING_TYPES.has(type);
   }
 
-  add(id: number, type: string, resource: object): void {
+  add(id: number | object, type: string, resource: object): void {
     this.#byId.set(id, { type, resource });
   }
 
-  delete(id: number): void {
+  delete(id: number | object): void {
     this.#byId.delete(id);
   }
 

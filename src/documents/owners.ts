@@ -1,5 +1,6 @@
 // All that a document's code starts has an owner: its test, or else the document. An error that nothing catches is the owner's.
 import { AsyncLocalStorage, createHook } from "node:async_hooks";
+import { subscribe, unsubscribe } from "node:diagnostics_channel";
 import { messageOf } from "../base/errors.ts";
 import { onUncaught } from "../process/uncaught.ts";
 import { endsInTime, restartDeadlines, stopWhenOverdue } from "./deadlines.ts";
@@ -23,6 +24,9 @@ interface Owner {
   state: "idle" | "ran code" | "passed" | "failed";
 }
 
+const REQUEST_BEGINS = "undici:request:create";
+const REQUEST_CHANNELS = [REQUEST_BEGINS, "undici:request:trailers", "undici:request:error"];
+
 const owners = new WeakMap<Scope, Owner>();
 const documents: Owner[] = [];
 const current = new AsyncLocalStorage<Owner>();
@@ -40,6 +44,19 @@ const tracking = createHook({
     leftoversById.delete(id);
   },
 });
+
+/** A `fetch` may go over a connection that an earlier owner opened, so only the request itself shows whose it is. */
+const leftoversByRequest = new WeakMap<object, Leftovers>();
+
+function onRequest(message: unknown, channel: string | symbol): void {
+  const { request } = message as { request: object };
+  const leftovers = current.getStore()?.leftovers;
+  if (channel !== REQUEST_BEGINS) leftoversByRequest.get(request)?.delete(request);
+  else if (leftovers) {
+    leftovers.add(request, "request", {});
+    leftoversByRequest.set(request, leftovers);
+  }
+}
 
 function ownerOf(scope: Scope | undefined): Owner | undefined {
   return scope && (owners.get(scope) ?? ownerOf(scope.parent));
@@ -117,13 +134,17 @@ export async function asTest(
 }
 
 function startGuarding(owner: Owner): () => void {
-  if (documents.push(owner) === 1) process.on("beforeExit", haltStranded).on("SIGCONT", restartDeadlines);
+  if (documents.push(owner) === 1) {
+    process.on("beforeExit", haltStranded).on("SIGCONT", restartDeadlines);
+    for (const channel of REQUEST_CHANNELS) subscribe(channel, onRequest);
+  }
   const release = onUncaught(blameOwner);
   return () => {
     release();
     documents.splice(documents.indexOf(owner), 1);
     if (documents.length > 0) return;
     process.off("beforeExit", haltStranded).off("SIGCONT", restartDeadlines);
+    for (const channel of REQUEST_CHANNELS) unsubscribe(channel, onRequest);
     tracking.disable();
     current.disable();
     leftoversById.clear();

@@ -22,6 +22,7 @@ test("a folder's documents are those with a test, components aside, and ids begi
 test.each([
   [{ "docs/a.md": "prose" }, 2, "no document in this folder has a test"],
   [{ "docs/a.md": '<test name="a">\n</test>' }, 1, "did you mean <Test>"],
+  [{ "docs/a.md": testOf("a"), "docs/b.md": `<Tset name="b">\n${sh("false")}</Tset>` }, 1, "Tset"],
 ])("a folder of %j exits %i", async (files, exit, message) => {
   const { code, stderr } = await concordat(["test", "docs"], { cwd: folder(files) });
   expect([code, stderr]).toEqual([exit, expect.stringContaining(message)]);

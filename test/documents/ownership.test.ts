@@ -35,6 +35,15 @@ test("a test in which nothing ran is no pass, and nor is a check that could not 
   const table = {
     "To be written.": "nothing ran",
     [`<!-- ${HOLDS} -->\n${fence("sh", "false")}<Capture as="a">text</Capture>`]: "nothing ran",
+    [js("// To do") + sh("\n# To do") + js("")]: "nothing ran",
+    "<Prose />": "nothing ran",
+    "<Checks />": "pass",
+    "<Script />": "pass",
+    [`${HOLDS}\n${fence("sh exit=1", "true")}`]: "this fence does not run",
+    [`${HOLDS}\n${fence("sh daemon", "false")}`]: "this fence does not run",
+    [js("await when(() => true, { timout: 1 })")]: 'did you mean "timeout"',
+    [js("await when(() => false, { timeout: '1s' })")]: "numbers of milliseconds",
+    [js("await when(1 === 2)")]: "takes a function",
     [js("await when(() => false, { timeout: 0 })")]: "still returned false",
     [js("let n = 0; await when(() => ++n === 3, { timeout: 60_000 })")]: "pass",
     [`${HOLDS}\n${fence("sh {exec}", "false")}`]: "this fence does not run",
@@ -48,7 +57,12 @@ test("a test in which nothing ran is no pass, and nor is a check that could not 
     [`${who}<AssertNotEquals actual={who} expected="guest" /><Assert expr={who === "\\nroot"} />`]: "pass",
     [daemon("no-such-server") + HOLDS]: "the daemon ended early: the process exited with code 127",
   };
-  const files = { "Marked.md": fence("{sh, exec}", "false") };
+  const files = {
+    "Marked.md": fence("{sh, exec}", "false"),
+    "Prose.md": "To be written.",
+    "Checks.md": HOLDS,
+    "Script.mjs": "export default () => ''",
+  };
   expect(await runEach(Object.keys(table), files)).toEqual(containing(Object.values(table)));
 });
 
@@ -61,10 +75,18 @@ test("a late error fails the test that made it, and never the next", async () =>
     "import { stat } from 'node:fs'; stat('.', () => stat('.', () => { throw new Error('late') }))",
     "import { execFile } from 'node:child_process'; execFile('true', () => { throw new Error('late') })",
     "ensure(() => void setTimeout(() => { throw new Error('late') }))",
+    "globalThis.fetch(url).then(() => { throw new Error('late') })",
   ];
+  // The last of them goes over a connection that was opened outside the tests.
+  const server = js(`import { createServer } from "node:http";
+    const server = createServer((_, response) => setTimeout(() => response.end(), 30).unref()).unref();
+    await new Promise((resolve) => server.on("connection", (socket) => socket.unref()).listen(0, "127.0.0.1", resolve));
+    const url = "http://127.0.0.1:" + server.address().port;
+    await fetch(url).text();`);
   const innocent = testOf("innocent", js("await sleep(1)"));
   const { byId, run } = await reported(
-    late.map((code, index) => testOf(`guilty ${index}`, js(code)) + innocent).join("") +
+    server +
+      late.map((code, index) => testOf(`guilty ${index}`, js(code)) + innocent).join("") +
       testOf("cut off", js("[1].forEach(async () => { await sleep(60_000) })")) +
       testOf("stopped", js("setInterval(() => {}, 1); setTimeout(() => { throw 1 }, 600_000)")),
   );

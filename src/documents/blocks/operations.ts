@@ -1,6 +1,7 @@
 import { performance } from "node:perf_hooks";
 import { clearTimeout, setTimeout } from "node:timers";
 import { setImmediate as nextTurn } from "node:timers/promises";
+import { unknownName } from "../../base/suggest.ts";
 import { formatDuration } from "../../base/units.ts";
 import { findFreePort } from "../../process/free-port.ts";
 import type { Position } from "../errors.ts";
@@ -103,7 +104,13 @@ export class Operations {
     );
   }
 
-  async #when(attempt: Work, { timeout = 2000, interval = 10 }): Promise<unknown> {
+  async #when(attempt: Work, { timeout = 2000, interval = 10, ...rest }): Promise<unknown> {
+    const [unknown] = Object.keys(rest);
+    if (unknown) throw new Error(`when(): ${unknownName("option", unknown, ["timeout", "interval"])}`);
+    if (!Number.isFinite(interval) || typeof timeout !== "number" || Number.isNaN(timeout))
+      throw new Error("when() takes its timeout and interval as numbers of milliseconds");
+    if (typeof attempt !== "function")
+      throw new Error("when() takes a function, which it can call again, as in when(() => isReady)");
     const scope = this.#scopeNow();
     const wasHalted = scope.isHalted;
     for (const deadline = performance.now() + timeout; ; await this.#sleep(interval)) {

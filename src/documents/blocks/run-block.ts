@@ -33,6 +33,11 @@ function find(node: BlockNode, name: string): Modifier | undefined {
   return node.modifiers.find((modifier) => modifier.name === name);
 }
 
+/** A block of blank lines and line comments, such as `// To do`, runs nothing. */
+function hasCode({ code }: BlockNode): boolean {
+  return code.split("\n").some((line) => !/^(?:$|#|\/\/)/.test(line.trim()));
+}
+
 function checkSettings(node: BlockNode): void {
   if (!node.isClosed)
     throw fatal(new DocumentError("this fence is never closed. Add its closing line.", node.position));
@@ -84,7 +89,7 @@ async function runItself(block: Block, node: BlockNode, frame: Frame): Promise<s
 /** Runs a fence inside its modifiers, the leftmost outermost, and gives what it renders. */
 export async function runBlock(node: BlockNode, frame: Frame): Promise<string> {
   checkSettings(node);
-  frame.run.actions++;
+  if (hasCode(node)) frame.run.actions++;
   const wrappers = { ...WRAPPERS, ...frame.run.modifiers };
   const modifiers = node.modifiers.filter(({ name }) => !SETTINGS.includes(name));
   const isCommand = find(node, "exec") !== undefined;

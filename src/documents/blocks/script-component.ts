@@ -17,6 +17,7 @@ export async function scriptComponent({ path, content }: SourceFile, tag: Invoca
     inputs: inputs === undefined ? undefined : readInputs(inputs, { file: path, line: 1, column: 1, offset: 0 }),
     canPlace: () => render.length > 1 || RENDERING_NAME.test(content),
     async expand(frame) {
+      frame.run.actions++;
       const operations = new Operations(() => frame.scope, tag.position);
       const names = codeNames(frame, operations);
       const context = { ...names.predefined, signal: frame.scope.signal };

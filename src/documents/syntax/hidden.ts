@@ -3,6 +3,8 @@ import type { Hidden } from "./nodes.ts";
 
 const RUNNERS = ["exec", "eval"];
 const BRACKETED_RUNNER = /[{[(](?:[^{[(]*[\s,])?\.?(?:exec|eval)[\s,}\])]/;
+/** These mean nothing in a fence that does not run. */
+const RUNNING_MODIFIER = /^(?:silent|daemon|persist|execute|evaluate|(?:timeout|exit)=\w+)$/;
 const LANGUAGE = "(?:sh|bash|js|ts|py|python|node)";
 const GLUED_RUNNER = new RegExp(`^${LANGUAGE}?(?:exec|eval)$`);
 /** The opening line of a running fence, without its backticks. */
@@ -53,10 +55,11 @@ function isNearlyRunner(word: string): boolean {
   return letters !== undefined && (RUNNERS.includes(letters) || nearMissOf(letters, RUNNERS) !== undefined);
 }
 
-/** For a fence that does not run: its runner is in brackets, is misspelled, or stands in or against its language. */
+/** For a fence that does not run: its runner is in brackets, is misspelled or left out, or stands in or against its language. */
 export function hiddenByInfo(info: string): Hidden | undefined {
   if (BRACKETED_RUNNER.test(info)) return hiddenBlock("brackets");
   const [language = "", ...words] = info.trim().split(/[\s,:;]+/);
-  const isSlip = GLUED_RUNNER.test(language) || words.some(isNearlyRunner);
+  const isSlip =
+    GLUED_RUNNER.test(language) || words.some((word) => isNearlyRunner(word) || RUNNING_MODIFIER.test(word));
   return isSlip ? hiddenBlock("info") : undefined;
 }

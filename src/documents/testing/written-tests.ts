@@ -1,5 +1,6 @@
 // The tests of a document as its text and that of its components show them, with nothing run.
 import { resolve } from "node:path";
+import { nearMissOf } from "../../base/near-miss.ts";
 import { displayPath, isFile, isScript } from "../../base/paths.ts";
 import { readText } from "../../files/read.ts";
 import { locationOf } from "../errors.ts";
@@ -80,6 +81,7 @@ export async function writtenTests(docPath: string, componentDirs: readonly stri
         if (!files.has(node.name)) files.set(node.name, candidatesFor(node.name, componentDirs).find(isFile));
         const path = files.get(node.name);
         if (path !== undefined) await visitComponent(path, props, ancestors);
+        else found.mayHideTests ||= nearMissOf(node.name, ["Test", "Testing"], 1) !== undefined;
       }
       await visit(node.children, outer, ancestors);
     }

@@ -111,7 +111,7 @@ describe("a partial replay", () => {
 
   test("does not wait for a stored timeout again", async () => {
     const text = testOf("a", js("globalThis.waits = (globalThis.waits ?? 0) + 1; await suspend()"));
-    const { events, resume } = await record(text, { timeoutMs: 300 });
+    const { events, resume } = await record(text, { timeoutMs: 20 });
     const { waits } = globalThis;
     expect([outcomes(await resume(events.slice(0, -1))), globalThis.waits]).toEqual([["timeout"], waits]);
   });

@@ -4,6 +4,7 @@ import { describe, test } from "vitest";
 import { CLI, exec, folder, isAlive, ROOT, read, start, until } from "../support/cli.ts";
 import { fence, js, sh, testOf, verdictsOf } from "./support.ts";
 
+const PRELOAD = ["--require", join(ROOT, "test/process/skip-waits.cjs")];
 const JSON_REPORT = ["--reporter", "json"];
 const DAEMON =
   fence("sh daemon exec", "trap '' TERM; sleep 600 & echo $! > pid; wait") +
@@ -11,9 +12,9 @@ const DAEMON =
 const READY = "(await import('node:fs')).writeFileSync('ready', '')";
 
 describe.concurrent("a document's process", () => {
-  const startTest = (files, args: string[], onTestFinished) => {
+  const startTest = (files, args: string[], onTestFinished, SKIP_WAITS = "none") => {
     const cwd = folder(files, onTestFinished);
-    const { child, done } = start([process.execPath, CLI, "test", ...args], { cwd });
+    const { child, done } = start([process.execPath, ...PRELOAD, CLI, "test", ...args], { cwd, env: { SKIP_WAITS } });
     onTestFinished(() => void child.kill("SIGKILL"));
     return { cwd, child, done };
   };
@@ -24,13 +25,13 @@ describe.concurrent("a document's process", () => {
       "a.md": [
         js("function spin() { for (;;); }") + DAEMON,
         ...stopped.map((body) => testOf("stopped", body)),
-        testOf("killed", js("await (async () => { for (;;) await 0 })()")).replace(">", ' timeout="1s">'),
+        testOf("killed", js(`${READY}; await (async () => { for (;;) await 0 })()`)).replace(">", ' timeout="30s">'),
         testOf("left"),
       ].join(""),
       "b.md": testOf("exits", js("globalThis.process.exit(0)")).replace(">", ' timeout="1m">') + testOf("left too"),
     };
-    const args = ["a.md", "b.md", "--test-timeout", "100ms", ...JSON_REPORT];
-    const { cwd, done } = startTest(files, args, onTestFinished);
+    const args = ["b.md", "a.md", "--test-timeout", "100ms", ...JSON_REPORT];
+    const { cwd, done } = startTest(files, args, onTestFinished, "deadlines");
     const { code, stdout } = await done;
     expect([code, Object.fromEntries(verdictsOf(stdout))]).toEqual([
       1,
@@ -67,7 +68,14 @@ describe.concurrent("a document's process", () => {
 
   test("takes a suspension for no timeout", async ({ expect, onTestFinished }) => {
     const both = "$PPID $(cut -d' ' -f4 /proc/$PPID/stat)";
-    const outlast = fence("sh timeout=1500ms exec", `both="${both}"; kill -STOP $both; sleep 1.6; kill -CONT $both`);
+    // The document's clock jumps by ten minutes while it is stopped.
+    const clock = js(`import { existsSync } from "node:fs";
+      const now = performance.now.bind(performance);
+      performance.now = () => now() + (existsSync("later") ? 600_000 : 0);`);
+    const stopped = "until grep -q ') T ' /proc/$PPID/stat; do sleep 0.02; done";
+    const outlast =
+      clock +
+      fence("sh timeout=5m exec", `both="${both}"; kill -STOP $both; ${stopped}; touch later; kill -CONT $both`);
     const { code, stderr } = await startTest({ "doc.md": testOf("a", outlast) }, ["doc.md"], onTestFinished).done;
     expect([code, stderr]).toEqual([0, ""]);
   });

@@ -5,6 +5,7 @@ import { CLI, concordatProcess, exec, folder, isAlive, read, STACK_TRACE, start,
 import { echoModule, failing, passing } from "../support/suites.ts";
 
 const ADAPTER = `import fs from "node:fs"; fs.writeFileSync("pid", String(process.pid)); ${echoModule({})}`;
+const PRELOAD = ["--require", join(import.meta.dirname, "skip-waits.cjs")];
 const RUN = ["run", "suite/suite.mjs", "--impl", "a.mjs"];
 
 /** `ready()` tells the test that the suite's code has begun. */
@@ -19,16 +20,25 @@ function suiteWith({ loading = "", judging = "" }) {
 describe.concurrent("an interrupt ends a command, and leaves no draft or process,", () => {
   const inSystemCall = 'execFileSync("mkfifo", ["fifo"]); ready(); fs.readFileSync("fifo")';
   test.for([
-    ["by itself, during a runaway regex", { judging: 'ready(); /^(a+)+$/.test("a".repeat(60) + "!")' }, "SIGINT"],
-    ["when repeated, during a system call that never returns", { judging: inSystemCall }, "SIGINT"],
+    [
+      "by itself, during a runaway regex",
+      { judging: 'ready(); /^(a+)+$/.test("a".repeat(60) + "!")' },
+      "SIGINT",
+      "watchdog",
+    ],
+    ["when repeated, during a system call that never returns", { judging: inSystemCall }, "SIGINT", "none"],
     [
       "by itself, while a suite never loads",
       { loading: "ready(); await new Promise(() => setInterval(() => {}, 1000))" },
       130,
+      "deadlines",
     ],
-  ])("%s", async ([when, code, ending], { expect, onTestFinished }) => {
+  ])("%s", async ([when, code, ending, SKIP_WAITS], { expect, onTestFinished }) => {
     const cwd = folder({ "suite/suite.mjs": suiteWith(code), "a.mjs": ADAPTER }, onTestFinished);
-    const { child, done } = start([process.execPath, CLI, ...RUN, "--reporter", "json=suite/r.json"], { cwd });
+    const { child, done } = start([process.execPath, ...PRELOAD, CLI, ...RUN, "--reporter", "json=suite/r.json"], {
+      cwd,
+      env: { SKIP_WAITS },
+    });
     onTestFinished(() => void child.kill("SIGKILL"));
     await until(() => existsSync(join(cwd, "ready")));
     child.kill("SIGTERM");

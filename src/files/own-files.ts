@@ -23,6 +23,12 @@ const OUTPUT_MARKS = [
 /** The rest of our reports. A test of another project may begin like one of these. */
 const LOOSE_REPORT_MARK = /^(TAP version \d|<\?xml .*\n<testsuites|(# )?No result|Audit of |Comparing )/;
 const RECORDING_MARK = /^\{"concordat":\d+,"recording":/;
+/** Of a manifest, and of the results of `agree` and `audit`. */
+const RESULT_KEYS = [
+  ["manifest", "tiers", "results"],
+  ["compared", "disagreements"],
+  ["coverage", "mutants", "findings"],
+];
 const KNOWN_LIST_NAME = /^((.+\.)?known|known-failures)\.\w+$/i;
 const KNOWN_ENTRY_KEYS: readonly string[] = ["id", "reason", "flaky", "status", "step", "answer"];
 
@@ -44,7 +50,10 @@ export function isOwnRecord(item: unknown): boolean {
   if (!isRecord(item) || "steps" in item || "expect" in item || ("id" in item && "operation" in item)) return false;
   const isBadge = "schemaVersion" in item && "label" in item && "message" in item;
   const isRequirement = "quote" in item && "level" in item;
-  return "concordat" in item || item.reportFormat === "CTRF" || isBadge || isRequirement || isKnownEntry(item);
+  const isResult = RESULT_KEYS.some((keys) => keys.every((key) => key in item));
+  return (
+    "concordat" in item || item.reportFormat === "CTRF" || isResult || isBadge || isRequirement || isKnownEntry(item)
+  );
 }
 
 export function isOwnOutput(path: string): boolean {

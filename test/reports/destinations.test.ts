@@ -146,6 +146,16 @@ test.each([
   ]);
 });
 
+test("a manifest and the results of audit and agree may lie among the cases", async () => {
+  const { cwd, run } = project([passing("a")]);
+  const impl = ["--impl", "a=./echo.mjs"];
+  await run("--manifest-out", "suite/manifest.json");
+  await concordat(["audit", "suite", ...reporting("json=suite/audit.json")], { cwd });
+  await concordat(["agree", "suite", ...impl, "--impl", "./echo.mjs", ...reporting("json=suite/agree.json")], { cwd });
+  expect(readdirSync(`${cwd}/suite`)).toEqual(expect.arrayContaining(["agree.json", "audit.json", "manifest.json"]));
+  expect((await run()).code).toBe(0);
+});
+
 test("when the suite will not load, only files that Concordat wrote are replaced", async () => {
   const { cwd, run, store } = project([passing("a")]);
   await store("r.json", ...reporting("junit=r.xml"));

@@ -24,10 +24,13 @@ export const COMMANDS: Readonly<Record<string, () => Promise<{ default: CommandD
 };
 
 function explain(error: unknown): string {
-  if (isUsageError(error)) return error.message;
   if ((error as NodeJS.ErrnoException | undefined)?.code === "EMFILE")
     return "Concordat has too many files open. Raise ulimit -n.";
   return `internal error. Please report it.\n${error instanceof Error ? error.stack : messageOf(error)}`;
+}
+
+async function withoutSecrets(message: string, args: readonly string[]): Promise<string> {
+  return (await import("../adapters/secrets/hidden.ts")).hideArguments(message, args);
 }
 
 function examplesText(examples: readonly string[]): string {
@@ -45,9 +48,9 @@ function createProgram(io: Io): Command {
     .configureOutput({
       writeOut: (text) => io.stdout.write(text),
       writeErr: (text) => io.stderr.write(text),
-      outputError: (text) => printToStderr(io, printableLines(text)),
+      // `main` prints it, once its secrets are hidden.
+      outputError: () => {},
     })
-    .showHelpAfterError("Add --help for the usage.")
     .addHelpText(
       "after",
       examplesText(["concordat init my-suite", "concordat run my-suite --impl my-suite/reference.mjs"]),
@@ -80,8 +83,12 @@ export async function main(args: readonly string[], io: Io): Promise<number> {
     const exitCode = await runProgram(args, { ...io, interruptSignal: () => (signal = io.interruptSignal()) });
     return signal?.aborted ? INTERRUPTED : exitCode;
   } catch (error) {
-    if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
-    if (!signal?.aborted || isUsageError(error)) complain(io, explain(error));
+    if (error instanceof CommanderError && (error.exitCode === 0 || error.code === "commander.help"))
+      return error.exitCode === 0 ? 0 : 2;
+    if (error instanceof CommanderError)
+      printToStderr(io, `${printableLines(await withoutSecrets(error.message, args))}\nAdd --help for the usage.\n`);
+    else if (isUsageError(error)) complain(io, await withoutSecrets(error.message, args));
+    else if (!signal?.aborted) complain(io, explain(error));
     return signal?.aborted ? INTERRUPTED : 2;
   }
 }

@@ -122,6 +122,11 @@ describe("an echo", () => {
     }
   });
 
+  test("of digits is hidden where it comes back as a number", () => {
+    const { hide } = secretsOf({ env: { DB_PASSWORD: "77665544" } });
+    expect(hide([77665544, 776655441, 7])).toEqual(["[redacted]", 776655441, 7]);
+  });
+
   test("is not an ordinary word that ends a secret", () => {
     const { hide } = bearing("4f9a7c21-build-version");
     expect(hide({ version: "c21-build-version was sent" })).toEqual({ version: "[redacted] was sent" });
@@ -227,6 +232,14 @@ describe("a request or a response", () => {
     secrets.learnFrom(response);
     expect(JSON.stringify(secrets.hide([response, "HUSH-4 HUSH-5"]))).not.toContain("HUSH");
     expect(secrets.hide(json).token).toBe("comma-sign");
+  });
+
+  test("has secrets in a form as in a query, where a random key is one", () => {
+    const { hide } = secretsOf({ hasMessages: true });
+    expect(hide({ query: { key: RANDOM, sortKey: "name" }, text: "user=ann&client_secret=HUSH" })).toEqual({
+      query: { key: "[redacted]", sortKey: "name" },
+      text: "user=ann&client_secret=[redacted]",
+    });
   });
 
   test("is not what an adapter is given as data", () => {

@@ -195,3 +195,13 @@ test("a refusal that quotes a case shows no secret", async () => {
   expect(stderr).toContain('{"token":"[redacted]"}');
   expect(stderr).not.toContain("HUSH");
 });
+
+test.each([
+  [`--heder=Authorization: Bearer ${TOKEN}`],
+  ["--impl", `node a.mjs --token "${TOKEN}`],
+  [`https://me:${TOKEN}@localhost/`],
+])("a refusal of the command line shows no secret in it: %s", async (...args) => {
+  const { code, stderr } = await concordat(["run", ...args], { cwd: folder({}) });
+  expect([code, stderr]).toEqual([2, expect.stringContaining("[redacted]")]);
+  expect(stderr).not.toContain("HUSH");
+});

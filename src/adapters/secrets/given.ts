@@ -1,5 +1,5 @@
 import { unescape as percentDecoded } from "node:querystring";
-import { endsInKey, isPlainSetting, type SecretNames } from "./names.ts";
+import { endsInKey, isPlainSetting, RUN, randomRuns, type SecretNames } from "./names.ts";
 import { mapHeader } from "./places.ts";
 
 // Finds the secrets in what a run is given: addresses, commands, headers and variables.
@@ -23,12 +23,6 @@ const WORD_OR_NUMBER = /^(?:[a-z][a-z_-]{0,11}|v?[\d.-]{1,10}|[a-z]+[\d.-]+|.{0,
 const ADDRESS = /\b[a-z][a-z\d+.-]{0,30}:\/\/\S+/gi;
 const SCRIPT_WORD = /(?:"[^"]*"|'[^']*'|[^\s"';])+/g;
 const ASSIGNMENT = /(?<![\w.-])([\w.-]+)("?(?:=|: ?)["']?)(?=([^\s;&"']*))/g;
-const RUN = { secret: 20, looksSecret: 10 };
-
-/** The runs of letters and digits of that length or more, with both among them. */
-function randomRuns(text: string, length: number): string[] {
-  return text.split(/[^a-z\d]+/i).filter((run) => run.length >= length && /\d/.test(run) && /\D/.test(run));
-}
 
 function looksRandom(text: string): boolean {
   return randomRuns(text, RUN.looksSecret).length > 0;
@@ -60,7 +54,7 @@ export function* inAddress(address: string, names: SecretNames): Generator<Secre
   for (const value of path.split("/"))
     if (value.length >= RUN.secret && looksRandom(value)) yield { value, lead: "/", onlyLooksSecret: true };
   for (const [, name = "", value = ""] of query.matchAll(/[?&#](?:([^=&#]*)=)?([^&#]*)/g)) {
-    const isSecret = names.makesSecret(name, value) || (endsInKey(name) && randomRuns(value, RUN.secret).length > 0);
+    const isSecret = names.makesParameterSecret(name, value);
     if (isSecret || !WORD_OR_NUMBER.test(value)) yield { value, lead: `${name}=`, onlyLooksSecret: !isSecret };
   }
 }
@@ -113,7 +107,7 @@ export function* inCommand(words: readonly string[], names: SecretNames): Genera
   for (const [index, word] of words.entries()) {
     const flag = words[index - 1] ?? "";
     const [, name, value = ""] = /^([\w.-]+)=(.*)$/s.exec(word) ?? [];
-    const [, header = "", headerValue = ""] = /^(?:--header=|-H)?([\w-]+): *(.+)$/s.exec(word) ?? [];
+    const [, header = "", headerValue = ""] = /^(?:--[\w-]+=|-H)?([\w-]+): *(.+)$/s.exec(word) ?? [];
     if (name) yield* name.startsWith("-") ? inNamed(name, `${name}=`, value, names) : inVariable(name, value, names);
     if (names.makesSecret(header, headerValue)) yield* inHeader(header, headerValue, names);
     else if (/^(-u|--user)$/.test(flag) && word.includes(":")) yield* inLogin(word);

@@ -22,6 +22,13 @@ export function targetHider(target: Target): Secrets["hideInLog"] {
   return secrets.hideInLog;
 }
 
+/** For a refusal that quotes the command line, which may come before any run has its secrets. */
+export function hideArguments(message: string, args: readonly string[]): string {
+  const secrets = new Secrets({ inherited: {} });
+  secrets.addImplementation({ target: { kind: "command", command: [...args] } });
+  return secrets.hideInLog(message);
+}
+
 /** A mismatch holds a value without the message around it, so only its path tells that it stood in a secret's place. */
 function hideAt(path: string, value: unknown, secrets: Secrets): unknown {
   const [, field, name] = (secrets.hasMessages && PLACE.exec(path)) || [];

@@ -13,6 +13,13 @@ const OAUTH_FIELD = /^(?:(?:access|refresh|id)_?token|client_?secret)$/i;
 const SWITCH = /^(?:true|false|yes|no|on|off|none|null|\d{0,3})$/i;
 const CHOICE = /^(?:[a-z]{1,12}|.{1,5})$/;
 
+export const RUN = { secret: 20, looksSecret: 10 };
+
+/** The runs of letters and digits of that length or more, with both among them. */
+export function randomRuns(text: string, length: number): string[] {
+  return text.split(/[^a-z\d]+/i).filter((run) => run.length >= length && /\d/.test(run) && /\D/.test(run));
+}
+
 function wordsOf(name: string): string {
   return name
     .replace(/([a-z])([A-Z])/g, "$1-$2")
@@ -32,6 +39,11 @@ export class SecretNames {
   /** For a key at any depth of a message. */
   isSecretField(name: string): boolean {
     return OAUTH_FIELD.test(name) || (this.#declared.size > 0 && this.#declared.has(wordsOf(name)));
+  }
+
+  /** For a parameter of a query or a form. */
+  makesParameterSecret(name: string, value: string): boolean {
+    return this.makesSecret(name, value) || (endsInKey(name) && randomRuns(value, RUN.secret).length > 0);
   }
 
   makesSecret(name: string, value: string): boolean {

@@ -12,6 +12,7 @@ const FIRST_COOKIE = /^([^=;]*=\s*"?)([^;"]+)/;
 const SCHEME = /^(\s*[a-z][\w-]* +|\s*)(\S.*)$/is;
 const ONLY_A_SCHEME = /^\s*(?:basic|bearer)\s*$/i;
 const QUERY_PARAMETER = /([?&#]([^=&#?]*)=)([^&#]+)/g;
+const FORM = /^[\w.%-]+=\S*$/;
 const LOGIN = /^([a-z][a-z\d+.-]*:\/\/)([^/?#]+)(?=@)/i;
 const ADDRESS_HEADER = /^(?:location|content-location|referer)$/;
 /** A response's `redirects` and `resolved` repeat its addresses under the names of their headers. */
@@ -21,7 +22,7 @@ function mapAddress(address: string, names: SecretNames, visit: Visit): string {
   return address
     .replace(LOGIN, (_, scheme, login) => scheme + visit(login, "//"))
     .replace(QUERY_PARAMETER, (whole, lead, name, value) =>
-      names.makesSecret(name, value) ? lead + visit(value, `${name}=`) : whole,
+      names.makesParameterSecret(name, value) ? lead + visit(value, `${name}=`) : whole,
     );
 }
 
@@ -68,9 +69,11 @@ function mapByName(record: JsonObject, change: (name: string, text: string) => s
 /** One field of a request or a response, with its secrets visited. Any other field comes back as it is. */
 export function mapField(field: string, value: unknown, names: SecretNames, visit: Visit): unknown {
   if (ADDRESS_FIELDS.has(field)) return mapText(value, (text) => mapAddress(text, names, visit));
+  if (field === "text" && typeof value === "string" && FORM.test(value))
+    return mapAddress(`?${value}`, names, visit).slice(1);
   if (field === "headers" && isRecord(value))
     return mapByName(value, (name, text) => mapHeader(name, text, names, visit));
   if (field === "query" && isRecord(value))
-    return mapByName(value, (name, text) => (names.makesSecret(name, text) ? visit(text, `${name}=`) : text));
+    return mapByName(value, (name, text) => (names.makesParameterSecret(name, text) ? visit(text, `${name}=`) : text));
   return typeof value === "string" && value !== "" && names.isSecretField(field) ? visit(value, `${field}=`) : value;
 }

@@ -1,3 +1,4 @@
+import { isNumber } from "../../base/exact-number.ts";
 import { isRecord, type JsonObject, keysOf, mapValues, recordOf } from "../../base/json.ts";
 import { limits } from "../../base/limits.ts";
 import { REDACTED } from "../../model/adapter.ts";
@@ -50,6 +51,7 @@ export class Secrets {
   readonly #known = new Set<string>();
   /** Each short secret with the text before it, and what is shown for the two. */
   readonly #short = new Map<string, string>();
+  #hasNumbers = false;
   #anyShort: RegExp | undefined;
   #echoes: Echoes<Secret> | undefined;
 
@@ -136,6 +138,7 @@ export class Secrets {
       if (value === "" || value.includes(REDACTED) || this.#known.has(key)) continue;
       this.#known.add(key);
       this.count++;
+      this.#hasNumbers ||= /^\d+$/.test(value);
       this.#echoes ??= new Echoes();
       if (value.length >= SHORTEST) this.#echoes.add(value, secret);
       else {
@@ -168,6 +171,7 @@ export class Secrets {
     };
     const hideIn = (value: unknown): unknown => {
       if (typeof value === "string") return hideText(value);
+      if (this.#hasNumbers && isNumber(value)) return hideText(String(value)) === REDACTED ? REDACTED : value;
       if (Array.isArray(value)) {
         const items = value.map(hideIn);
         return items.every((item, index) => Object.is(item, value[index])) ? value : items;

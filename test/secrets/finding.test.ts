@@ -227,6 +227,7 @@ describe("a request or a response", () => {
       json,
       text: JSON.stringify(json),
       redirects: [{ location: "/back?access_token=HUSH-4" }],
+      headers: { link: "</next?access_token=HUSH-6>; rel=next" },
       resolved: { location: "/back?api_key=HUSH-5" },
     };
     secrets.learnFrom(response);

@@ -14,6 +14,7 @@ async function site(seen: object[] = []): Promise<string> {
   const server = createServer(({ url, headers }, response) => {
     seen.push(headers);
     if (url === "/login") response.end(JSON.stringify({ token: TOKEN }));
+    else if (url.startsWith("/loop")) response.writeHead(302, { location: "/loop?token=HUSHloop" }).end();
     else if (url === "/cookie")
       response.setHeader("set-cookie", ["sid=HUSHcookie; Path=/", "n=HUSH"]).end("HUSHcookie");
     else if (url === "/greeting") response.setHeader("set-cookie", "sid=HUSHcookie").end("hello");
@@ -204,4 +205,15 @@ test.each([
   const { code, stderr } = await concordat(["run", ...args], { cwd: folder({}) });
   expect([code, stderr]).toEqual([2, expect.stringContaining("[redacted]")]);
   expect(stderr).not.toContain("HUSH");
+});
+
+test("a loop of redirects shows no query", async () => {
+  const cases = [{ id: "a", request: { path: "/loop", follow: 1 }, response: { status: 200 } }];
+  const all = await everythingFrom(folder({ "s/suite.json": { protocol: "http", cases } }), [
+    "s",
+    "--impl",
+    await site(),
+  ]);
+  expect(all).toContain("/loop?… → /loop?…");
+  expect(all).not.toContain("HUSH");
 });

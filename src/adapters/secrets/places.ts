@@ -35,6 +35,7 @@ export function mapHeader(name: string, value: string, names: SecretNames, visit
   if (lowered === "set-cookie") return value.replace(FIRST_COOKIE, inPart);
   if (isSecret || /^(proxy-)?authorization$/.test(lowered) || names.makesSecret(name, value))
     return ONLY_A_SCHEME.test(value) ? value : value.replace(SCHEME, inPart);
+  if (lowered === "link") return value.replace(/(?<=<)[^<>]+/g, (address) => mapAddress(address, names, visit));
   return ADDRESS_HEADER.test(lowered) ? mapAddress(value, names, visit) : value;
 }
 

@@ -106,7 +106,10 @@ export class FollowedRequest {
     if (!follow || !head || !REDIRECTS.includes(head.status) || typeof location !== "string") return false;
     this.cancel();
     if (this.#redirects.push({ status: head.status, location }) > follow) {
-      const last = this.#redirects.slice(-MOST_SHOWN).map((one) => clip(one.location, 80));
+      // A login or a query may hold a secret, which no answer has made known.
+      const last = this.#redirects
+        .slice(-MOST_SHOWN)
+        .map((one) => clip(one.location.replace(/(?<=\/\/)[^/]*@|(?<=[?#]).+/g, "…"), 80));
       const message = `more than the ${plural(follow, "redirect")} that \`follow\` allows, ending with ${last.join(" → ")}`;
       return this.#fail({ kind: "limit", message });
     }

@@ -1,45 +1,45 @@
 - id: subprotocol
-  rules: [§1]
+  rules: [SOCKET-1]
   response: { headers: { sec-websocket-protocol: graphql-transport-ws } }
 
 - id: connect/acknowledged
-  rules: [§2.1]
+  rules: [CONNECT-1]
   steps:
     - &connect
       send: { json: { type: connection_init } }
       receive: { json: { type: connection_ack } }
 
 - id: connect/twice
-  rules: [§2.2]
+  rules: [CONNECT-2]
   steps:
     - *connect
     - { send: { json: { type: connection_init } }, closed: 4429 }
 
 - id: connect/never
-  rules: [§2.3]
+  rules: [CONNECT-3]
   closed: 4408
 
 - id: connect/operation-first
-  rules: [§2.4]
+  rules: [CONNECT-4]
   send: { json: { type: subscribe, id: a, payload: { query: '{ echo(text: "a") }' } } }
   closed: 4401
 
 - id: ping/before-connecting
-  rules: [§3]
+  rules: [PING-1]
   steps:
     - &ping
       send: { json: { type: ping } }
       receive: { json: { type: pong } }
 
 - id: ping/unasked-pong
-  rules: [§3]
+  rules: [PING-2]
   steps:
     - *connect
     - send: { json: { type: pong } }
     - *ping
 
 - id: operation/query
-  rules: [§4.1]
+  rules: [RESULT-1]
   steps:
     - *connect
     - &echo
@@ -53,7 +53,7 @@
       receive: { json: { type: complete, id: a } }
 
 - id: operation/stream
-  rules: [§4.1]
+  rules: [RESULT-1]
   steps:
     - *connect
     - send: { json: { type: subscribe, id: a, payload: { query: "subscription { count(to: 2) }" } } }
@@ -62,7 +62,7 @@
     - *complete
 
 - id: operation/two-at-once
-  rules: [§4.1]
+  rules: [RESULT-2]
   steps:
     - *connect
     - &hold
@@ -77,7 +77,7 @@
       receive: { json: { type: next, payload: { data: { held: true } } } }
 
 - id: operation/invalid
-  rules: [§4.2]
+  rules: [ERROR-1]
   steps:
     - *connect
     - send: { json: { type: subscribe, id: a, payload: { query: "{ nothing }" } } }
@@ -85,7 +85,7 @@
     - { where: { json: { id: a } }, silence: 100ms }
 
 - id: id/active
-  rules: [§4.3]
+  rules: [ID-1]
   steps:
     - *connect
     - *hold
@@ -93,12 +93,11 @@
     - closed: 4409
 
 - id: id/used-again
-  rules: [§4.3]
+  rules: [ID-2]
   steps: [*connect, *echo, *complete, *echo, *complete]
 
 - id: cancel/no-result
-  rules: [§4.4]
-  level: should
+  rules: [CANCEL-1]
   steps:
     - *connect
     - *hold
@@ -107,20 +106,20 @@
     - { where: { json: { id: held, type: next } }, silence: 100ms }
 
 - id: cancel/unknown-id
-  rules: [§4.4]
+  rules: [CANCEL-2]
   steps:
     - *connect
     - send: { json: { type: complete, id: nobody } }
     - *ping
 
 - id: invalid/not-json
-  rules: [§5]
+  rules: [INVALID-1]
   steps:
     - *connect
     - { send: { text: "{" }, closed: 4400 }
 
 - id: invalid/unknown-type
-  rules: [§5]
+  rules: [INVALID-1]
   steps:
     - *connect
     - { send: { json: { type: dance } }, closed: 4400 }

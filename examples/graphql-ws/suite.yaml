@@ -4,4 +4,4 @@ request:
   path: /graphql
   headers: { Sec-WebSocket-Protocol: graphql-transport-ws }
 cases: cases.yaml
-spec: { files: [spec.md] }
+spec: { files: [spec.md], requirements: requirements.yaml }

@@ -1,7 +1,7 @@
 # A client may open a stream with GET whenever it likes, so each step chooses its request with `where`.
 
 - id: lifecycle/handshake
-  rules: [§1.1, §1.3, §2.1, §3.1]
+  rules: [INIT-1, INIT-2, VERSION-2, SEND-1, SESSION-1]
   input: &input { name: add, arguments: { a: 1, b: 2 } }
   steps:
     - name: initialize
@@ -31,16 +31,14 @@
       reply: { status: 202 }
 
 - id: lifecycle/waits
-  rules: [§1.2]
-  level: should
+  rules: [INIT-3]
   input: *input
   steps:
     - &initialize { name: initialize, receive: { json: { method: initialize } } }
     - { where: { json: { method: { $is: { not: ping } } } }, silence: 200ms }
 
 - id: lifecycle/agreed-version
-  rules: [§1.3]
-  level: should
+  rules: [VERSION-3]
   input: *input
   steps:
     - *initialize
@@ -48,8 +46,7 @@
     - receive: { headers: { mcp-protocol-version: "2025-06-18" } }
 
 - id: lifecycle/unknown-version
-  rules: [§1.3]
-  level: should
+  rules: [VERSION-1]
   input: *input
   steps:
     - *initialize
@@ -62,7 +59,7 @@
     - exit: { $is: { min: 1 } }
 
 - id: response/json
-  rules: [§2.2, §3.1]
+  rules: [RESPONSE-1, SESSION-1]
   input: *input
   steps:
     - *initialize
@@ -84,7 +81,7 @@
     - &done { exit: 0, output: { json: *result } }
 
 - id: response/stream
-  rules: [§2.2, §3.3]
+  rules: [RESPONSE-1, SESSION-3]
   input: *input
   steps:
     - *initialize
@@ -99,7 +96,7 @@
     - *done
 
 - id: ping
-  rules: [§2.3]
+  rules: [PING-1]
   input: *input
   steps:
     - *initialize
@@ -111,8 +108,7 @@
       receive: { method: POST, json: { result: { $exact: {} } } }
 
 - id: resume
-  rules: [§2.4]
-  level: should
+  rules: [RESUME-1]
   input: *input
   steps:
     - *initialize
@@ -127,7 +123,7 @@
     - *done
 
 - id: session/expired
-  rules: [§3.2]
+  rules: [SESSION-2]
   input: *input
   steps:
     - *initialize

@@ -62,7 +62,7 @@ export interface Judgement {
   answer?: unknown;
   /** How long the case took, where the check knows better than the clock. */
   ms?: number;
-  /** The step, from 1, at which a case with steps stopped: it missed, or its call got no answer. */
+  /** The number of the step at which a case with steps stopped: it missed, or its call got no answer. */
   step?: number;
   /** The line at which a script stopped. */
   source?: Source;
@@ -73,6 +73,8 @@ export interface StepInfo {
   readonly name?: string;
   /** Where it was written, if not under the case's `steps`. */
   readonly phase?: "before" | "finally";
+  /** It opens the conversation, as a WebSocket's upgrade does. Nobody wrote it as a step, so its number is 0. */
+  readonly opens?: true;
   readonly operation: string;
   readonly input: unknown;
   readonly expect?: unknown;

@@ -4,7 +4,7 @@ import type { CaseInfo } from "../model/case.ts";
 import { isWholeSuite, type ReportHead, type Selection, type SuiteInfo, selectionFlags } from "../model/report.ts";
 import type { ReportEnd } from "../model/reporter.ts";
 import { type Result, stderrOf } from "../model/result.ts";
-import { stepLabel, stepsOf } from "../model/steps.ts";
+import { stepLabel, stepNumbered } from "../model/steps.ts";
 import { describeMismatch, describeResult, problemsOf } from "./describe.ts";
 import { transcriptLines } from "./transcript.ts";
 
@@ -74,7 +74,7 @@ export function failingCall(
   testCase: CaseInfo,
 ): Pick<CaseInfo, "source" | "operation" | "input"> & { label?: string } {
   if (source) return { source };
-  const found = step === undefined ? undefined : stepsOf(testCase)[step - 1];
+  const found = stepNumbered(testCase, step);
   return found ? { ...found, label: stepLabel(found) } : testCase;
 }
 

@@ -3,7 +3,7 @@ import { IdPatterns } from "../base/id-patterns.ts";
 import { match } from "../match/match.ts";
 import type { CaseInfo } from "../model/case.ts";
 import { isFailing, type Result } from "../model/result.ts";
-import { stepsOf } from "../model/steps.ts";
+import { stepNumbered } from "../model/steps.ts";
 import type { KnownEntry, WrittenEntry } from "./known-list.ts";
 
 /** How a case ended, in the terms of a known entry. */
@@ -22,7 +22,7 @@ export function endingOf(result: Result, testCase: CaseInfo): Ending {
     status: status === "fail" && reason ? "skip" : status,
     isFailing: isFailing(result),
     step,
-    stepName: step === undefined ? undefined : stepsOf(testCase)[step - 1]?.name,
+    stepName: stepNumbered(testCase, step)?.name,
     answer,
   };
 }

@@ -9,7 +9,10 @@ const entrySchema = fields({
   id: name.describe("A case's id; * stands for any text"),
   reason: name,
   status: z.enum(["fail", "error", "skip"]).optional().describe("The default is any failure or error"),
-  step: z.union([z.int().positive(), name]).optional().describe("The step's name, or its number from 1"),
+  step: z
+    .union([z.int().nonnegative(), name])
+    .optional()
+    .describe("The step's name, or its number from 1. An opening is 0"),
   answer: z.unknown().optional().describe("A pattern for the wrong envelope"),
   flaky: z.boolean().optional().describe("A pass is accepted too"),
 }).superRefine(({ status = "fail", answer }, context) => {

@@ -27,10 +27,12 @@ export function withCall(heading: Heading, step: Step): Heading & { operation: s
 }
 
 export function withSteps(heading: Heading, steps: readonly Step[]): Heading {
-  const shown = steps.map(({ name, phase, operation, input, expect, within, skipIf, detail, params }): StepInfo => {
-    const info = { name, phase, operation, input, expect, within, skipIf, ...detail };
-    return params ? (withParamsAsWritten(info) as StepInfo) : info;
-  });
+  const shown = steps.map(
+    ({ name, phase, opens, operation, input, expect, within, skipIf, detail, params }): StepInfo => {
+      const info = { name, phase, opens, operation, input, expect, within, skipIf, ...detail };
+      return params ? (withParamsAsWritten(info) as StepInfo) : info;
+    },
+  );
   const hasLines = steps.some(({ line }) => line !== undefined);
   return {
     ...heading,

@@ -37,5 +37,10 @@ export function takeOpening<Fields extends CallFields>(
   if (request) given.request = withRequestDefaults(given.request ?? {}, request, (why) => flag(["request"], why));
   const call = opening.toCall(given, flag);
   const step = builder.call(call, { ...call }, [], isChecked ? undefined : "before");
-  return { opening: [step], isChecked, fields: without(fields, keys), written: without(written, keys) };
+  return {
+    opening: [{ ...step, opens: true }],
+    isChecked,
+    fields: without(fields, keys),
+    written: without(written, keys),
+  };
 }

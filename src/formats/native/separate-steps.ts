@@ -1,4 +1,5 @@
 import type { Ask, Case, Judgement, Sequence } from "../../model/case.ts";
+import { stepNumber } from "../../model/steps.ts";
 import { type Heading, isPlainCall, withCall, withSteps } from "./case-forms.ts";
 import { type Answers, runStep, runSteps, type Step } from "./steps.ts";
 
@@ -30,7 +31,8 @@ export function separately(whole: Heading, before: readonly Step[], steps: reado
       let unopened: Judgement | undefined;
       const open = async (own: readonly Step[], ask: Ask): Promise<Judgement> => {
         const judgement = await runSteps(own, earlier, ask);
-        unopened = (judgement.step ?? Infinity) <= before.length ? withoutOpening(judgement) : undefined;
+        unopened =
+          (judgement.step ?? Infinity) < stepNumber(own, before.length) ? withoutOpening(judgement) : undefined;
         return judgement;
       };
       const goOn = async (step: Step, ask: Ask): Promise<Judgement> => {

@@ -13,14 +13,14 @@ import {
   Unanswered,
 } from "../../model/case.ts";
 import type { Params } from "../../model/params.ts";
-import { stepLabel } from "../../model/steps.ts";
+import { stepLabel, stepNumber } from "../../model/steps.ts";
 import type { Protocol } from "../protocols/protocol.ts";
 import type { CallJudge, JudgingDetail } from "./judging.ts";
 import { askForFacts, paramIn } from "./params.ts";
 import { Poll } from "./poll.ts";
 import { substitute } from "./substitute.ts";
 
-export interface Step extends Pick<StepInfo, "name" | "phase" | "operation" | "within"> {
+export interface Step extends Pick<StepInfo, "name" | "phase" | "opens" | "operation" | "within"> {
   line?: number;
   input: unknown;
   skipIf?: unknown;
@@ -178,8 +178,9 @@ export async function runSteps(
       return undefined;
     });
     if (stopped || (found && isPass(found))) continue;
-    const where = `in ${stepLabel({ ...step, number: index + 1 })}`;
-    stopped = { ...found, step: index + 1, mismatches: (found?.mismatches ?? []).map((one) => withRemark(one, where)) };
+    const number = stepNumber(steps, index);
+    const where = `in ${stepLabel({ ...step, number })}`;
+    stopped = { ...found, step: number, mismatches: (found?.mismatches ?? []).map((one) => withRemark(one, where)) };
   }
   if (thrown) throw thrown.error;
   return stopped ?? { mismatches: [] };

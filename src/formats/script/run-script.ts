@@ -2,6 +2,7 @@ import type { JsonObject } from "../../base/json.ts";
 import type { Source } from "../../base/problem.ts";
 import type { Ask, Judgement } from "../../model/case.ts";
 import type { Script } from "../../model/script.ts";
+import { stepNumber } from "../../model/steps.ts";
 import type { SuiteContext } from "../native/build-context.ts";
 import { askForFacts } from "../native/params.ts";
 import { type Answers, Filling, isPass, runSteps, type Step } from "../native/steps.ts";
@@ -26,7 +27,8 @@ async function runBetweenSteps(written: ScriptCase, earlier: Answers, ask: Ask):
   const filling = new Filling(earlier, params, suite.protocol?.valueIn);
   const request = filling.input(suite.request) as JsonObject | undefined;
   if (filling.mismatches.length > 0) return { mismatches: filling.mismatches };
-  const run = new ScriptRun(ask, { source, root: suite.root, limitMs, stepCount: steps.length });
+  const stepCount = stepNumber(steps, steps.length - 1);
+  const run = new ScriptRun(ask, { source, root: suite.root, limitMs, stepCount });
   return run.run(() => script(new Conversation(run, suite, params, request).t));
 }
 

@@ -14,6 +14,7 @@ export const stepRecords = z.array(
   z.object({
     name: z.string().optional(),
     phase: z.enum(["before", "finally"]).optional(),
+    opens: z.literal(true).optional(),
     operation: z.string(),
     input: anything,
     expect: anything,
@@ -83,7 +84,7 @@ export const resultSchema = z.object({
       z.custom((value) => value instanceof Object && !Number.isNaN(Number(value))).meta({ type: "number" }),
     ])
     .optional(),
-  step: z.int().positive().optional(),
+  step: count.optional(),
   source: source.optional(),
   transcript: z.array(transcriptEntry).optional(),
   stderr: z.string().optional(),

@@ -67,12 +67,11 @@ function Call({ operation, call: { input, expect, ...others }, isHttp }: CallPro
 }
 
 function Step({ step, isHttp }: { step: PlacedStep; isHttp: boolean }): JSX.Element {
-  const { number, name, phase, operation, source, ...call } = step;
+  const { number, name, phase, opens, operation, source, ...call } = step;
   return (
     <>
       <h3>
-        Step {number}
-        {phase && ` (${phase})`}
+        {opens ? "Opening" : `Step ${number}${phase ? ` (${phase})` : ""}`}
         {name !== undefined && `: ${printable(String(name))}`} <code class="quiet">{printable(operation)}</code>{" "}
         {source.line !== undefined && <span class="quiet">line {source.line}</span>}
       </h3>

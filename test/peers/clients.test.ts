@@ -45,12 +45,24 @@ test("a request arrives as it was sent, and a reply as it was written", async ()
         { receive: { path: "/other" } },
       ),
     ],
+    head: [
+      "pass",
+      doing(
+        [{ raw: GET.replace("GET", "HEAD") }],
+        { receive: {}, reply: { text: "abc" } },
+        printed("Content-Length: 3\r\n[^]*\r\n$"),
+      ),
+    ],
+    declines: ["unavailable", doing([{ raw: GET }], { receive: { method: "PUT" }, skipIf: { method: "GET" } })],
+    unanswered: ["fail", doing([{ raw: GET }], { receive: {}, within: "1m" }, { exit: 0, within: "1ms" })],
     wrongOutput: ["fail", doing([{ print: "2" }], { exit: 0, output: { json: 1 } })],
     givesUp: ["pass", doing([{ raw: GET }, { exit: 1 }], ANSWERED, { silence: "1m" }, { exit: 1 })],
     triesAgain: ["fail", doing([{ raw: GET }, { raw: GET }], ANSWERED, { silence: "1m" })],
     doesNotTryAgain: ["fail", doing([{ raw: GET }], ANSWERED, ANSWERED)],
   });
-  expect((await outcomesOf(suiteOf("http-client", cases), client().options)).outcomes).toEqual(expected);
+  const { outcomes, byId } = await outcomesOf(suiteOf("http-client", cases), client().options);
+  expect([outcomes, byId.wrongOutput.step]).toEqual([expected, 1]);
+  expect(byId.unanswered.mismatches[0].message).toContain("a request that a step received has no reply");
 });
 
 test("each fault is its own case's error, and leaves no process and no port", async () => {
@@ -62,6 +74,7 @@ test("each fault is its own case's error, and leaves no process and no port", as
     killed: ["crash", doing([{ signal: "SIGKILL" }], { exit: { $type: "integer" } })],
     hangs: ["timeout", { timeout: "100ms", ...doing([{ hang: true }], ANSWERED) }],
     malformed: ["protocol", doing([{ raw: "GET /a b HTTP/1.1\r\n\r\n" }], ANSWERED)],
+    unknownMethod: ["limit", doing([{ raw: GET.replace("GET", "FROB") }], ANSWERED)],
     halfABody: [
       "protocol",
       { timeout: "300ms", ...doing([{ raw: `GET / HTTP/1.1\r\n\r\n${HALF}` }], ANSWERED, ANSWERED) },
@@ -96,9 +109,18 @@ test("steps that cannot be meant are refused by name", async () => {
     c: [{ receive: {}, reply: { body: "a" } }],
     d: [{ output: { text: "a" } }],
     e: [{ reply: {} }],
+    g: [{ receive: {}, reply: { status: 204, text: "a" } }],
     f: [{ send: 1, exit: 0 }],
   });
   const { message } = await run(suite, client().options).catch((error) => error);
-  for (const part of ['field "url"', "reply.status", "reply.body", 'beside "exit"', "checks nothing", 'field "send"'])
+  for (const part of [
+    'field "url"',
+    "reply.status",
+    "reply.body",
+    'beside "exit"',
+    "checks nothing",
+    'field "send"',
+    "a 204 has no body",
+  ])
     expect(message).toContain(part);
 });

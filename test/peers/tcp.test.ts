@@ -35,11 +35,18 @@ test("a server that greets first is started once, and each case gets a new conne
     endlessLines: ["limit", [{ send: 'FLOOD "x\\r\\n"' }, { where: "y", ...ANY_LINE }]],
     hangsUp: ["crash", [HELLO, { send: "BYE" }, ANY_LINE]],
     closedIsNotSilent: ["crash", [HELLO, { send: "BYE" }, { silence: "1m" }]],
-    last: ["pass", [{ receive: "hello 16" }]],
+    inTime: ["pass", [{ ...HELLO, within: "1m" }]],
+    late: ["fail", [HELLO, { sendText: "IGNORE\n", ...ANY_LINE, within: "1ms" }]],
+    declines: ["unavailable", [{ receive: "hi", skipIf: HELLO.receive }]],
+    last: ["pass", [{ receive: "hello 19" }]],
   });
   const { options, starts, left } = server();
-  const { outcomes, problems } = await outcomesOf(suiteOf("crlf-lines", cases), { ...options, maxAnswer: "64KiB" });
+  const { outcomes, problems, byId } = await outcomesOf(suiteOf("crlf-lines", cases), {
+    ...options,
+    maxAnswer: "64KiB",
+  });
   expect([outcomes, problems, starts().length, await left()]).toEqual([expected, [], 1, []]);
+  expect(byId.late.mismatches[0].message).toContain("sendText wrote a line that ends in LF");
 });
 
 test("a server that ends or hangs is started again, and only its own case is blamed", async () => {

@@ -2,7 +2,7 @@ import * as z from "zod";
 import { toHttpReply } from "../../adapters/transports/peer/outgoing.ts";
 import { OPEN_OPERATION } from "../../adapters/transports/peer/peer-call.ts";
 import type { JsonObject } from "../../base/json.ts";
-import { conversing, WAITING_FIELDS } from "./messages.ts";
+import { anyOfType, conversing, WAITING_FIELDS } from "./messages.ts";
 import { checkWritable, comparedMessage, messagePattern } from "./parts.ts";
 import type { Protocol } from "./protocol.ts";
 
@@ -11,6 +11,7 @@ const OUTPUT = { key: "output", fields: ["text", "json"], example: "{json: …}"
 
 const waiting = conversing({
   toPattern: (written, key, flag) =>
+    anyOfType("object", written) ??
     messagePattern(written, { key, fields: REQUEST_FIELDS, example: "{method: GET, path: /}" }, flag),
 });
 

@@ -53,6 +53,11 @@ export interface MessageForm {
   toPattern?(written: unknown, key: string, flag: Flag): unknown;
 }
 
+/** `{}` is any message. Said by its type, it is not taken for a pattern that was meant to be exact. */
+export function anyOfType(type: "string" | "object", written: unknown): JsonObject | undefined {
+  return isRecord(written) && Object.keys(written).length === 0 ? { $type: type } : undefined;
+}
+
 /** `where` travels in the input, where what an answer or a file fills in would be read as a pattern. */
 function toFilter(where: unknown, flag: Flag): unknown {
   const problems = checkPattern(where, ["where"], { isPending: isSubstitution });
@@ -116,8 +121,7 @@ export const textLines: Protocol = {
   ...conversing({
     checkSend: (message, flag) => checkWritable(toTextLine, message, flag),
     toPattern(written, key, flag) {
-      // As in the other protocols, `{}` is any message.
-      const pattern = isRecord(written) && Object.keys(written).length === 0 ? { $type: "string" } : asText(written);
+      const pattern = anyOfType("string", written) ?? asText(written);
       // One that no line can match would blame every program, or under `where` pass every silence.
       if (!canMatchText(pattern))
         flag(

@@ -10,7 +10,9 @@ export type Flag = (path: Path, message: string) => void;
 
 /** These tell of the moment, the connection or the product, so no two programs agree on them. */
 const INCIDENTAL_HEADER =
-  /^(date|age|connection|keep-alive|transfer-encoding|content-length|server|x-powered-by|host|user-agent|accept-encoding)$/;
+  /^(date|age|connection|keep-alive|transfer-encoding|content-length|server|x-powered-by|host|user-agent|accept-encoding|sec-fetch-mode)$/;
+/** These say what leaving the header out says. */
+const ACCEPTS_ALL = /^(accept: \*\/\*|accept-language: \*)$/;
 const LOOPBACK_ORIGIN = /http:\/\/(?:127\.0\.0\.1|localhost|\[::1\]):\d+/g;
 
 /** Something harmless for each field whose whole value is not known yet, where text would not do. */
@@ -136,7 +138,7 @@ export function comparedMessage(envelope: Envelope): Envelope {
   if (!isRecord(result)) return envelope;
   const { status, method, path, query, headers, events } = result;
   const telling = Object.entries(isRecord(headers) ? headers : {})
-    .filter(([name]) => !INCIDENTAL_HEADER.test(name))
+    .filter(([name, value]) => !INCIDENTAL_HEADER.test(name) && !ACCEPTS_ALL.test(`${name}: ${value}`))
     .map(([name, value]) => [name, typeof value === "string" ? value.replace(LOOPBACK_ORIGIN, "") : value] as const);
   const form = ["events", "json", "text"].find((field) => field in result) ?? "base64";
   const body = Array.isArray(events)

@@ -3,7 +3,7 @@ import { toFrame, toUpgrade } from "../../adapters/transports/peer/outgoing.ts";
 import { OPEN_OPERATION } from "../../adapters/transports/peer/peer-call.ts";
 import { ANY_SITE } from "../../adapters/transports/server/request.ts";
 import { isRecord } from "../../base/json.ts";
-import { conversing, numberPattern, PEER_FIELDS } from "./messages.ts";
+import { anyOfType, conversing, numberPattern, PEER_FIELDS } from "./messages.ts";
 import { checkWritable, comparedMessage, messagePattern } from "./parts.ts";
 import type { Protocol } from "./protocol.ts";
 
@@ -17,7 +17,8 @@ const websocket: Protocol = {
   },
   ...conversing({
     checkSend: (message, flag) => checkWritable(toFrame, message, flag),
-    toPattern: (written, key, flag) => messagePattern(written, { key, fields: FORMS, example: "{text: hello}" }, flag),
+    toPattern: (written, key, flag) =>
+      anyOfType("object", written) ?? messagePattern(written, { key, fields: FORMS, example: "{text: hello}" }, flag),
   }),
   opening: {
     fields: {

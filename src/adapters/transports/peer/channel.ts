@@ -35,6 +35,8 @@ export interface Channel {
   readonly isClosing?: boolean;
   /** Describes a message that has begun and not ended. */
   readonly unfinished?: string;
+  /** What we have written that may have left the other side waiting. */
+  readonly hint?: string;
   /** For a protocol with an opening call. Gives a function that gives its reply, once there is one. */
   open?(input: unknown): () => Reply | undefined;
   write?(outgoing: Outgoing): void;

@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
+import { createServer, type IncomingMessage, METHODS, type Server, type ServerResponse } from "node:http";
 import type { AddressInfo, Socket } from "node:net";
 import { setImmediate } from "node:timers/promises";
 import { groupBy } from "../../../base/collections.ts";
@@ -15,6 +15,8 @@ import { headersIn, toHttpReply } from "./outgoing.ts";
 const MOST_CONNECTIONS = 256;
 /** A request that waits for its response costs us about this much, however small it is. */
 const BYTES_PER_REQUEST = 2048;
+
+const METHOD_OF_REQUEST_LINE = /^[\w!#$%&'*+.^`|~-]+(?= \S+ HTTP\/1\.[01]\r\n)/;
 
 interface ParseError extends NodeJS.ErrnoException {
   reason?: string;
@@ -83,6 +85,9 @@ export class ClientServer {
     response.statusCode = status;
     response.sendDate = false;
     for (const [name, values] of headers) if (values.length > 0) response.appendHeader(name, values);
+    // Node leaves out the length along with the body, and a client that sends HEAD mostly asks for just that.
+    const isFramed = response.hasHeader("content-length") || response.hasHeader("transfer-encoding");
+    if (body && response.req.method === "HEAD" && !isFramed) response.setHeader("Content-Length", body.length);
     response.end(body);
   }
 
@@ -108,10 +113,16 @@ export class ClientServer {
   /** A client may drop a connection whenever it likes. */
   #onClientError({ code = "", reason, rawPacket }: ParseError): void {
     if (!code.startsWith("HPE_") || code === "HPE_INVALID_EOF_STATE") return;
-    const start = preview(rawPacket?.toString("latin1", 0, 200) ?? "", 80);
+    const packet = rawPacket?.toString("latin1") ?? "";
+    const method = code === "HPE_INVALID_METHOD" ? METHOD_OF_REQUEST_LINE.exec(packet)?.[0] : undefined;
+    if (method !== undefined && !METHODS.includes(method))
+      return void this.#break({
+        kind: "limit",
+        message: `a request has the method ${preview(method, 80)}, and Concordat reads only those of Node's http.METHODS`,
+      });
     this.#break({
       kind: code === "HPE_HEADER_OVERFLOW" ? "limit" : "protocol",
-      message: `a request is malformed (${reason}): ${start}`,
+      message: `a request is malformed (${reason}): ${preview(packet, 80)}`,
     });
   }
 

@@ -61,13 +61,19 @@ export class Conversation<Carrier extends Channel = Channel> {
   }
 
   explainSilence(timeout: ErrorReason): ErrorReason {
-    return this.misframing ?? { ...timeout, message: this.inbox.explain(timeout.message) };
+    return this.misframing ?? { ...timeout, message: this.#explainWait(timeout.message) };
   }
 
   /** The open call gets no reply. */
   abandon(): void {
     this.#cancelWait?.();
     this.#open = undefined;
+  }
+
+  /** The other side may itself be waiting for us. */
+  #explainWait(what: string): string {
+    const hint = this.#requests.some(Boolean) ? "a request that a step received has no reply" : this.channel.hint;
+    return this.inbox.explain(hint ? `${what}; ${hint}` : what);
   }
 
   #begin(call: Call): Outcome {
@@ -130,7 +136,7 @@ export class Conversation<Carrier extends Channel = Channel> {
       const reply = outcome();
       if (reply || !isOver() || this.channel.isClosing) return reply;
       if (this.misframing) return failureFrom(this.misframing);
-      return answer({ ok: false, error: this.inbox.explain(`${what} within ${formatDuration(ms)}`) });
+      return answer({ ok: false, error: this.#explainWait(`${what} within ${formatDuration(ms)}`) });
     };
   }
 

@@ -6,6 +6,7 @@ import type { Inbox } from "./inbox.ts";
 
 /** Turns a stream's bytes into messages, and messages into its bytes. */
 export class FramedStream {
+  hint: string | undefined;
   readonly #framing: Framing;
   readonly #inbox: Inbox;
   readonly #reader: FrameReader;
@@ -41,6 +42,7 @@ export class FramedStream {
 
   write(stream: Writable | null | undefined, outgoing: Outgoing): void {
     if (stream?.writableEnded) throw new TypeError("an earlier step closed the peer's input");
+    if ("text" in outgoing) this.hint ??= this.#framing.hintFor?.(outgoing.text);
     stream?.write(this.#framing.frame("text" in outgoing ? outgoing.text : this.#framing.encode(outgoing.message)));
   }
 }

@@ -25,6 +25,8 @@ export interface Framing {
   encode(message: unknown): string;
   decode(text: string, isUtf8: boolean): Attempt<unknown, ErrorReason>;
   frame(body: string): string;
+  /** Why a peer may wait for more after this raw text. */
+  hintFor?(text: string): string | undefined;
   reader(maxBytes: number, events: FrameEvents): FrameReader;
 }
 
@@ -47,6 +49,8 @@ function textLines(lineBreak: "\n" | "\r\n"): Framing {
       return line.endsWith("\r") ? { ok: true, value: line.slice(0, -1) } : malformed("ends with LF, not CRLF", line);
     },
     frame: (body) => (body.endsWith("\n") ? body : body + lineBreak),
+    hintFor: (text) =>
+      lineBreak === "\r\n" && /(?<!\r)\n/.test(text) ? "sendText wrote a line that ends in LF, not CRLF" : undefined,
     reader(maxBytes, events) {
       const lines = new LineSplitter(maxBytes, events, "all");
       return {

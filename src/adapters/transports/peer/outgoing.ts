@@ -19,6 +19,7 @@ import {
 const EVENT_FIELDS = ["event", "id", "retry", "data", "json"];
 const REPLY_BODIES = [...BODY_FIELDS, "events"];
 const CONTENT_TYPES: Readonly<Record<string, string>> = { json: "application/json", events: "text/event-stream" };
+const STATUSES_WITHOUT_BODY = [204, 304];
 const HANDSHAKE_HEADER = /^(connection|upgrade|sec-websocket-(key|version))$/i;
 
 export interface HttpReply {
@@ -111,10 +112,13 @@ export function toHttpReply(reply: unknown): HttpReply {
       throw new RequestError(["status"], "must be a number from 200 to 999");
     const form = onlyOneOf(fields, REPLY_BODIES);
     const type = CONTENT_TYPES[form ?? ""];
+    const body = form === "events" ? toEventStream(fields.events) : bodyOf(form, form && fields[form]);
+    if (form && body?.length && STATUSES_WITHOUT_BODY.includes(Number(status)))
+      throw new RequestError([form], `would not be sent, since a ${status} has no body. Remove it`);
     return {
       status: Number(status),
       headers: withDefaults(headersOf(fields.headers), type ? [["Content-Type", [type]]] : []),
-      body: form === "events" ? toEventStream(fields.events) : bodyOf(form, form && fields[form]),
+      body,
     };
   });
 }

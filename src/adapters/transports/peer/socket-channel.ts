@@ -87,6 +87,10 @@ export class TcpChannel extends SocketChannel {
     return this.#stream.unfinished;
   }
 
+  get hint(): string | undefined {
+    return this.#stream.hint;
+  }
+
   write(outgoing: Outgoing): void {
     // A socket ends our side when the other has ended, which no step has done.
     if (!this.socket.readableEnded) this.#stream.write(this.socket, outgoing);

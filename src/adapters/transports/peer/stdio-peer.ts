@@ -63,6 +63,10 @@ class StdioChannel implements Channel {
     return this.#stream.unfinished;
   }
 
+  get hint(): string | undefined {
+    return this.#stream.hint;
+  }
+
   write(outgoing: Outgoing): void {
     this.#stream.write(this.program.process.stdin, outgoing);
   }

@@ -26,6 +26,15 @@ interface WebSocketSettings {
   maxBytes: number;
 }
 
+/** How far `ws` has read. It has no public way to tell that a message has begun. */
+interface Receiver {
+  /** 0 between frames. */
+  _state: number;
+  _bufferedBytes: number;
+  /** 0 unless a fragment has come and its last has not. */
+  _fragmented: number;
+}
+
 function answerTo(response: IncomingMessage): Reply {
   const headers = headersIn(response);
   if (response.statusCode === 101) for (const name of UPGRADE_HEADERS) delete headers[name];
@@ -54,7 +63,9 @@ class WebSocketChannel extends SocketChannel {
       url: this.#url,
       headers: commonHeaders(this.#url, this.#settings.headers),
     });
-    const offered = headers.flatMap(([name, values]) => (name.toLowerCase() === SUBPROTOCOL ? values : []));
+    const offered = headers
+      .flatMap(([name, values]) => (name.toLowerCase() === SUBPROTOCOL ? values.join().split(",") : []))
+      .map((name) => name.trim());
     const webSocket = new WebSocket(this.#url.origin, {
       headers: Object.fromEntries(
         headers.filter(([, values]) => values.length > 0).map(([name, values]) => [name, values.join(", ")]),
@@ -71,20 +82,20 @@ class WebSocketChannel extends SocketChannel {
     webSocket
       .on("upgrade", (response) => {
         upgraded = answerTo(response);
-        // A server may choose none of the subprotocols, which `ws` would refuse. It still refuses one that was not offered.
+        // A server may choose none of the subprotocols, which `ws` would refuse. It refuses any that is left here.
         const chosen = response.headers[SUBPROTOCOL];
-        if (
-          offered
-            .join()
-            .split(",")
-            .some((name) => name.trim() === chosen)
-        )
-          delete response.headers[SUBPROTOCOL];
+        if (chosen === undefined || offered.includes(chosen)) delete response.headers[SUBPROTOCOL];
+        else
+          this.#settle(
+            failure("protocol", `the server chose the subprotocol ${preview(chosen)}, which was not offered`),
+          );
       })
       .on("open", () => {
         this.#isOpen = true;
         // Our side ends once both close frames have passed. The code is known then, whether or not the server hangs up.
         this.socket.once("finish", () => void this.dropSoon());
+        // This follows the listener of `ws`, so a frame that has just ended is no longer `unfinished`.
+        this.socket.on("data", this.owner.changed);
         this.#settle(upgraded);
       })
       .on("unexpected-response", (_, response) => {
@@ -100,6 +111,13 @@ class WebSocketChannel extends SocketChannel {
 
   override get isClosing(): boolean {
     return super.isClosing || (!this.gone && this.#webSocket?.readyState === WebSocket.CLOSING);
+  }
+
+  get unfinished(): string | undefined {
+    const receiver = (this.#webSocket as { _receiver?: Receiver } | undefined)?._receiver;
+    if (!receiver || this.gone) return undefined;
+    if (receiver._fragmented !== 0) return "a message lacks its last fragment";
+    return receiver._state !== 0 || receiver._bufferedBytes > 0 ? "a frame has begun and not ended" : undefined;
   }
 
   write(outgoing: Outgoing): void {

@@ -23,10 +23,11 @@ const CHUNKS = {
     "process/engine-tuning",
   ],
   program: ["cli/program", "cli/ending", "report/terminal"],
-  files: ["files/data-file", "files/find", "files/destinations", "process/run-to-end", "match/match", "run/reporters"],
-  run: ["cli/commands/run", "report/pretty/reporter", "report/tap", "report/json"],
-  schemas: ["model/schemas/common"],
+  // What a run needs until its implementation's process has started. The rest loads while that process does.
+  session: ["cli/commands/run"],
+  run: ["formats/read-suite", "run/start-implementation", "run/run-session", "report/pretty/reporter"],
   native: ["formats/native/format"],
+  schemas: ["model/schemas/common"],
   // A document's process needs the engine, and its parent does not.
   "document-shared": ["documents/testing/verdict", "documents/used-files", "formats/document/messages"],
   "document-command": ["cli/document-run", "cli/document-flags"],
@@ -50,7 +51,7 @@ export default defineConfig([
     platform: "node",
     target: "node20.19",
     dts: true,
-    outputOptions: { codeSplitting: { groups } },
+    outputOptions: { codeSplitting: { groups }, comments: { jsdoc: false } },
   },
   // What report/html/shell.ts inlines into every HTML page.
   {

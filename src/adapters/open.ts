@@ -147,10 +147,7 @@ export async function openAdapter(
   const redact = options.secrets.hideInLog;
   const obstacle = whyUnfit(implementation, protocol) ?? whyCannotStart(placed, options.configuredNames ?? []);
   if (obstacle) throw new UsageError(`${label} did not start: ${redact(obstacle)}`);
-  // That host started before the suite was read.
-  const isStale = protocol !== undefined || env !== undefined;
-  if (isStale) await started?.kill();
-  const opened = await transportFor(placed, conventions, options, isStale ? undefined : started);
+  const opened = await transportFor(placed, conventions, options, started);
   const product = protocol && productOf(target) && { claim };
   const address = target.kind === "address" ? target.address : implementation.address;
   const adapter =

@@ -13,4 +13,4 @@ async function runProgram(): Promise<never> {
 // Answered before anything else loads, since scripts ask for it and wait. Should the write fail, the program says why.
 if (args.length === 1 && (args[0] === "--version" || args[0] === "-v"))
   process.stdout.once("error", runProgram).write(`${version}\n`);
-else await runProgram();
+else void runProgram();

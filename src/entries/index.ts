@@ -18,7 +18,7 @@ export type { AdapterModule } from "../model/transport-hooks.ts";
 export { type Observation, type ProbeOptions, type ProbeOutcome, probe } from "../probe/probe.ts";
 export { loadConfig } from "../run/config.ts";
 export { type RunOutcome, run } from "../run/run.ts";
-export type { RunOptions } from "../run/stream-run.ts";
+export type { RunOptions } from "../run/run-options.ts";
 export type { SiteResults } from "../site/results.ts";
 export { type SiteOptions, site } from "../site/site.ts";
 export { diff, type ReportDiff, type RunDiff } from "../stored/diff.ts";

@@ -7,4 +7,4 @@ const runner = new RemoteRunner((text) => process.stdout.write(text));
 createInterface({ input: process.stdin })
   .on("line", (line) => runner.receive(line))
   .on("close", () => process.exit());
-await runForRemote(runner);
+void runForRemote(runner);

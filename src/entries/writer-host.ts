@@ -10,7 +10,8 @@ function writeAll(stream: NodeJS.WriteStream, bytes: Buffer): Promise<unknown> {
 }
 
 const [addressFile = "", ...argv] = process.argv.slice(2);
-const { status, stdout, stderr } = await callHost(addressFile, argv, OWN_STDIN);
-await Promise.all([writeAll(process.stdout, stdout), writeAll(process.stderr, stderr)]);
-// Its stdin may never end.
-process.exit(status ?? NO_STATUS);
+void callHost(addressFile, argv, OWN_STDIN).then(async ({ status, stdout, stderr }) => {
+  await Promise.all([writeAll(process.stdout, stdout), writeAll(process.stderr, stderr)]);
+  // Its stdin may never end.
+  process.exit(status ?? NO_STATUS);
+});

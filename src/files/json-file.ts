@@ -33,10 +33,10 @@ export interface LinePlace {
   end: number;
 }
 
-/** Hands over each line that is not blank. Broken lines are thrown together at the end, as a `FileError`. */
+/** Hands over each line that is not blank, and waits where `take` gives a promise. Broken lines are thrown together at the end, as a `FileError`. */
 export async function readJsonLines(
   path: string,
-  take: (value: unknown, place: LinePlace) => void,
+  take: (value: unknown, place: LinePlace) => unknown,
   maxDepth?: number,
 ): Promise<void> {
   const bytes = readUtf8Bytes(path, limits.jsonLinesBytes);
@@ -46,7 +46,8 @@ export async function readJsonLines(
     const end = lineEnd < 0 ? bytes.length : lineEnd;
     const text = bytes.toString("utf8", start, Math.min(end, start + limits.fileBytes));
     const parsed = text.trim() === "" ? null : parseStrictLine(text, maxDepth);
-    if (parsed) take(parsed.value, { line, bytes, start, end });
+    const taking = parsed && take(parsed.value, { line, bytes, start, end });
+    if (taking instanceof Promise) await taking;
     else if (parsed === undefined)
       problems.push(...(await diagnose(text.trimEnd(), displayPath(path), line, maxDepth)));
     start = end + 1;

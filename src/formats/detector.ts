@@ -19,6 +19,8 @@ export interface FormatDetector {
   recognisesExport?(value: unknown): boolean;
   /** Finds a suite that was named by something other than a path. */
   locate?(name: string): string | undefined;
+  /** Its suites have an `env` or a `drive` of their own, so no implementation can start before they are loaded. */
+  setsUpImplementation?: true;
   flags?: readonly FormatFlag[];
   /** Its options that choose code to run, which a report may therefore not set. */
   codeOptions?: readonly string[];

@@ -6,15 +6,16 @@ import { errorInFile } from "../files/data-file.ts";
 import { importUserModule } from "../files/import-module.ts";
 import { findInstalled, resolvePackage } from "../files/packages.ts";
 import { fileError } from "../files/read.ts";
-import type { Format } from "../model/format.ts";
 import type { Upstream } from "../model/report.ts";
-import { DEFAULT_FORMAT, DETECTORS, loadFormat } from "./registry.ts";
+import { DEFAULT_FORMAT, DETECTORS } from "./registry.ts";
 import { findSuiteFile, isSuiteFileName, readSuiteFile, readSuiteFileNearby, type SuiteFile } from "./suite-file.ts";
 
 export interface LocatedSuite {
   /** The absolute path of the folder or file that holds the cases. */
   path: string;
-  format: Format;
+  /** The name of a built-in format, or the path of a module from `formatFrom`, which by default is the working directory. */
+  formatName: string;
+  formatFrom?: string;
   suiteFile?: SuiteFile;
   upstream?: Upstream;
   /** The options of a file that pins the suite, which lie over the suite's own. */
@@ -71,7 +72,7 @@ export async function locateSuite(
   if (isScript(given) && !isFolder(given)) {
     const exported = (await importUserModule(given)).default;
     const detector = DETECTORS.find((candidate) => candidate.recognisesExport?.(exported));
-    if (detector) return { path: given, format: await loadFormat(formatName ?? detector.name, ".") };
+    if (detector) return { path: given, formatName: formatName ?? detector.name };
   }
   const found = findSuiteFile(given);
   if (found === undefined) {
@@ -79,7 +80,7 @@ export async function locateSuite(
       formatName === undefined ? one.recognises?.(given) : one.name === formatName,
     );
     const suiteFile = detector && (await readSuiteFileNearby(given, detector));
-    return { path: given, suiteFile, format: await loadFormat(formatName ?? detector?.name ?? DEFAULT_FORMAT, ".") };
+    return { path: given, suiteFile, formatName: formatName ?? detector?.name ?? DEFAULT_FORMAT };
   }
   const suiteFile = await readSuiteFile(found);
   const folder = dirname(suiteFile.path);
@@ -89,8 +90,18 @@ export async function locateSuite(
     : { path: casesPath === undefined ? folder : findPath(casesPath, folder), upstream: undefined };
   if (upstream && cases === undefined && findSuiteFile(path) !== undefined)
     return { ...(await locatePinned(suiteFile, path, formatName, signal)), upstream };
-  if (formatName !== undefined) return { path, suiteFile, upstream, format: await loadFormat(formatName, ".") };
+  if (formatName !== undefined) return { path, suiteFile, upstream, formatName };
   const recognised =
     format ?? (cases === undefined ? DETECTORS.find((detector) => detector.recognises?.(path))?.name : undefined);
-  return { path, suiteFile, upstream, format: await loadFormat(recognised ?? DEFAULT_FORMAT, folder) };
+  return { path, suiteFile, upstream, formatName: recognised ?? DEFAULT_FORMAT, formatFrom: folder };
+}
+
+/**
+ * Whether it is known already that a module is an adapter, and that the suite file gives all its variables. Under a
+ * `protocol` a module is a program, and a format of the user's may say anything.
+ */
+export function takesPlainAdapter({ formatName, suiteFile }: LocatedSuite): boolean {
+  const detector = DETECTORS.find(({ name }) => name === formatName);
+  if (!detector || detector.setsUpImplementation) return false;
+  return !suiteFile || (suiteFile.problems.length === 0 && suiteFile.settings.protocol === undefined);
 }

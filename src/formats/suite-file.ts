@@ -6,13 +6,12 @@ import { nearest } from "../base/suggest.ts";
 import { type DataFile, errorInFile, readDataFile } from "../files/data-file.ts";
 import { namesIn } from "../files/find.ts";
 import { fileError } from "../files/read.ts";
-import { unregisteredCodes } from "../match/code-families.ts";
-import type { SpecText } from "../model/audit-settings.ts";
 import { tagScalar } from "../model/extended-values.ts";
 import type { WrittenSettings } from "../model/format.ts";
+import { NOT_PLAIN } from "../model/schemas/plain.ts";
 import type { FormatDetector } from "./detector.ts";
 import { mentions } from "./mentions.ts";
-import { specsOf } from "./revisions.ts";
+import { FORMAT_KEYS, LOADING_KEYS, plainSuiteFile } from "./plain-suite.ts";
 import type { SuiteFileSettings } from "./suite-schema.ts";
 
 export interface SuiteFile {
@@ -51,13 +50,19 @@ export function findSuiteFile(path: string): string | undefined {
   return names[0] && join(path, names[0]);
 }
 
-export async function readSuiteFile(path: string): Promise<SuiteFile> {
-  const beyondJson = mentions(path, /\bvalues["']?:\s*["']?extended/) ? tagScalar : undefined;
-  const [data, { checkFields }, { suiteFileSchema, loadingKeys, formatKeys }] = await Promise.all([
-    readDataFile(path, { beyondJson }),
+async function checkSettings(written: unknown, problems: ValueProblem[]): Promise<SuiteFileSettings | undefined> {
+  const settings = plainSuiteFile(written);
+  if (settings !== NOT_PLAIN) return settings;
+  const [{ checkFields }, { suiteFileSchema }] = await Promise.all([
     import("../model/schemas/common.ts"),
     import("./suite-schema.ts"),
   ]);
+  return checkFields(suiteFileSchema, written, [], problems);
+}
+
+export async function readSuiteFile(path: string): Promise<SuiteFile> {
+  const beyondJson = mentions(path, /\bvalues["']?:\s*["']?extended/) ? tagScalar : undefined;
+  const data = await readDataFile(path, { beyondJson });
   const written = data.value ?? {};
   if (!isRecord(written))
     throw fileError(
@@ -66,9 +71,9 @@ export async function readSuiteFile(path: string): Promise<SuiteFile> {
       1,
     );
   const problems: ValueProblem[] = [];
-  const settings = checkFields(suiteFileSchema, written, [], problems);
+  const settings = await checkSettings(written, problems);
   const error = errorInFile(data, problems);
-  const isForLoading = (key: string): boolean => Object.hasOwn(loadingKeys, key) || Object.hasOwn(formatKeys, key);
+  const isForLoading = (key: string): boolean => Object.hasOwn(LOADING_KEYS, key) || Object.hasOwn(FORMAT_KEYS, key);
   // Without these keys the cases cannot be found or read, and all further problems would be echoes.
   const isFatal = (key: string): boolean =>
     isForLoading(key) ||
@@ -82,7 +87,7 @@ export async function readSuiteFile(path: string): Promise<SuiteFile> {
     data,
     settings,
     overrides: Object.fromEntries(given.filter(([key]) => !isForLoading(key))),
-    formatKeys: given.map(([key]) => key).filter((key) => Object.hasOwn(formatKeys, key)),
+    formatKeys: given.map(([key]) => key).filter((key) => Object.hasOwn(FORMAT_KEYS, key)),
     problems: error.problems,
   };
 }
@@ -105,51 +110,4 @@ export async function readSuiteFileNearby(
     if (cases === undefined && format === name && casesFolder(resolve(folder, path)) === wanted) return suiteFile;
   }
   return undefined;
-}
-
-/** The format's own paths start from its root, which need not be the suite file's folder. */
-function mergeSpec({ spec = {}, root }: WrittenSettings, written: SpecText): SpecText {
-  const from = written.files ? {} : { root: spec.root ?? root };
-  const uncovered = written.uncovered ?? (root && spec.uncovered ? resolve(root, spec.uncovered) : spec.uncovered);
-  return { ...spec, ...written, ...from, uncovered };
-}
-
-/** A suite with revisions has the table of its newest. Throws `FileError`. */
-async function withCodeTable(settings: WrittenSettings, { path, data }: SuiteFile): Promise<WrittenSettings> {
-  const { codes } = settings;
-  if (codes?.table === undefined) return settings;
-  const { readCodeTable } = await import("../spec/code-table.ts");
-  const families = await readCodeTable(codes.table, { spec: specsOf(settings).at(-1)?.spec, root: dirname(path) });
-  if (!families.ok) throw errorInFile(data, [{ path: ["codes", "table"], message: `codes.table: ${families.error}` }]);
-  return { ...settings, codes: { ...codes, families: families.value } };
-}
-
-function withEnforcedCodes(settings: WrittenSettings): WrittenSettings {
-  const { codes, everyAnswer } = settings;
-  if (!codes?.enforce) return settings;
-  return {
-    ...settings,
-    everyAnswer: (envelope, testCase) => [
-      ...(everyAnswer?.(envelope, testCase) ?? []),
-      ...unregisteredCodes(envelope, codes),
-    ],
-  };
-}
-
-/** A suite file's settings replace the format's, except that it adds to the spec, the variables, the stubs and the free paths. */
-export async function mergeSettings(
-  ofFormat: WrittenSettings,
-  suiteFile: SuiteFile | undefined,
-): Promise<WrittenSettings> {
-  if (!suiteFile) return withEnforcedCodes(ofFormat);
-  const { spec = {}, stubs, mutants, env } = suiteFile.overrides;
-  const merged = { ...ofFormat, ...suiteFile.overrides };
-  if (ofFormat.spec) merged.spec = mergeSpec(ofFormat, spec);
-  if (env) merged.env = { ...ofFormat.env, ...env };
-  if (stubs) merged.stubs = { ...ofFormat.stubs, ...stubs };
-  if (mutants) {
-    const free = [...(ofFormat.mutants?.free ?? []), ...(mutants.free ?? [])];
-    merged.mutants = { ...ofFormat.mutants, ...mutants, free };
-  }
-  return withEnforcedCodes(await withCodeTable(merged, suiteFile));
 }

@@ -58,7 +58,6 @@ export class Child {
   /** Set when `ended` resolves. */
   exit: Exit | undefined;
   readonly #tree: ProcessTree;
-  #isKilled = false;
   #tail = "";
   #listener = currentOutputListener();
 
@@ -129,8 +128,7 @@ export class Child {
 
   /** Kills the process and all that it started. After the process has ended, that is what it left in other sessions. */
   async kill(): Promise<void> {
-    if (!this.#isKilled) this.#tree.kill();
-    this.#isKilled = true;
+    this.#tree.kill();
     await this.ended;
   }
 

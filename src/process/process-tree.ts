@@ -17,9 +17,11 @@ const OUR_MARK = `${process.pid}-${process.hrtime.bigint()}-${Math.random().toSt
 /** By the pid of the root. Once a tree has left this, that number may belong to someone else. */
 const living = new Map<number, ProcessTree>();
 let treeCount = 0;
+/** How many trees may still have processes outside their groups. */
+let unkilledCount = 0;
 
 function killAll(): void {
-  killMarked(OUR_MARK);
+  if (unkilledCount > 0) killMarked(OUR_MARK);
   for (const tree of living.values()) tree.signal("SIGKILL");
   void stopOrphanKiller();
 }
@@ -28,10 +30,12 @@ function killAll(): void {
 export class ProcessTree {
   readonly root: ChildProcess;
   readonly #mark = `${OUR_MARK}${++treeCount};`;
+  #isKilled = false;
 
   constructor([program = "", ...args]: readonly string[], { env = process.env, cwd, stdio = "pipe" }: ChildOptions) {
     // Not `onExit`, whose listeners would make a busy host deaf to signals. The orphan killer covers those.
     if (treeCount === 1) process.on("exit", killAll);
+    unkilledCount++;
     if (!IS_WINDOWS) startOrphanKiller(OUR_MARK);
     // The marks of a Concordat that started this one stay, so that it finds these processes too.
     const marked = { ...env, [MARK_VARIABLE]: (process.env[MARK_VARIABLE] ?? "") + this.#mark };
@@ -65,6 +69,9 @@ export class ProcessTree {
   }
 
   kill(): void {
+    if (this.#isKilled) return;
+    this.#isKilled = true;
+    unkilledCount--;
     // First, while those that cleared their environment can still be found by their parents.
     killMarked(this.#mark);
     this.signal("SIGKILL");

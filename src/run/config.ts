@@ -4,12 +4,14 @@ import { listOf } from "../base/collections.ts";
 import { UsageError } from "../base/errors.ts";
 import { getOwn, mapValues } from "../base/json.ts";
 import { displayPath, isFile, isScript } from "../base/paths.ts";
-import { errorInFile, readDataFile } from "../files/data-file.ts";
+import { type DataFile, errorInFile, readDataFile } from "../files/data-file.ts";
 import { realDestination } from "../files/destinations.ts";
 import { namesIn } from "../files/find.ts";
 import { findInstalled, resolvePackage } from "../files/packages.ts";
 import type { Config } from "../model/config.ts";
 import type { NamedImplementation } from "../model/options.ts";
+import { NOT_PLAIN } from "../model/schemas/plain.ts";
+import { plainConfig } from "../model/schemas/plain-config.ts";
 
 export function findConfigFile(folder = "."): string | undefined {
   const candidates = namesIn(folder).filter((name) => /^concordat\.config(\.\w+)?$/i.test(name));
@@ -83,17 +85,21 @@ export function configFor(suite: string | undefined, config: Config): Config {
   return { ...others, implementations: implementations && mapValues(implementations, withoutKnown) };
 }
 
-/** Its paths are made to start from the working directory. Without `file`, the working directory's `concordat.config.*` is read if there is one. */
-export async function loadConfig(file: string | undefined = findConfigFile()): Promise<Config> {
-  if (file === undefined) return {};
-  // Most runs have no config, and need not wait for the schema library.
-  const [data, { checkValue }, { configSchema }] = await Promise.all([
-    readDataFile(file),
+async function checkConfig(data: DataFile): Promise<Config & { $schema?: string }> {
+  const config = plainConfig(data.value ?? {});
+  if (config !== NOT_PLAIN) return config;
+  const [{ checkValue }, { configSchema }] = await Promise.all([
     import("../model/schemas/common.ts"),
     import("../model/schemas/config-file.ts"),
   ]);
-  const checked = checkValue(configSchema, data.value ?? {});
+  const checked = checkValue(configSchema, data.value);
   if (!checked.ok) throw errorInFile(data, checked.error);
-  const { $schema: _, ...config } = checked.value;
+  return checked.value;
+}
+
+/** Its paths are made to start from the working directory. Without `file`, the working directory's `concordat.config.*` is read if there is one. */
+export async function loadConfig(file: string | undefined = findConfigFile()): Promise<Config> {
+  if (file === undefined) return {};
+  const { $schema: _, ...config } = await checkConfig(await readDataFile(file));
   return rebase(handedToNamed(config), dirname(resolve(file)));
 }

@@ -9,7 +9,8 @@ import type { Suite } from "../model/suite.ts";
 import { collectReport } from "../report/collect.ts";
 import { checkOptions, checkSuiteArgument } from "./check-options.ts";
 import { isConfigOf } from "./config.ts";
-import { type RunOptions, streamRun } from "./stream-run.ts";
+import type { RunOptions } from "./run-options.ts";
+import { streamRun } from "./stream-run.ts";
 
 export interface RunOutcome {
   exitCode: ExitCode;

@@ -1,5 +1,3 @@
-import { readFileSync } from "node:fs";
-import { openAdapter } from "../adapters/open.ts";
 import { newRunName } from "../adapters/own-calls.ts";
 import type { Secrets } from "../adapters/secrets/secrets.ts";
 import { parseAdapterSettings } from "../adapters/settings.ts";
@@ -7,27 +5,21 @@ import { filesOf, type ImplementationSpec, parseImplementations } from "../adapt
 import { startModuleHost } from "../adapters/transports/module-process.ts";
 import { listOf } from "../base/collections.ts";
 import { UsageError } from "../base/errors.ts";
-import { loadSuite } from "../formats/load-suite.ts";
-import { PROTOCOLS } from "../formats/protocols/registry.ts";
-import type { Adapter } from "../model/adapter.ts";
+import { isFolder } from "../base/paths.ts";
+import { locateAndLoad } from "../formats/load-suite.ts";
+import { type LocatedSuite, takesPlainAdapter } from "../formats/locate-suite.ts";
 import type { AdapterOptions, SuiteOptions } from "../model/config.ts";
 import type { AdapterSettings, Implementation } from "../model/implementation.ts";
 import type { Options } from "../model/options.ts";
 import { RUN_PARAM } from "../model/params.ts";
 import type { Streams } from "../model/reporter.ts";
 import { atRevision } from "../model/revisions.ts";
-import type { OpenImplementation, Suite } from "../model/suite.ts";
-import type { ModuleTarget } from "../model/transport-hooks.ts";
+import type { Suite } from "../model/suite.ts";
 import type { Child } from "../process/child.ts";
 import { type KnownFlags, knownListsIn } from "./known-files.ts";
-import { addSuite, caseStamper, secretsGiven, throwHidden } from "./run-secrets.ts";
+import { addSuite, secretsGiven, throwHidden } from "./run-secrets.ts";
 import { atClaimedRevision } from "./spec-version.ts";
-import {
-  type OpenedImplementation,
-  openImplementation,
-  type RunningImplementation,
-  type Watching,
-} from "./start-implementation.ts";
+import type { OpenedImplementation, RunningImplementation, Watching } from "./start-implementation.ts";
 
 export interface SessionOptions extends SuiteOptions, Options<"revision" | "inspectBrk">, AdapterOptions {
   signal?: AbortSignal;
@@ -72,53 +64,28 @@ export function implementationsOf({ impl, implementations = {}, claim, ready }: 
 }
 
 /** Tells the loader of every known list, since an empty one in the suite's folder looks like an emptied case file. */
-export function loadSuiteFor(path: string | undefined, options: SessionOptions & KnownFlags): Promise<Suite> {
+export function loadSuiteFor(
+  path: string | undefined,
+  options: SessionOptions & KnownFlags,
+  onLocated?: (located: LocatedSuite) => void,
+): Promise<Suite> {
+  const { format, set, signal } = options;
   const known = [...knownListsIn(options), ...listOf(options.knownFlags), ...listOf(options.inputs)];
-  return loadSuite(path, { format: options.format, set: options.set, known, signal: options.signal });
+  return locateAndLoad(path ?? ".", { format, set, known, signal }, onLocated);
 }
 
-/** Until the suite is loaded, a script may also be a server or a peer, which importing it would start. */
-function looksLikeAdapter({ file, exportName }: ModuleTarget): boolean {
-  try {
-    return (
-      exportName !== undefined || /\bexport\s+(async\s+)?(function|const)\s+execute\b/.test(readFileSync(file, "utf8"))
-    );
-  } catch {
-    return false;
-  }
-}
-
-/** A module loads in its own process while the suite loads in this one. */
-function startModuleHosts(implementations: readonly Implementation[]): Map<Implementation, Child> {
+/** A module loads in its own process while the cases load in this one. */
+function startModuleHosts(
+  implementations: readonly Implementation[],
+  located: LocatedSuite,
+): Map<Implementation, Child> {
   const hosts = new Map<Implementation, Child>();
-  for (const implementation of implementations) {
-    if (implementation.target.kind === "module" && !implementation.cwd && looksLikeAdapter(implementation.target))
-      hosts.set(implementation, startModuleHost(implementation.target, implementation));
+  for (const implementation of takesPlainAdapter(located) ? implementations : []) {
+    const { target, cwd, env } = implementation;
+    if (target.kind === "module" && isFolder(cwd ?? "."))
+      hosts.set(implementation, startModuleHost(target, { cwd, env: { ...located.suiteFile?.settings.env, ...env } }));
   }
   return hosts;
-}
-
-/** A driven suite opens an implementation in its own way, unless that is a whole adapter already. */
-async function adapterFor(
-  suite: Suite,
-  implementation: Implementation,
-  settings: AdapterSettings,
-  secrets: Secrets,
-  host: Child | undefined,
-): Promise<Adapter> {
-  const { kind, conventions = {}, protocol, values, env } = suite;
-  const stampOf = caseStamper(suite, secrets);
-  const { target } = implementation;
-  const isAdapter = target.kind === "replay" || (target.kind === "object" && "call" in target.object);
-  const unused = listOf(host);
-  const open: OpenImplementation = (hooks, given) =>
-    openAdapter(
-      implementation,
-      hooks,
-      { ...given, protocol: protocol && PROTOCOLS[protocol], values, env, secrets, stampOf },
-      unused.pop(),
-    );
-  return kind.tag === "driven" && !isAdapter ? kind.open(implementation, settings, open) : open(conventions, settings);
 }
 
 function awaitingDebugger(implementation: Implementation): Implementation {
@@ -135,14 +102,15 @@ export async function withSession<T>(
   const settings = { ...parseAdapterSettings(options), configuredNames: Object.keys(options.implementations ?? {}) };
   const named = implementationsOf(options).map((one) => (options.inspectBrk ? awaitingDebugger(one) : one));
   if (options.onInputs) await options.onInputs([]);
-  const hosts = startModuleHosts(typeof source === "string" ? named : []);
+  let hosts = new Map<Implementation, Child>();
   const opened: OpenedImplementation[] = [];
   let knownSecrets: Secrets | undefined;
   try {
     const { revision, claim, ready, io = process } = options;
     const secrets = secretsGiven(options);
     knownSecrets = secrets;
-    const loaded = typeof source === "string" ? await loadSuiteFor(source, options) : source;
+    const startHosts = (located: LocatedSuite): void => void (hosts = startModuleHosts(named, located));
+    const loaded = typeof source === "string" ? await loadSuiteFor(source, options, startHosts) : source;
     const suite = revision === undefined ? loaded : atRevision(loaded, String(revision));
     const implementations =
       named.length > 0 ? named : implementationsOf({ impl: listOf(suite.defaults?.impl), claim, ready });
@@ -154,12 +122,12 @@ export async function withSession<T>(
         throw new UsageError("Name an implementation, as in --impl ./adapter.mjs or --impl 'python3 adapter.py'.");
       if (implementations.length > 1 && watching.record)
         throw new UsageError("--record saves the answers of one implementation. Run each by itself.");
+      const { openImplementation } = await import("./start-implementation.ts");
       for (const [index, implementation] of implementations.entries()) {
         const own = { ...settings, isExpected: isExpected && ((caseId: string) => isExpected(index, caseId)) };
-        const open = (given: AdapterSettings): Promise<Adapter> =>
-          adapterFor(suite, implementation, given, secrets, hosts.get(implementation));
+        const host = hosts.get(implementation);
         opened.push(
-          await openImplementation(implementation, { ...watching, suite, settings: own, secrets, io, runName, open }),
+          await openImplementation(implementation, { ...watching, suite, settings: own, secrets, io, runName, host }),
         );
       }
       return Promise.all(opened.map(async (one) => ({ ...one, claim: (await one.adapter.claim()) ?? {} })));

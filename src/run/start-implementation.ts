@@ -1,16 +1,20 @@
 import { wrapCalls } from "../adapters/calls.ts";
+import { openAdapter } from "../adapters/open.ts";
 import { withOwnCalls } from "../adapters/own-calls.ts";
 import type { Recorder } from "../adapters/recorder.ts";
 import type { Secrets } from "../adapters/secrets/secrets.ts";
 import { parseHeaders } from "../adapters/settings.ts";
+import { listOf } from "../base/collections.ts";
 import type { JsonObject } from "../base/json.ts";
+import { PROTOCOLS } from "../formats/protocols/registry.ts";
 import type { Adapter, RunProblems } from "../model/adapter.ts";
 import type { Case } from "../model/case.ts";
 import type { AdapterSettings, Implementation } from "../model/implementation.ts";
 import { RUN_PARAM } from "../model/params.ts";
 import type { Streams } from "../model/reporter.ts";
 import type { Result } from "../model/result.ts";
-import type { Suite } from "../model/suite.ts";
+import type { OpenImplementation, Suite } from "../model/suite.ts";
+import type { Child } from "../process/child.ts";
 import { printWarning } from "../report/terminal.ts";
 import { caseJudge } from "./case-judge.ts";
 import { checkOrigins } from "./origins.ts";
@@ -46,10 +50,32 @@ export interface Opening extends Watching {
   secrets: Secrets;
   io: Streams;
   runName: string;
-  open(settings: AdapterSettings): Promise<Adapter>;
+  /** The process of a module, where that was started while the suite loaded. */
+  host?: Child;
 }
 
 export type OpenedImplementation = Omit<RunningImplementation, "claim"> & { recorder?: Recorder };
+
+/** A driven suite opens an implementation in its own way, unless that is a whole adapter already. */
+async function adapterFor(
+  implementation: Implementation,
+  { suite, secrets, host }: Opening,
+  settings: AdapterSettings,
+): Promise<Adapter> {
+  const { kind, conventions = {}, protocol, values, env } = suite;
+  const stampOf = caseStamper(suite, secrets);
+  const { target } = implementation;
+  const isAdapter = target.kind === "replay" || (target.kind === "object" && "call" in target.object);
+  const unused = listOf(host);
+  const open: OpenImplementation = (hooks, given) =>
+    openAdapter(
+      implementation,
+      hooks,
+      { ...given, protocol: protocol && PROTOCOLS[protocol], values, env, secrets, stampOf },
+      unused.pop(),
+    );
+  return kind.tag === "driven" && !isAdapter ? kind.open(implementation, settings, open) : open(conventions, settings);
+}
 
 /** Opens an implementation's adapter, and puts around it, in this order, all that watches its calls. */
 export async function openImplementation(
@@ -66,7 +92,7 @@ export async function openImplementation(
     output += typeof chunk === "string" ? chunk : decoder.decode(chunk, { stream: true });
     if (output.length > KEPT_OUTPUT) output = `…${output.slice(-KEPT_OUTPUT)}`;
   };
-  const inner = await opening.open({
+  const inner = await adapterFor(implementation, opening, {
     ...settings,
     jobs: trace ? 1 : settings.jobs,
     headers: { ...parseHeaders(implementation.header), ...settings.headers },

@@ -9,9 +9,9 @@ import type { Report, RunRecord } from "../model/report.ts";
 import { isFailing, type Result } from "../model/result.ts";
 import type { Suite } from "../model/suite.ts";
 import { runCommand } from "../report/describe.ts";
+import type { RunRequest } from "../run/run-options.ts";
 import { selectCases } from "../run/select.ts";
 import { implementationsOf, loadSuiteFor } from "../run/session.ts";
-import type { RunRequest } from "../run/stream-run.ts";
 import { isListable } from "../run/suite-kinds.ts";
 import { readReport } from "./read-report.ts";
 

@@ -1,6 +1,7 @@
 // The kinds of suite and the keys of a case, as the registry and the schemas give them. A new one is covered once it is there.
 import { PROTOCOLS } from "../../src/formats/protocols/registry.ts";
-import { CALL_KEYS, caseFieldsSchema } from "../../src/model/schemas/case-file.ts";
+import { caseFieldsSchema } from "../../src/model/schemas/case-file.ts";
+import { CALL_KEYS } from "../../src/model/schemas/plain-case.ts";
 
 const CALLS = {
   passing: { operation: "slugify", expect: { ok: true } },

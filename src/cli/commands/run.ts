@@ -2,8 +2,9 @@ import { listOf } from "../../base/collections.ts";
 import type { Config } from "../../model/config.ts";
 import { SELECTION_KEYS, SESSION_KEYS } from "../../model/options.ts";
 import { REPORTER_NAMES, withDefaultReporter, withdrawOlderOutputs } from "../../run/reporters.ts";
+import { RUN_KEYS, type RunRequest } from "../../run/run-options.ts";
 import { implementationsOf } from "../../run/session.ts";
-import { RUN_KEYS, type RunRequest, streamRun } from "../../run/stream-run.ts";
+import { streamRun } from "../../run/stream-run.ts";
 import { defineCommand, type Flags } from "../command.ts";
 import { FORMAT_NAMES, formatFlagsFor, resolveOptions } from "../options.ts";
 

@@ -5,8 +5,8 @@ import { isFolder, isScript } from "../../base/paths.ts";
 import { findSuiteFile } from "../../formats/suite-file.ts";
 import { knownFilesOf } from "../../run/known-files.ts";
 import { reporterDestinations } from "../../run/reporters.ts";
+import type { RunRequest } from "../../run/run-options.ts";
 import { implementationsOf } from "../../run/session.ts";
-import type { RunRequest } from "../../run/stream-run.ts";
 
 /** What a run reads and writes, as absolute paths. */
 export interface WatchTargets {

@@ -5,7 +5,7 @@ import { Child, describeExit, type Exit } from "../../process/child.ts";
 import { environmentWith } from "../../process/command.ts";
 import { INTERRUPTED } from "../../process/signals.ts";
 import { printToStderr } from "../../report/terminal.ts";
-import type { RunRequest } from "../../run/stream-run.ts";
+import type { RunRequest } from "../../run/run-options.ts";
 import { complain } from "../command.ts";
 import { type WatchTargets, watchTargets } from "./targets.ts";
 import { Watcher } from "./watcher.ts";

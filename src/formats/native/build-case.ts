@@ -1,8 +1,8 @@
 import { getOwn, isRecord, type JsonObject, type Path } from "../../base/json.ts";
 import type { Source, ValueProblem } from "../../base/problem.ts";
 import type { Case, Gates } from "../../model/case.ts";
-import { CALL_KEYS, type CaseFields } from "../../model/schemas/case-file.ts";
-import { checkFields, compiledOnceBusy } from "../../model/schemas/common.ts";
+import type { CaseFields } from "../../model/schemas/case-file.ts";
+import { CALL_KEYS } from "../../model/schemas/plain-case.ts";
 import { CallCase, gatesOf } from "../call-case.ts";
 import type { BuildContext } from "./build-context.ts";
 import { StepBuilder } from "./build-step.ts";
@@ -51,11 +51,11 @@ export function buildCases(
   context: BuildContext,
   lineAt?: (path: Path) => number,
 ): { cases: readonly Case[]; problems: ValueProblem[] } {
-  const { protocol, caseSchema } = context;
+  const { protocol, checker } = context;
   const given = context.params ? withParamsAsSteps(asWritten) : asWritten;
   const builder = new StepBuilder(context);
   const { problems } = builder;
-  const checked = checkFields(compiledOnceBusy(caseSchema), given, [], problems);
+  const checked = checker.checkCase(given, problems);
   if (!checked) return { cases: [], problems };
   const { opening, isChecked, fields, written } = takeOpening(checked, given as JsonObject, builder, context);
   const hasSteps = written.steps != null;

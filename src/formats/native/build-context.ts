@@ -1,10 +1,9 @@
-import type * as z from "zod";
 import type { JsonObject } from "../../base/json.ts";
 import type { WrittenSettings } from "../../model/format.ts";
 import type { Params } from "../../model/params.ts";
-import type { CaseFields, StepFields } from "../../model/schemas/case-file.ts";
 import type { CaseSettings } from "../../model/suite-definition.ts";
 import type { Protocol } from "../protocols/protocol.ts";
+import type { FieldChecker } from "./field-checker.ts";
 import type { Judging } from "./judging.ts";
 import type { Step } from "./steps.ts";
 import type { TextFiles } from "./text-files.ts";
@@ -15,8 +14,7 @@ export interface SuiteContext extends Pick<CaseSettings, "operations" | "values"
   judging: Judging;
   textFiles: TextFiles;
   protocol?: Protocol;
-  caseSchema: z.ZodType<CaseFields>;
-  stepSchema: z.ZodType<StepFields>;
+  checker: FieldChecker;
   params?: Params;
   /** The suite's defaults for every request, with each `$file` read. */
   request?: JsonObject;

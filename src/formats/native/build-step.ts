@@ -6,7 +6,7 @@ import { checkPattern } from "../../match/check-pattern.ts";
 import { CLAIM_OPERATION } from "../../model/adapter.ts";
 import { hasTagKey, isTag, tagScalar, toTagged } from "../../model/extended-values.ts";
 import type { CallFields } from "../../model/schemas/case-file.ts";
-import { checkFields, compiledOnceBusy, missingField } from "../../model/schemas/common.ts";
+import { missingField } from "../../model/schemas/missing-field.ts";
 import { SHORTHAND_KEYS } from "../../model/suite-definition.ts";
 import { withRequestDefaults } from "../protocols/request-defaults.ts";
 import type { BuildContext } from "./build-context.ts";
@@ -35,7 +35,7 @@ export class StepBuilder {
     const names = (this.#templates.stepNames ??= new Set());
     return list.flatMap((written, index) => {
       const at = [key, index];
-      const fields = checkFields(compiledOnceBusy(this.#context.stepSchema), written, at, this.problems);
+      const fields = this.#context.checker.checkStep(written, at, this.problems);
       if (!fields) return [];
       const name = fields.name ?? undefined;
       const step = this.call(fields, written as JsonObject, at, key === "steps" ? undefined : key);

@@ -7,7 +7,7 @@ import type { FileProblem, Problem, Source } from "../../base/problem.ts";
 import { firstOf, plural } from "../../base/text.ts";
 import { type DataFile, isDataFile, isJsonLines, readDataFile } from "../../files/data-file.ts";
 import { distinctFiles } from "../../files/find.ts";
-import { readJsonLines } from "../../files/json-file.ts";
+import { type LinePlace, readJsonLines } from "../../files/json-file.ts";
 import { isOwnFile, isOwnRecord } from "../../files/own-files.ts";
 import { fileError } from "../../files/read.ts";
 import type { Case } from "../../model/case.ts";
@@ -78,7 +78,7 @@ export class CaseReader {
     try {
       if (how) await this.#readMapped(how, name);
       else if (isJsonLines(this.path)) await this.#readLines();
-      else if (isDataFile(this.path)) this.readData(await readDataFile(this.path, { beyondJson }), []);
+      else if (isDataFile(this.path)) await this.readData(await readDataFile(this.path, { beyondJson }), []);
       else
         throw fileError(
           this.path,
@@ -91,13 +91,15 @@ export class CaseReader {
   }
 
   /** `at` leads to the list of cases, which may also be a lone case. `isOther` tells its items that are not meant as cases. */
-  readData(data: DataFile, at: Path, value: unknown = data.value, isOther?: (item: unknown) => boolean): void {
+  async readData(data: DataFile, at: Path, value: unknown = data.value, isOther?: (item: unknown) => boolean): Promise<void> {
     this.content = contentOf(value);
     if (this.content !== "cases") return;
     if (at.length > 0) this.isForeign = false;
     if (this.#context.fromCode) this.inputs = new UndefinedInputs();
     const isList = Array.isArray(value);
-    for (const [index, item] of (isList ? value : [value]).entries()) {
+    const items = isList ? value : [value];
+    await this.#context.checker.prepareFor(items);
+    for (const [index, item] of items.entries()) {
       if (isOther?.(item)) continue;
       const path = isList ? [...at, index] : at;
       const line = (isList && at.length === 0 ? data.itemLine(index) : undefined) ?? data.lineAt(path);
@@ -142,13 +144,17 @@ export class CaseReader {
     let store: CaseStore | undefined;
     let isRecording = false;
     this.content = "empty";
-    await readJsonLines(this.path, (written, place) => {
-      if (this.content === "empty") isRecording = isRecord(written) && "concordat" in written && isOwnRecord(written);
-      if (this.content !== "cases") this.content = isRecording || isOwnRecord(written) ? "other" : "cases";
-      if (isRecording) return;
+    const take = (written: unknown, place: LinePlace): void => {
       if (place.bytes.length >= STORED_FROM_BYTES) store ??= new CaseStore(this.#file, place.bytes, rebuild);
       for (const testCase of this.#build(written, place.line))
         this.cases.push(store && isPlain(testCase) ? new StoredCase(testCase, store, place) : testCase);
+    };
+    await readJsonLines(this.path, (written, place) => {
+      if (this.content === "empty") isRecording = isRecord(written) && "concordat" in written && isOwnRecord(written);
+      if (this.content !== "cases") this.content = isRecording || isOwnRecord(written) ? "other" : "cases";
+      if (isRecording) return undefined;
+      const loading = this.#context.checker.prepareFor([written]);
+      return loading ? loading.then(() => take(written, place)) : take(written, place);
     });
   }
 
@@ -159,6 +165,7 @@ export class CaseReader {
     const { cases, isBlank, neighbours, sources, lineOf } = await mapFile(this.path, name, how, this.#context.root);
     for (const source of sources) this.#context.textFiles.protect(source);
     Object.assign(this.#context, { fromCode: true, distinctId: how.distinctId });
+    await this.#context.checker.prepareFor(cases);
     for (const [index, written] of cases.entries())
       for (const built of this.#build(written, lineOf(written, index))) this.cases.push(built);
     this.neighbours = [...neighbours, ...this.cases.flatMap(({ baselines = [] }) => baselines.map(({ file }) => file))];

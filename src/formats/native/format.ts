@@ -69,7 +69,7 @@ async function readListed(
   const inline: CaseReader[] = [];
   if (Array.isArray(listed) && (listed.length === 0 || !listed.every(isGlob))) {
     const reader = new CaseReader(path, suite);
-    reader.readData(data, ["cases"], listed, isGlob);
+    await reader.readData(data, ["cases"], listed, isGlob);
     inline.push(reader);
     if (from.files.length === 0) {
       if (settings.path !== undefined) flag("path", "`path` means nothing beside a list of cases. Keep one of them.");

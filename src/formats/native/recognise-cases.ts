@@ -1,12 +1,11 @@
 import { dirname } from "node:path";
-import type * as z from "zod";
 import { FileError } from "../../base/errors.ts";
 import { isRecord, type JsonObject } from "../../base/json.ts";
 import { extensionOf } from "../../base/paths.ts";
 import { isDataFile, readDataFile } from "../../files/data-file.ts";
 import { withReadLog } from "../../files/read-log.ts";
 import { tagScalar } from "../../model/extended-values.ts";
-import { caseFieldsSchema, stepSchema } from "../../model/schemas/case-file.ts";
+import { CASE_KEYS, STEP_KEYS } from "../../model/schemas/plain-case.ts";
 import { buildCases, isDraft } from "./build-case.ts";
 import type { SuiteContext } from "./build-context.ts";
 import { TextFiles } from "./text-files.ts";
@@ -16,11 +15,9 @@ import { TextFiles } from "./text-files.ts";
 /** Tells another format's case, in the form in which it is written. */
 export type IsCase = (item: unknown) => boolean;
 
-const keysOf = (schema: z.ZodType): string[] => Object.keys((schema as z.ZodObject).shape);
-
 /** The keys that say what to call and what to expect. Any data may have a name, a line and an input. */
 function callKeysOf(suite: SuiteContext | undefined): string[] {
-  return keysOf(suite?.stepSchema ?? stepSchema).filter((key) => !["name", "line", "input"].includes(key));
+  return (suite?.checker.stepKeys ?? STEP_KEYS).filter((key) => !["name", "line", "input"].includes(key));
 }
 
 /** How many of the keys of a call an item has, in itself and in its steps. */
@@ -31,7 +28,7 @@ export function countCallKeys(item: JsonObject, suite: SuiteContext | undefined)
 
 /** Whether it loads, once the keys that no case has are left out. */
 function loads(item: JsonObject, path: string, suite: SuiteContext): boolean {
-  const known = keysOf(suite.caseSchema);
+  const known = suite.checker.caseKeys;
   const written = Object.fromEntries(Object.entries(item).filter(([key]) => known.includes(key)));
   const context = { ...suite, folder: dirname(path), textFiles: new TextFiles(suite.root) };
   return buildCases(written, { file: path }, context).problems.length === 0;
@@ -59,9 +56,10 @@ export async function recogniseCases(
   isOfFormat: IsCase | undefined,
 ): Promise<unknown[] | undefined> {
   const keys = keysIn(head);
-  const beginsAsCase = keysOf(suite?.caseSchema ?? caseFieldsSchema).includes(keys[0] ?? "");
+  const beginsAsCase = (suite?.checker.caseKeys ?? CASE_KEYS).includes(keys[0] ?? "");
   // Much prose is valid YAML.
   if (!beginsAsCase && !isDataFile(path) && !/^\s*[[{]/.test(head)) return undefined;
+  await suite?.checker.loadSchemas();
   const isCase = (item: unknown): boolean =>
     isRecord(item) &&
     "id" in item &&

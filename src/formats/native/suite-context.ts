@@ -3,13 +3,12 @@ import type { JsonObject } from "../../base/json.ts";
 import { isFolder, isScript } from "../../base/paths.ts";
 import { errorInFile } from "../../files/data-file.ts";
 import type { LoadContext } from "../../model/format.ts";
-import { caseFieldsSchema, stepSchema } from "../../model/schemas/case-file.ts";
-import { fields } from "../../model/schemas/common.ts";
 import type { CaseSettings } from "../../model/suite-definition.ts";
 import { PROTOCOLS } from "../protocols/registry.ts";
 import type { SuiteFile } from "../suite-file.ts";
 import type { SuiteContext } from "./build-context.ts";
 import { StepBuilder } from "./build-step.ts";
+import { FieldChecker } from "./field-checker.ts";
 import { Judging } from "./judging.ts";
 import { paramsOf, problemsOfParams, withParamsAsSteps } from "./params.ts";
 import { TextFiles } from "./text-files.ts";
@@ -27,6 +26,8 @@ export async function suiteContextOf(context: LoadContext, own: CaseSettings = {
   const defaults = suiteFile?.settings.params;
   const params = defaults && paramsOf(defaults, context.options);
   const origins = new Set<string>();
+  const checker = new FieldChecker(protocol);
+  if (protocol || suiteFile?.settings.before) await checker.loadSchemas();
   const suite: SuiteContext = {
     root,
     operations,
@@ -34,10 +35,7 @@ export async function suiteContextOf(context: LoadContext, own: CaseSettings = {
     judging,
     textFiles: new TextFiles(root),
     protocol,
-    caseSchema: protocol
-      ? fields({ ...protocol.fields, ...protocol.opening?.fields, ...caseFieldsSchema.shape })
-      : caseFieldsSchema,
-    stepSchema: protocol ? fields({ ...protocol.fields, ...stepSchema.shape }) : stepSchema,
+    checker,
     params,
     origins,
     before: [],

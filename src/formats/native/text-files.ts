@@ -1,15 +1,38 @@
 import { resolve } from "node:path";
-import * as z from "zod";
+import { ExactNumber, isNumber } from "../../base/exact-number.ts";
+import { isRecord } from "../../base/json.ts";
+import { unknownName } from "../../base/suggest.ts";
 import { withoutByteOrderMark } from "../../base/utf8.ts";
 import { realDestination } from "../../files/destinations.ts";
 import { liesWithin } from "../../files/find.ts";
 import { readExactText } from "../../files/read.ts";
-import { checkValue, fields, name } from "../../model/schemas/common.ts";
+import { missing } from "../../model/schemas/missing-field.ts";
 
-const operandSchema = z.union(
-  [fields({ path: name, byteOrderMark: z.enum(["keep", "drop"]).optional() }), name.transform((path) => ({ path }))],
-  { error: "expected the path of a file" },
-);
+const OPERAND_KEYS = ["path", "byteOrderMark"];
+
+/** YAML takes some names for numbers. */
+function asText(value: unknown): string | undefined {
+  if (isNumber(value)) return value instanceof ExactNumber ? value.written : String(value);
+  return typeof value === "string" ? value : undefined;
+}
+
+/** Reads `PATH` or `{path, byteOrderMark}`. Throws for anything else. */
+function readOperand(operand: unknown): { path: string; byteOrderMark?: "keep" | "drop" } {
+  if (!isRecord(operand)) {
+    const path = asText(operand);
+    if (!path) throw new Error("expected the path of a file");
+    return { path };
+  }
+  const { byteOrderMark } = operand;
+  const path = asText(operand.path);
+  if (operand.path === undefined) throw new Error(missing(["path"]).message);
+  if (!path) throw new Error(`path: ${path === "" ? "must not be empty" : "expected text"}`);
+  if (byteOrderMark !== undefined && byteOrderMark !== "keep" && byteOrderMark !== "drop")
+    throw new Error('byteOrderMark: expected one of "keep"|"drop"');
+  const unknown = Object.keys(operand).find((key) => !OPERAND_KEYS.includes(key));
+  if (unknown !== undefined) throw new Error(unknownName("field", unknown, OPERAND_KEYS));
+  return { path, byteOrderMark };
+}
 
 /** The files that a suite's cases name with `$file`. Each is read once, so that its cases share one text. */
 export class TextFiles {
@@ -40,9 +63,7 @@ export class TextFiles {
 
   /** The text that a `$file` in a case file of `folder` stands for, and any mark dropped from it. Throws when there is none. */
   read(operand: unknown, folder: string, isExpectedText: boolean): { path: string; text: string; mark: string } {
-    const checked = checkValue<{ path: string; byteOrderMark?: string }>(operandSchema, operand);
-    if (!checked.ok) throw new Error(checked.error[0]?.message);
-    const { path: written, byteOrderMark } = checked.value;
+    const { path: written, byteOrderMark } = readOperand(operand);
     const path = resolve(folder, written);
     const text = this.#texts.get(path) ?? this.#readInside(path, folder, written);
     this.#texts.set(path, text);

@@ -43,7 +43,7 @@ export const PUBLIC_DETECTORS: readonly (FormatDetector & { load(): Promise<{ de
   },
   { ...byLayout("grapheme"), load: () => import("./grapheme.ts") },
   { ...byLayout("msgpack"), load: () => import("./msgpack.ts") },
-  { ...byLayout("jq"), load: () => import("./jq.ts") },
+  { ...byLayout("jq"), setsUpImplementation: true, load: () => import("./jq.ts") },
   { name: "json5", recognises: holdsJson5Tests, load: () => import("./json5.ts") },
   {
     name: "yaml",

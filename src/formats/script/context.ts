@@ -7,7 +7,6 @@ import { parseDuration } from "../../base/units.ts";
 import { checkPattern } from "../../match/check-pattern.ts";
 import { type Call, CLAIM_OPERATION, type Envelope } from "../../model/adapter.ts";
 import type { Mismatch } from "../../model/case.ts";
-import { checkFields } from "../../model/schemas/common.ts";
 import type { ScriptContext, ScriptStream, UserData } from "../../model/script.ts";
 import type { SuiteContext } from "../native/build-context.ts";
 import { didNotCome } from "../native/steps.ts";
@@ -131,7 +130,7 @@ export class Conversation {
     if (step[key] === undefined) this.#run.refuse(`t.${member} was given nothing`);
     const problems: ValueProblem[] = [];
     const { replyTo, ...written } = this.#sendable(member, step);
-    const fields = checkFields(this.#suite.stepSchema, written, [], problems);
+    const fields = this.#suite.checker.checkStep(written, [], problems);
     this.#refuseAny(member, problems);
     const call = protocol.toCall({ ...fields, replyTo }, (path, message) => problems.push({ path, message }));
     this.#refuseAny(member, problems);

@@ -1,8 +1,7 @@
 import { basename, dirname, join, resolve } from "node:path";
-import * as z from "zod";
 import type { Attempt } from "../../base/attempt.ts";
 import { listOf } from "../../base/collections.ts";
-import { getOwn, isRecord, type JsonObject } from "../../base/json.ts";
+import { getOwn, isRecord } from "../../base/json.ts";
 import { isFile } from "../../base/paths.ts";
 import type { Source, ValueProblem } from "../../base/problem.ts";
 import { unknownName } from "../../base/suggest.ts";
@@ -11,34 +10,32 @@ import { namesIn } from "../../files/find.ts";
 import { checkPattern } from "../../match/check-pattern.ts";
 import type { Case } from "../../model/case.ts";
 import { defineFormat, type LoadContext } from "../../model/format.ts";
-import { checkValue, fields, name, names } from "../../model/schemas/common.ts";
+import * as plain from "../../model/schemas/plain.ts";
 import { CallCase, gatesOf } from "../call-case.ts";
 import { refuseMisplacedCases } from "../stray-cases.ts";
 import { ASSERTIONS, DIRECTIVES } from "./assertions.ts";
 import { CONTRACT } from "./contract.ts";
 import { fixtureNames, fixturesFolder } from "./detector.ts";
+import type { Fixture } from "./fixture-schema.ts";
 import { manifestCounts } from "./manifest.ts";
 
-const object = z.custom<JsonObject>(isRecord, "expected an object");
+const REQUIRED = {
+  id: plain.name,
+  section: plain.name,
+  profile: plain.name,
+  operation: plain.name,
+  assertion: plain.name,
+  input: plain.object,
+};
 
-const fixtureSchema = z.compile(
-  fields({
-    id: name,
-    section: name,
-    profile: name,
-    operation: name,
-    assertion: name,
-    input: object,
-    requires: names.nullish(),
-    expect: object.nullish(),
-  }),
+export const plainFixture = plain.fields<Fixture>(
+  { ...REQUIRED, requires: plain.nullish(plain.names), expect: plain.nullish(plain.object) },
+  Object.keys(REQUIRED),
 );
 
-function buildFixture(written: unknown, source: Source): Attempt<Case, ValueProblem[]> {
-  const checked = checkValue(fixtureSchema, written);
-  if (!checked.ok) return { ok: false, error: checked.error };
-  const { id, section, profile, operation, assertion, requires, input } = checked.value;
-  const expect = checked.value.expect ?? undefined;
+function buildFixture(fixture: Fixture, source: Source): Attempt<Case, ValueProblem[]> {
+  const { id, section, profile, operation, assertion, requires, input } = fixture;
+  const expect = fixture.expect ?? undefined;
   const known = getOwn(ASSERTIONS, assertion);
   const problems = expect ? checkPattern(expect, ["expect"], { directives: DIRECTIVES }) : [];
   if (!known)
@@ -51,13 +48,19 @@ function buildFixture(written: unknown, source: Source): Attempt<Case, ValueProb
   return { ok: true, value: new CallCase({ id, source, gates, operation, input, expect, detail }, known?.judge) };
 }
 
-function readFixtures(data: DataFile, cases: Case[], context: LoadContext): void {
+async function readFixtures(data: DataFile, cases: Case[], context: LoadContext): Promise<void> {
   const isList = Array.isArray(data.value);
   const fixtures = listOf(data.value ?? []);
   if (fixtures.length === 0)
     context.fault({ file: data.file, line: 1 }, "holds no fixture. Add one, or remove the file.");
   for (const [index, fixture] of fixtures.entries()) {
-    const built = buildFixture(fixture, { file: data.file, line: isList ? data.itemLine(index) : 1 });
+    const value = plainFixture(fixture);
+    const checked =
+      value === plain.NOT_PLAIN
+        ? (await import("./fixture-schema.ts")).checkFixture(fixture)
+        : { ok: true as const, value };
+    const source = { file: data.file, line: isList ? data.itemLine(index) : 1 };
+    const built = checked.ok ? buildFixture(checked.value, source) : checked;
     if (built.ok) cases.push(built.value);
     else
       for (const { path, message } of built.error)

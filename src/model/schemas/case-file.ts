@@ -27,8 +27,6 @@ const callFields = {
   skipIf: z.unknown().optional().describe("An answer that matches this pattern makes the case a skip"),
 } satisfies Record<keyof CallDefinition, z.ZodType>;
 
-export const CALL_KEYS = Object.keys(callFields) as readonly (keyof CallDefinition)[];
-
 const line = amount
   .refine((value) => Number.isInteger(value) && value > 0, "expected a whole number from 1")
   .nullish()

@@ -1,10 +1,11 @@
 import * as z from "zod";
 import type { Attempt } from "../../base/attempt.ts";
 import { ExactNumber } from "../../base/exact-number.ts";
-import { formatPath, isRecord, type JsonObject, type Path } from "../../base/json.ts";
+import { formatPath, isRecord, type Path } from "../../base/json.ts";
 import type { ValueProblem } from "../../base/problem.ts";
 import { nearest, unknownName } from "../../base/suggest.ts";
 import { LEVELS } from "../rule.ts";
+import { missing } from "./missing-field.ts";
 
 const exactNumber = z.custom<ExactNumber>((value) => value instanceof ExactNumber).meta({ type: "number" });
 
@@ -48,10 +49,6 @@ export function fields<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<S
   });
 }
 
-function missing(path: Path): ValueProblem {
-  return { path, message: `the field "${formatPath(path)}" is missing` };
-}
-
 function problemsOf(issue: z.core.$ZodIssue, base: Path): ValueProblem[] {
   const path = [...base, ...(issue.path as Path)];
   const at = (message: string): string => (path.length > 0 ? `${formatPath(path)}: ${message}` : message);
@@ -69,18 +66,6 @@ function problemsOf(issue: z.core.$ZodIssue, base: Path): ValueProblem[] {
     if (meant) return meant.flatMap((inner) => problemsOf(inner, path));
   }
   return [{ path, message: at(issue.message.replace(/^Invalid (input|option): /, "")) }];
-}
-
-/** Compiling a schema costs about as much as checking this many values without it. */
-const USES_BEFORE_COMPILING = 500;
-const usage = new WeakMap<z.ZodType, number | z.ZodType>();
-
-/** For a schema that checks every case of a suite, however large. */
-export function compiledOnceBusy<T>(schema: z.ZodType<T>): z.ZodType<T> {
-  const uses = usage.get(schema) ?? 0;
-  if (typeof uses !== "number") return uses as z.ZodType<T>;
-  usage.set(schema, uses < USES_BEFORE_COMPILING ? uses + 1 : z.compile(schema));
-  return schema;
 }
 
 /** The value as the schema reads it, or all that is wrong with it. Paths start from `at`. */
@@ -111,10 +96,4 @@ export function checkFields<T>(
   if (!isRecord(value)) return undefined;
   const wrong = new Set(checked.error.map(({ path }) => path[at.length]));
   return schema.safeParse(Object.fromEntries(Object.entries(value).filter(([key]) => !wrong.has(key)))).data;
-}
-
-/** For a field that only some objects need. Nothing when it is there under a misspelt name, which the schema has told already. */
-export function missingField(written: JsonObject, key: string, at: Path): ValueProblem[] {
-  const isMisspelt = Object.keys(written).some((other) => other !== key && nearest(other, [key]));
-  return isMisspelt ? [] : [missing([...at, key])];
 }

@@ -91,7 +91,12 @@ export class CaseReader {
   }
 
   /** `at` leads to the list of cases, which may also be a lone case. `isOther` tells its items that are not meant as cases. */
-  async readData(data: DataFile, at: Path, value: unknown = data.value, isOther?: (item: unknown) => boolean): Promise<void> {
+  async readData(
+    data: DataFile,
+    at: Path,
+    value: unknown = data.value,
+    isOther?: (item: unknown) => boolean,
+  ): Promise<void> {
     this.content = contentOf(value);
     if (this.content !== "cases") return;
     if (at.length > 0) this.isForeign = false;

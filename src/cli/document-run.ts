@@ -53,7 +53,7 @@ export async function printDocuments(documents: Documents, { filter, raw }: Docu
   if (reasons.length > 0) complain(io, hide(reasons.join("\n")));
   if (filter) {
     // A run that broke off has not found every test, so it cannot tell that a filter matches none.
-    const count = (isWhole ? selectCases({ cases }, selection) : cases.filter(isSelected)).length;
+    const count = (isWhole ? selectCases({ cases, isDiscovered: true }, selection) : cases.filter(isSelected)).length;
     log(`This run is partial: --filter chose ${formatCount(count)} of ${plural(cases.length, "test")}.\n`);
   }
   return Math.min(reasons.length, 1);

@@ -82,7 +82,12 @@ async function discoverPlan(
   if (signal?.aborted || runs.some(({ problems }) => problems.length > 0))
     return { suite, cases, indexes: cases.flatMap((testCase, index) => (isSelected(testCase) ? [index] : [])), runs };
   if (cases.length === 0) throw new UsageError(`${suite.invocation.suite}: no tests were found.`);
-  return { suite, cases, indexes: selectCases({ profiles: suite.profiles, cases }, selection), runs };
+  return {
+    suite,
+    cases,
+    indexes: selectCases({ profiles: suite.profiles, cases, isDiscovered: true }, selection),
+    runs,
+  };
 }
 
 export async function makePlan(session: Session, selection: Selection, options: PlanOptions): Promise<Plan> {

@@ -16,7 +16,11 @@ type SelectableCase = CaseInfo & Pick<CaseRecord, "sequence"> & Pick<Case, "shor
 type Test = (testCase: SelectableCase) => boolean;
 
 /** What selection needs of a suite. A stored report has as much. */
-type Selectable = Pick<Suite, "profiles"> & { cases: readonly SelectableCase[] };
+type Selectable = Pick<Suite, "profiles"> & {
+  cases: readonly SelectableCase[];
+  /** Its cases were found by running it, so `list` cannot show them. */
+  isDiscovered?: boolean;
+};
 
 /** Looking for the nearest spelling is slow, and a hint is not worth a wait. */
 const MOST_SEARCHED = 20_000;
@@ -112,11 +116,12 @@ function suggestion(flag: SelectionFlag, value: string, cases: readonly CaseInfo
 
 function noneMatched(
   flags: readonly [SelectionFlag, string][],
-  cases: readonly CaseInfo[],
+  { cases, isDiscovered }: Selectable,
   guess?: string,
 ): UsageError {
   const words = flags.map(([flag, value]) => `--${flag} ${shellWord(value)}`).join(" ");
-  const hint = guess === undefined ? "`concordat list` shows them." : `Did you mean ${shellWord(guess)}?`;
+  const whereToLook = isDiscovered ? "A whole run with --reporter tap shows them." : "`concordat list` shows them.";
+  const hint = guess === undefined ? whereToLook : `Did you mean ${shellWord(guess)}?`;
   return new UsageError(`no cases matched ${words}, of ${plural(cases.length, "case")} in the suite. ${hint}`);
 }
 
@@ -130,7 +135,7 @@ function requireEachToMatch(suite: Selectable, selection: Selection): void {
       flag === "filter" || flag === "exclude"
         ? !unmatchedIds.has(value)
         : cases.some({ rule: byRule, profile: byProfile, tag: byTag }[flag]([value], suite));
-    if (!matchesSome) throw noneMatched([[flag, value]], cases, suggestion(flag, value, cases));
+    if (!matchesSome) throw noneMatched([[flag, value]], suite, suggestion(flag, value, cases));
   }
 }
 
@@ -140,6 +145,6 @@ export function selectCases(suite: Selectable, selection: Selection): number[] {
   const isSelected = selector(selection, suite);
   const indexes: number[] = [];
   suite.cases.forEach((testCase, index) => void (isSelected(testCase) && indexes.push(index)));
-  if (indexes.length === 0) throw noneMatched(selectionFlags(selection), suite.cases);
+  if (indexes.length === 0) throw noneMatched(selectionFlags(selection), suite);
   return indexes.filter((index) => isInShard(suite.cases[index] as SelectableCase, selection.shard));
 }

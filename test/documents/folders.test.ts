@@ -38,4 +38,5 @@ test("--filter runs what stands outside tests, says that the run is partial, and
   ]);
   const unmatched = await command("test", text, ["--filter", "quick", "--filter", "slwo"]);
   expect([unmatched.code, unmatched.stderr]).toEqual([2, expect.stringContaining("Did you mean slow?")]);
+  expect((await command("test", text, ["--filter", "nothing like it"])).stderr).toContain("--reporter tap shows them");
 });

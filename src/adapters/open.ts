@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { UsageError } from "../base/errors.ts";
-import { isFile, isFolder } from "../base/paths.ts";
+import { isFile, isFolder, isScript } from "../base/paths.ts";
 import { nearest } from "../base/suggest.ts";
 import type { Adapter } from "../model/adapter.ts";
 import type { AdapterSettings, Implementation, Target } from "../model/implementation.ts";
@@ -27,6 +27,17 @@ interface OpenSettings extends AdapterSettings, ReplayOptions, Pick<Suite, "valu
 function productOf(target: Target): Product | undefined {
   if (target.kind === "module") return { command: [process.execPath, target.file] };
   return "command" in target || "address" in target ? target : undefined;
+}
+
+/** A protocol's program may be a JavaScript file with arguments. Our own Node runs it, since the PATH may have none. */
+function withNode(implementation: Implementation): Implementation {
+  const { target, env, cwd = "." } = implementation;
+  if (target.kind !== "command") return implementation;
+  const [program = "", ...args] = target.command;
+  const file = resolve(cwd, program);
+  if (!isScript(file) || !isFile(file) || findProgram(program, { env: environmentWith(env), cwd }).kind === "found")
+    return implementation;
+  return { ...implementation, target: { ...target, command: [process.execPath, file, ...args] } };
 }
 
 /** `example` is a right one. */
@@ -143,7 +154,7 @@ export async function openAdapter(
 ): Promise<Adapter> {
   const { name: label, target, claim } = implementation;
   const { timeoutMs = DEFAULT_TIMEOUT_MS, protocol, env } = options;
-  const placed = { ...implementation, env: { ...env, ...implementation.env } };
+  const placed = { ...(protocol ? withNode(implementation) : implementation), env: { ...env, ...implementation.env } };
   const redact = options.secrets.hideInLog;
   const obstacle = whyUnfit(implementation, protocol) ?? whyCannotStart(placed, options.configuredNames ?? []);
   if (obstacle) throw new UsageError(`${label} did not start: ${redact(obstacle)}`);

@@ -56,7 +56,7 @@ function defaultName({ target, text = "" }: Omit<Implementation, "name">): strin
   if (target.kind === "module") return target.exportName ?? (isFile(text) ? basename(text) : text.replace(/^@/, ""));
   if (target.kind === "replay") return basename(target.file);
   const command = targetHider(target)(target.command);
-  return basename(command.find((word, index) => index > 0 && /^[^-]\S*\.\w+$/.test(word)) ?? command[0] ?? "");
+  return basename(command.find((word, index) => index > 0 && /^[^-]\S*\.[a-z]\w*$/i.test(word)) ?? command[0] ?? "");
 }
 
 /** Quoting may break a credential up, so a command that holds one is written anew from its words. */

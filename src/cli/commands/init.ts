@@ -62,7 +62,7 @@ function initSuite(io: Streams, folder: string, { files, implementation, args }:
   const { "concordat.config.yaml": _, ...withoutConfig } = files;
   writeNew(io, folder, findConfigFile(folder) ? withoutConfig : files);
   const path = join(folder, implementation);
-  const flags = `${shellWord(folder)} --impl ${shellWord(args ? `node ${shellWord(path)} ${args}` : path)}`;
+  const flags = `${shellWord(folder)} --impl ${shellWord(args ? `${shellWord(path)} ${args}` : path)}`;
   return [`concordat run ${flags}`, `concordat audit ${flags}`];
 }
 

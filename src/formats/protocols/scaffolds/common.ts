@@ -34,7 +34,7 @@ ${parts.rules}`,
     "concordat.config.yaml": `# What \`concordat run\` uses in this folder when it is given no --impl.
 implementations:
   reference:
-${remark ? `    # ${remark}\n` : ""}    command: node ${implementation}${args ? ` ${args}` : ""}
+${remark ? `    # ${remark}\n` : ""}    command: ${implementation}${args ? ` ${args}` : ""}
     claim: { implementation: reference, version: 0.1.0 }
 `,
   };

@@ -17,7 +17,7 @@ export function formatFlagsFor(...keys: ("tag" | "reporter")[]): FormatFlag[] {
 export interface ResolvedOptions<Key extends OptionKey> {
   suite: string;
   /** The config and the flags together. A flag wins. */
-  options: Options<Exclude<Key, "config" | "suite">> & { inputs: string[] };
+  options: Options<Exclude<Key, "config" | "suite">> & { inputs: string[]; headerFlags?: string[] };
 }
 
 /** The config's `known`, `reporter` and `record` are for `run` alone, which takes them through `ownKeys`. */
@@ -35,6 +35,7 @@ export async function resolveOptions<Key extends OptionKey>(
     ...given,
     ...ownKeys?.(config),
     set: { ...config.set, ...given.set },
+    ...(keys.includes("header" as Key) && { headerFlags: listOf(given.header) }),
     inputs: [...listOf(file), ...knownListsIn(loaded)],
   };
   for (const { tag, reporter } of shorthands) {

@@ -1,6 +1,14 @@
 import { UsageError } from "../base/errors.ts";
+import { PROTOCOLS } from "../formats/protocols/registry.ts";
 import type { AdapterSettings, Implementation } from "../model/implementation.ts";
 import type { Suite } from "../model/suite.ts";
+
+export function checkHeaderFlag({ protocol }: Suite, { hasHeaderFlag }: AdapterSettings): void {
+  if (hasHeaderFlag && protocol && !PROTOCOLS[protocol].takesHeaders)
+    throw new UsageError(
+      `--header has no effect under \`protocol: ${protocol}\`, where Concordat makes no HTTP request. Remove it.`,
+    );
+}
 
 /** Refuses `--origin` where no request could use it, and a written address that the run may not reach. */
 export function checkOrigins(suite: Suite, { target }: Implementation, { origins = [] }: AdapterSettings): void {

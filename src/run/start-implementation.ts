@@ -17,7 +17,7 @@ import type { OpenImplementation, Suite } from "../model/suite.ts";
 import type { Child } from "../process/child.ts";
 import { printWarning } from "../report/terminal.ts";
 import { caseJudge } from "./case-judge.ts";
-import { checkOrigins } from "./origins.ts";
+import { checkHeaderFlag, checkOrigins } from "./origins.ts";
 import { caseStamper, learningSecrets } from "./run-secrets.ts";
 
 const KEPT_OUTPUT = 16 * 1024;
@@ -83,6 +83,7 @@ export async function openImplementation(
   opening: Opening,
 ): Promise<OpenedImplementation> {
   const { suite, settings, secrets, io, record, keepsOutput } = opening;
+  checkHeaderFlag(suite, settings);
   checkOrigins(suite, implementation, settings);
   const trace = opening.trace ? new (await import("./trace.ts")).Trace(io, secrets) : undefined;
   const decoder = new TextDecoder();

@@ -13,6 +13,21 @@ test.each(["json-lines", "content-length", "lines"])("init --protocol %s passes"
   expect(await go("run", ".", "--no-skip")).toMatchObject({ code: 0, stdout: expect.stringContaining("3 pass") });
 });
 
+test("--header is refused where no request would carry it, and a config's header is not", async () => {
+  const { cwd, go } = await scaffolded("lines");
+  for (const command of ["run", "audit"])
+    expect(await go(command, ".", "--header", "X-A: 1")).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining("--header has no effect"),
+    });
+  write(cwd, { "concordat.config.yaml": `header: "X-A: 1"\nimpl: server.mjs {port} --bind 127.0.0.1\n` });
+  // No program is on this PATH, and the implementation is named for its file.
+  expect(await concordat(["run"], { cwd, env: { PATH: cwd } })).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining("Ran server.mjs"),
+  });
+});
+
 // The last column breaks the scaffold's program, so that it fails the case before it.
 test.each([
   ["crlf-lines", "server.mjs", "{port}", "unknown-command", ['"ERROR"', '"WHAT"']],

@@ -47,7 +47,6 @@ export default defineCommand({
     const options: RunRequest = {
       ...given,
       config: flags.config,
-      headerFlags: listOf(flags.header),
       knownFlags: listOf(flags.known),
       reporter,
       signal,

@@ -63,6 +63,8 @@ export interface ProtocolDescriptor extends ProtocolTransport {
   converses?: boolean;
   /** A command that listens on no port is started anew for each case. */
   startsEachCase?: boolean;
+  /** We make HTTP requests of the program, so `--header` has somewhere to go. */
+  takesHeaders?: boolean;
   steps(): Promise<Protocol>;
   scaffold(): Promise<Scaffold>;
   /** For a program that gives no usable answer. It follows "Check that it speaks NAME". */

@@ -42,6 +42,7 @@ export const PROTOCOLS: Readonly<Record<ProtocolName, ProtocolDescriptor>> = {
     name: "http",
     schemes: ["http", "https"],
     takesReady: true,
+    takesHeaders: true,
     steps: async () => (await import("./http.ts")).default,
     open: async (...given) => (await import("../../adapters/transports/server/transport.ts")).serverTransport(...given),
     scaffold: async () => (await import("./scaffolds/http.ts")).HTTP_SCAFFOLD,
@@ -58,6 +59,7 @@ export const PROTOCOLS: Readonly<Record<ProtocolName, ProtocolDescriptor>> = {
   websocket: {
     name: "websocket",
     schemes: ["ws", "wss"],
+    takesHeaders: true,
     converses: true,
     steps: async () => (await import("./websocket.ts")).default,
     open: async (...given) => (await import("../../adapters/transports/peer/websocket.ts")).webSocketPeers(...given),

@@ -76,6 +76,7 @@ export const sessionOptions = {
   ...optionSchemas(SESSION_KEYS),
   impl: oneOrSeveral("a target or an adapter"),
   inputs: z.array(z.string()).optional(),
+  headerFlags: z.array(z.string()).optional(),
   signal: z.custom((value) => isObject(value) && "aborted" in value, "expected an AbortSignal").optional(),
   io: z
     .custom((value) => isObject(value) && "stdout" in value && "stderr" in value, "expected { stdout, stderr }")

@@ -23,7 +23,7 @@ export interface Documents {
 function checkJournal({ journal, resume, filter }: DocumentFlags, paths: readonly string[]): void {
   if (journal === "") throw new UsageError("--journal is empty. Name a file.");
   if (resume && journal === undefined)
-    throw new UsageError("--resume needs the journal to go on from: add --journal FILE.");
+    throw new UsageError("--resume needs a journal to continue from: add --journal FILE.");
   if (journal !== undefined && paths.length > 1)
     throw new UsageError("--journal records one document. Run each by itself, with a journal of its own.");
   if (journal !== undefined && filter)
@@ -54,7 +54,7 @@ export async function documentsFor(
       paths.flatMap((path) => [path, ...filesUsedBy(path, componentDirs)]),
     );
   if (journal !== undefined && !resume && existsSync(journal))
-    throw new UsageError(`--journal: ${journal} already exists. Add --resume to go on from it, or name a new file.`);
+    throw new UsageError(`--journal: ${journal} already exists. Add --resume to continue from it, or name a new file.`);
   const timeoutMs = testTimeout === undefined ? undefined : parseDuration(testTimeout);
   return { paths, idsBeginWithFile, request: { componentDirs, isTesting, verbose, journal, timeoutMs } };
 }

@@ -39,7 +39,7 @@ async function expandContent(tag: Invocation): Promise<void> {
   const { frame, node } = tag;
   tag.checkProps(["slot"]);
   if (tag.hasContent) throw tag.error("it takes no children. End the tag with />.");
-  if (!frame.caller) throw tag.error("only a component has content to place, and this is the root document");
+  if (!frame.caller) throw tag.error("it works only in a component, and this is the root document");
   await frame.run.expand(slotContent(frame, slotOf(node)), placedFrame(frame));
 }
 

@@ -8,8 +8,8 @@ import { bind, type Component, expandBody, type Frame, gather, type SourceFile, 
 import { applyInputs } from "./inputs.ts";
 import type { Invocation } from "./invocation.ts";
 import { documentLimits } from "./limits.ts";
+import { checkPlaced } from "./mistakes.ts";
 import { scoped } from "./scope.ts";
-import { checkPlaced } from "./slips.ts";
 import { loadComponent, parseSource } from "./sources.ts";
 import { descendants, type Node, SPREAD_PROP } from "./syntax/nodes.ts";
 

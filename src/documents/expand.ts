@@ -8,7 +8,7 @@ import type { Frame } from "./frame.ts";
 import { interpolateText } from "./interpolate.ts";
 import { Invocation } from "./invocation.ts";
 import { documentLimits } from "./limits.ts";
-import { checkBroken, checkHidden } from "./slips.ts";
+import { checkBroken, checkHidden } from "./mistakes.ts";
 import { type Node, type TagNode, withLf } from "./syntax/nodes.ts";
 import { tooManyTags } from "./tag-limit.ts";
 

@@ -5,7 +5,7 @@ import type { CaseInfo } from "./case.ts";
 export interface SpecText {
   /** Globs, relative to the suite's root. */
   files?: readonly string[];
-  /** The list of rules that knowingly have no case. */
+  /** The list of rules that are known to have no case. */
   uncovered?: string;
   /** The file of requirements: `{id, level, quote, url?}` for each. */
   requirements?: string;

@@ -95,7 +95,7 @@ export interface CaseInfo {
   /** `--tag` selects by these. */
   readonly tags?: readonly string[];
   readonly note?: string;
-  /** Why the suite sets the case aside. It is then a skip that spoils no verdict. */
+  /** Why the suite sets the case aside. It is then a skip that does not count against the implementation. */
   readonly skip?: string;
   /** Its own, or the highest of the requirements that it cites. Undefined counts as `must`. */
   readonly level?: Level;

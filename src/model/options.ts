@@ -91,7 +91,7 @@ export const OPTIONS = {
     flag: "--digest <sha256:…>",
     config: true,
     type: "digest",
-    help: "refuse a suite with any other pin (a report's suite.pin)",
+    help: "run only if the suite has this pin, which a report gives as suite.pin",
   },
   config: { flag: "--config <file>", type: "text", help: "read this file instead of ./concordat.config.*" },
 
@@ -100,15 +100,15 @@ export const OPTIONS = {
     flag: "--impl <[name=]target>",
     config: true,
     type: "list",
-    help: "an implementation: a module, a command, stdio:, exec:, bowtie:, replay: or an address",
+    help: "the implementation: a module, a command, a URL, or a stdio:, exec:, bowtie: or replay: target",
     helpIn: { report: "keep only the implementation of this name" },
   },
   implementations: {
     config: true,
     type: "implementations",
-    help: "implementations by name; all of them run unless impl chooses",
+    help: "implementations by name; all of them run unless impl names some",
   },
-  claim: { config: true, type: "claim", help: "the claim of a server or a peer, which is never asked for one" },
+  claim: { config: true, type: "claim", help: "the claim of a server or a peer, since it cannot give its own" },
   ready: { config: true, type: "urlPath", help: "a path that answers 2xx once the server is ready" },
   timeout: {
     flag: "--timeout <duration>",
@@ -120,7 +120,7 @@ export const OPTIONS = {
     flag: "--start-timeout <duration>",
     config: true,
     type: "duration",
-    help: "how long a server may take to become ready (default: 30s)",
+    help: "how long an implementation may take to start (default: 30s for a server that Concordat starts)",
   },
   jobs: { flag: "--jobs <n>", config: true, type: "count", help: "how many processes or HTTP requests run at once" },
   maxAnswer: {
@@ -130,11 +130,11 @@ export const OPTIONS = {
     help: "the size limit of an answer (default: 64MiB)",
   },
   header: { flag: "--header <'Name: value'>", config: true, type: "list", help: "send this HTTP header" },
-  origins: { flag: "--origin <url>", config: true, type: "list", help: "a further origin that requests may reach" },
+  origins: { flag: "--origin <url>", config: true, type: "list", help: "another origin that requests may be sent to" },
   secrets: {
     config: true,
     type: "list",
-    help: "names of further variables, flags, headers and parameters that are secret",
+    help: "more names of variables, flags, headers and parameters whose values are secret",
   },
   trace: {
     flag: "--trace",
@@ -204,7 +204,12 @@ export const OPTIONS = {
     type: "list",
     help: "write this kind of report, to standard output or to the file (default: pretty)",
   },
-  record: { flag: "--record <file>", config: true, type: "text", help: "save the answers, for --impl replay:FILE" },
+  record: {
+    flag: "--record <file>",
+    config: true,
+    type: "text",
+    help: "save the answers in this file, for use with --impl replay:FILE",
+  },
   json: { flag: "--json", type: "switch", help: "print the result as JSON" },
   requests: { flag: "--requests", type: "switch", help: "print the lines that a stdio: adapter would get" },
   verbose: {
@@ -231,12 +236,16 @@ export const OPTIONS = {
     type: "text",
     help: "the field of that operation's input that takes the file's text",
   },
-  explore: { flag: "--explore <n>", type: "count", help: "also compare on N inputs made from the suite's own" },
-  seed: { flag: "--seed <n>", type: "count", help: `the same seed makes the same inputs (default: ${DEFAULT_SEED})` },
+  explore: {
+    flag: "--explore <n>",
+    type: "count",
+    help: "also compare on N new inputs, made by changing the suite's inputs",
+  },
+  seed: { flag: "--seed <n>", type: "count", help: `the random seed for --explore (default: ${DEFAULT_SEED})` },
   shrinkBudget: {
     flag: "--shrink-budget <n>",
     type: "count",
-    help: `the most calls to each implementation for shrinking one input (default: ${DEFAULT_SHRINK_BUDGET})`,
+    help: `how many calls each implementation may get while one input is made smaller (default: ${DEFAULT_SHRINK_BUDGET})`,
   },
   ignore: { flag: "--ignore <path>", type: "list", help: "a path in the answers that may differ, such as result.id" },
   minCompared: { flag: "--min-compared <n>", type: "count", help: "fail when fewer inputs than this are compared" },
@@ -255,7 +264,7 @@ export const OPTIONS = {
   },
   raw: { flag: "--raw", type: "switch", help: "print the text exactly, with no tidying of blank lines and no colour" },
   journal: { flag: "-j, --journal <file>", type: "text", help: "record each step in this new JSON Lines file" },
-  resume: { flag: "--resume", type: "switch", help: "replay the journal if it exists, and go on from its end" },
+  resume: { flag: "--resume", type: "switch", help: "replay the journal if it exists, and continue from its end" },
 
   // verify and site
   complete: {

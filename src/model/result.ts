@@ -94,7 +94,7 @@ export function countsAgainstRun(result: Result, testCase: Pick<CaseInfo, "level
   return isFailing(result) && result.known === undefined && !isTolerated(result, testCase, required);
 }
 
-/** A skip that the suite asks for says nothing of the implementation, so it spoils no verdict, even under `--no-skip`. */
+/** A skip that the suite asks for says nothing of the implementation, so it changes no verdict, even under `--no-skip`. */
 export function isSuiteSkip(reason: Result["reason"]): boolean {
   return reason?.kind === "set-aside" || reason?.kind === "revision";
 }

@@ -15,7 +15,7 @@ export interface CombinedReporter extends Required<Reporter> {
   discard(): void;
 }
 
-/** Throws one error for all the outputs that failed. A fault of our own comes before those that a user can mend. */
+/** Throws one error for all the outputs that failed. A fault of our own comes before those that a user can fix. */
 export function throwFailures(failures: readonly unknown[]): void {
   if (failures.length === 0) return;
   throw failures.find((error) => !isUsageError(error)) ?? new UsageError(failures.map(messageOf).join("\n"));

@@ -9,7 +9,7 @@ import { type Result, type SkipReason, skipCauses } from "../model/result.ts";
 export interface ExplainedProblem {
   kind: string;
   title: string;
-  /** Why it spoils the run, and what would fix it. */
+  /** Why it fails the run, and what would fix it. */
   sentence: string;
   messages: string[];
 }
@@ -19,7 +19,7 @@ const NOTHING_TESTED = "every case was skipped, so nothing was tested. See the r
 const PROBLEM_WORDS: Record<string, [title: string, sentence: string]> = {
   "invalid-claim": [
     "The claim is invalid",
-    "The claim decides which cases run, so no verdict holds until it follows the suite's rules. Fix it where the implementation or the config gives it.",
+    "The claim decides which cases run, so the verdicts mean nothing until it follows the suite's rules. Fix it where the implementation or the config gives it.",
   ],
   "declined-claim": [
     "Claimed cases were declined",
@@ -27,7 +27,7 @@ const PROBLEM_WORDS: Record<string, [title: string, sentence: string]> = {
   ],
   "stale-known": [
     "Known failures are stale",
-    "These entries excuse nothing now, and would hide a later failure. Remove them, or run with --update-known.",
+    "These entries no longer match a failure, and would hide a later failure. Remove them, or run with --update-known.",
   ],
   "known-differs": [
     "Known failures fail in another way",
@@ -37,13 +37,10 @@ const PROBLEM_WORDS: Record<string, [title: string, sentence: string]> = {
     "The skips are not those that the suite lists",
     "The suite names exactly what this implementation may skip. Fix the claim, or that list.",
   ],
-  "nothing-tested": ["Nothing was tested", "A run that skips every case shows nothing, so it is not green."],
+  "nothing-tested": ["Nothing was tested", "A run that skips every case has tested nothing, so it fails."],
 };
 
-const OTHER_PROBLEM = [
-  "The run has a problem",
-  "It belongs to no one case, and keeps the run from being green.",
-] as const;
+const OTHER_PROBLEM = ["The run has a problem", "It is not about a single case, but it makes the run fail."] as const;
 
 /** Everything but failures that keeps a run from being green, by kind. */
 export function explainProblems(run: RunTotals, selection: Selection): ExplainedProblem[] {
@@ -72,11 +69,11 @@ interface SkipWords {
 const SKIP_WORDS: Record<SkipReason["kind"], SkipWords> = {
   capability: {
     why: "for capabilities not claimed",
-    sentence: (cases, name) => `The claim does not list the capability ${name}, which keeps out ${cases}.`,
+    sentence: (cases, name) => `The claim does not list the capability ${name}, so the run skips ${cases}.`,
   },
   profile: {
     why: "for profiles not claimed",
-    sentence: (cases, name) => `The claim does not list the profile ${name}, which keeps out ${cases}.`,
+    sentence: (cases, name) => `The claim does not list the profile ${name}, so the run skips ${cases}.`,
   },
   unavailable: {
     why: "as unavailable",
@@ -84,7 +81,7 @@ const SKIP_WORDS: Record<SkipReason["kind"], SkipWords> = {
   },
   revision: {
     why: "as part of another revision",
-    sentence: (cases, reason) => `The suite leaves out ${cases}: ${reason}. That spoils no verdict.`,
+    sentence: (cases, reason) => `The suite leaves out ${cases}: ${reason}. The implementation can still conform.`,
   },
   "set-aside": {
     why: "as set aside by the suite",

@@ -32,7 +32,7 @@ export function writeSiteFolder(out: string, files: ReadonlyMap<string, string>)
 
   const obstacles = [LIST_FILE, ...files.keys()].flatMap((path) => {
     const name = displayPath(join(out, path));
-    if (isLinked(path)) return `${name} leads through a link`;
+    if (isLinked(path)) return `${name} is reached through a symbolic link`;
     const isFree =
       !existsSync(at(path)) ||
       (path === LIST_FILE ? isFile(at(path)) && [...earlier].every((line) => LISTED_PATH.test(line)) : isOurs(path));

@@ -56,7 +56,7 @@ export function pairCases(later: readonly CaseInfo[], earlier: readonly CaseReco
   return pairs;
 }
 
-/** Why a report does not speak for the whole suite, and what would mend that. */
+/** Why a report does not speak for the whole suite, and what would fix that. */
 export function whyIncomplete({ selection, complete, runs }: Report): string | undefined {
   const notRun = runs.flatMap(({ results }) => results.filter(({ reason }) => reason?.kind === "not-run"));
   return whyPartial(selection, complete, notRun.length);

@@ -97,7 +97,7 @@ export function requireWhole(report: Report, name: string): void {
   }
 }
 
-/** A folder stands for every file below it but Markdown, so that no slip in a name leaves a report unread. */
+/** A folder stands for every file below it but Markdown, so that no mistake in a name leaves a report unread. */
 export async function reportFiles(paths: readonly string[]): Promise<string[]> {
   const files: string[] = [];
   for (const path of paths) {

@@ -34,7 +34,7 @@ test("causes, problems and skips are explained, and lead to their rows and back"
   await page.goBack();
   await eventually(() => rows.evaluate((it) => it === document.activeElement)).toBe(true);
 
-  await link(page, /capability links, which keeps out 2 cases/).click();
+  await link(page, /capability links, so the run skips 2 cases/).click();
   await textsOf(page.locator(".row i")).toEqual(["needs capability links", "needs capability links"]);
 });
 

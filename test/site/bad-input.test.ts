@@ -125,7 +125,7 @@ test("neither a link nor an edited list of files leads out of the folder", async
   const reports = [await submit(X)];
   mkdirSync(join(cwd, "out"));
   symlinkSync(join(cwd, "elsewhere"), join(cwd, "out/badges"), "junction");
-  await expect(build(reports)).rejects.toThrow("out/badges/x.svg leads through a link");
+  await expect(build(reports)).rejects.toThrow("out/badges/x.svg is reached through a symbolic link");
   const emptyHash = "e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855";
   change({ "listed/.concordat-site": `${emptyHash}  ../elsewhere/kept\n` });
   await expect(build(reports, { out: "listed" })).rejects.toThrow("listed/.concordat-site");

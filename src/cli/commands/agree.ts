@@ -7,7 +7,7 @@ import { FORMAT_NAMES, formatFlagsFor, resolveOptions } from "../options.ts";
 import { resultReporters } from "../result-options.ts";
 
 export default defineCommand({
-  description: "Compare implementations with each other, on the suite and beyond it",
+  description: "Compare the answers of several implementations, on the suite's inputs and on others",
   operands: { "[suite]": "a folder or a file (default: .)" },
   options: [...SESSION_KEYS, "config", ...AGREE_KEYS, "json"],
   choices: { format: FORMAT_NAMES, reporter: RESULT_REPORTERS },

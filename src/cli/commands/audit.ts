@@ -10,7 +10,7 @@ import { FORMAT_NAMES, resolveOptions } from "../options.ts";
 import { resultReporters } from "../result-options.ts";
 
 export default defineCommand({
-  description: "Judge a suite: its coverage, what stubs pass, and what damage its cases miss",
+  description: "Check what a suite covers, and which wrong answers it would miss",
   operands: { "[suite]": "a folder or a file (default: .)" },
   options: [...SESSION_KEYS, "config", ...AUDIT_KEYS, "json", "draftRequirements"],
   choices: { format: FORMAT_NAMES, reporter: RESULT_REPORTERS },
@@ -26,7 +26,7 @@ export default defineCommand({
       const idle = firstFlagOf(flags, ["impl", ...ADAPTER_KEYS, ...AUDIT_KEYS, "json"]);
       if (idle)
         throw new UsageError(
-          `--draft-requirements only drafts, and has no use for ${idle}. Audit the suite afterwards.`,
+          `--draft-requirements does not audit, so it cannot be used with ${idle}. Audit the suite afterwards.`,
         );
       const { draftRequirements, describeDraft } = await import("../../audit/draft.ts");
       const { format, set, revision } = given;

@@ -99,7 +99,7 @@ async function list(invocation: Invocation<(typeof KEYS)[number]>): Promise<numb
 }
 
 export default defineCommand({
-  description: "Show the cases, or with --impl the plan",
+  description: "Show the cases, and with --impl which of them would run",
   operands: { "[suite]": "a folder, a file or a package (default: .)" },
   options: KEYS,
   choices: { format: FORMAT_NAMES },

@@ -13,7 +13,7 @@ function describe(observation: Observation, styled: Styler): string {
 }
 
 export default defineCommand({
-  description: "Check an adapter's wiring, and say what to fix",
+  description: "Check that an adapter works, and say what to fix",
   operands: { "[suite]": "a suite to take sample calls from" },
   options: [...SESSION_KEYS, "config"],
   choices: { format: FORMAT_NAMES },

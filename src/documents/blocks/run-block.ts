@@ -24,7 +24,10 @@ const WRAPPERS: Readonly<Record<string, BlockModifier>> = {
   timeout(block, next, value) {
     const ms = value === undefined ? documentLimits.commandMs : parseTimeout(value);
     const overrun = (): DocumentError =>
-      new TimeoutError(`the block timed out after ${formatDuration(ms)}. Allow it more with timeout=.`, block.position);
+      new TimeoutError(
+        `the block timed out after ${formatDuration(ms)}. Give it more time with timeout=.`,
+        block.position,
+      );
     return scoped((scope) => withDeadline(scope, ms, overrun, () => next({ ...block, scope })), block.scope);
   },
 };

@@ -91,7 +91,7 @@ function fillHole(
   const { opener, delimiter } = open.at(-1) as Quoting;
   if (/^-?\d+$/.test(text)) return text;
   if (opener === "((" || isComparedAsNumber(code.slice(0, at), code.slice(at + 1)))
-    refuseFilling(filling, "Only an integer can stand here.");
+    refuseFilling(filling, "Only an integer is allowed here.");
   if (text.includes(HOLE)) throw new Error(`{${filling.path}} holds the character NUL, which no command can be given`);
   if (opener === "<<'")
     return text.split("\n").some((one) => one.trim() === delimiter)
@@ -99,7 +99,7 @@ function fillHole(
       : text;
   if (isPlainWord(text)) return text;
   if (open.some(({ wordStart }) => TAKES_CODE.test(code.slice(0, wordStart))))
-    refuseFilling(filling, "Hand it to that program as an argument, or in a variable.");
+    refuseFilling(filling, "Pass it to that program as an argument, or in a variable.");
   if (opener === '"' || opener === "<<") return variable();
   return opener === "'" || opener === "$'" ? `'"${variable()}"${opener}` : `"${variable()}"`;
 }

@@ -33,7 +33,10 @@ async function readFrontmatter(yaml: string, top: Position): Promise<JsonObject>
     if (!fault) throw error;
     throw new DocumentError(`in the frontmatter, ${fault.message}`, { ...top, line: fault.source.line ?? 1 });
   }
-  throw new DocumentError("the frontmatter must hold keys and values. To begin with a rule, write it as ***.", top);
+  throw new DocumentError(
+    "the frontmatter must hold keys and values. To begin with a horizontal line, write it as ***.",
+    top,
+  );
 }
 
 function metaOf({ inputs: _, ...others }: JsonObject): JsonObject {

@@ -59,7 +59,7 @@ function isNearlyRunner(word: string): boolean {
 export function hiddenByInfo(info: string): Hidden | undefined {
   if (BRACKETED_RUNNER.test(info)) return hiddenBlock("brackets");
   const [language = "", ...words] = info.trim().split(/[\s,:;]+/);
-  const isSlip =
+  const isMistake =
     GLUED_RUNNER.test(language) || words.some((word) => isNearlyRunner(word) || RUNNING_MODIFIER.test(word));
-  return isSlip ? hiddenBlock("info") : undefined;
+  return isMistake ? hiddenBlock("info") : undefined;
 }

@@ -35,14 +35,14 @@ export interface BrokenTagNode {
   position: Position;
 }
 
-/** Tags, or a running fence, that a likely slip has turned into text. */
+/** Tags, or a running fence, that a likely mistake has turned into text. */
 export interface Hidden {
   by: "fence" | "comment" | "backtick" | "indent" | "info" | "brackets";
   tagNames: string[];
   hasBlock: boolean;
 }
 
-/** Marks the place of such a slip. The text itself is in the nodes that follow. */
+/** Marks the place of such a mistake. The text itself is in the nodes that follow. */
 export interface HiddenNode extends Hidden {
   kind: "hidden";
   text: "";

@@ -17,7 +17,7 @@ interface Assertion {
   operands: readonly string[];
   /** Its children may stand for `expected`. */
   takesChildren?: boolean;
-  /** Only the right value passes it, so a slip in an operand shows as a failure. */
+  /** Only the right value passes it, so a mistake in an operand shows as a failure. */
   isExact?: boolean;
   /** `msg` is the whole message, and not an addition to it. */
   msgReplaces?: boolean;

@@ -84,7 +84,8 @@ class DeepEquality {
     for (let pair = pending.pop(); pair; pair = pending.pop()) {
       const [a, b] = pair;
       if (sameValueZero(a, b)) continue;
-      if (types.isPromise(a) || types.isPromise(b)) throw new TypeError("a promise does not show its value. Await it");
+      if (types.isPromise(a) || types.isPromise(b))
+        throw new TypeError("the value of a promise cannot be read. Await it");
       if (!isObject(a) || !isObject(b)) return false;
       if (assumed.some((pairs) => pairs.get(a)?.has(b))) continue;
       if (++this.#pairs > MOST_PAIRS)
@@ -101,9 +102,11 @@ class DeepEquality {
   #partsOf(a: object, b: object, assumed: Assumed): Pair[] | boolean {
     if (types.isDate(a) && types.isDate(b)) return Object.is(a.getTime(), b.getTime());
     if (!samePrototype(a, b)) return false;
-    if (types.isWeakMap(a) || types.isWeakSet(a)) throw new TypeError("a WeakMap or WeakSet does not show its members");
+    if (types.isWeakMap(a) || types.isWeakSet(a))
+      throw new TypeError("the members of a WeakMap or WeakSet cannot be listed");
     const kind = Object.prototype.toString.call(a);
-    if (/Generator|Iterator/.test(kind)) throw new TypeError("an iterator does not show its members. Spread it");
+    if (/Generator|Iterator/.test(kind))
+      throw new TypeError("reading an iterator would use it up. Spread it into a list");
     if (/Headers|FormData/.test(kind)) return [[[...(a as Iterable<unknown>)], [...(b as Iterable<unknown>)]]];
     if (a instanceof WeakRef) return [[a.deref(), (b as typeof a).deref()]];
     if (types.isRegExp(a) || a instanceof URL || a instanceof URLSearchParams) return String(a) === String(b);

@@ -38,6 +38,6 @@ export function checkLineBreak(
   const without = operandsWithoutBreak(tag, values);
   if (without && !holds(without))
     throw tag.error(
-      "it holds only because captured text begins with a line break. Compare the text without it, as with .trim().",
+      "it passes only because captured text begins with a line break. Compare the text without it, as with .trim().",
     );
 }

@@ -1,4 +1,4 @@
-// An assertion that holds whatever the values are is a slip of its author's, and so an error.
+// An assertion that holds whatever the values are is its author's mistake, and so an error.
 import { types } from "node:util";
 import type { Invocation } from "../invocation.ts";
 

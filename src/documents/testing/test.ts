@@ -31,7 +31,7 @@ function namesIn(tag: Invocation, prop: string): string[] {
 /** Runs `work` in `scope`, which it has to itself, under the timeout of a test. */
 function timed<T>(scope: Scope, ms: number, work: () => Promise<T>): Promise<T> {
   const overrun = (): DocumentError =>
-    new TestTimeout(`the test timed out after ${formatDuration(ms)}. Allow it more with <Test timeout="…">.`);
+    new TestTimeout(`the test timed out after ${formatDuration(ms)}. Give it more time with <Test timeout="…">.`);
   return withDeadline(scope, ms, overrun, work);
 }
 

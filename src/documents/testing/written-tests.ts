@@ -5,7 +5,7 @@ import { displayPath, isFile, isScript } from "../../base/paths.ts";
 import { readText } from "../../files/read.ts";
 import { locationOf } from "../errors.ts";
 import { documentLimits } from "../limits.ts";
-import { brokenTagError } from "../slips.ts";
+import { brokenTagError } from "../mistakes.ts";
 import { parseDocument } from "../syntax/document.ts";
 import { type Node, type TagNode, withLf } from "../syntax/nodes.ts";
 import { candidatesFor } from "../used-files.ts";

@@ -3,7 +3,7 @@ import { UsageError } from "../../base/errors.ts";
 import { displayPath, isFolder } from "../../base/paths.ts";
 import { DocumentError } from "../../documents/errors.ts";
 import { DEFAULT_COMPONENT_DIRS, documentLimits } from "../../documents/limits.ts";
-import { brokenTagError } from "../../documents/slips.ts";
+import { brokenTagError } from "../../documents/mistakes.ts";
 import { parseDocument } from "../../documents/syntax/document.ts";
 import type { Node } from "../../documents/syntax/nodes.ts";
 import { TESTING_TAG_NAMES } from "../../documents/testing/install.ts";

@@ -28,7 +28,7 @@ export const regex = z
 
 export const spec = fields({
   files: names.optional().describe("Globs of the spec's text, relative to this file"),
-  uncovered: name.optional().describe("The list of rules that knowingly have no case"),
+  uncovered: name.optional().describe("The list of rules that are known to have no case"),
   requirements: name.optional().describe("The file of requirements, each with id, level and quote"),
   numbered: z.boolean().optional().describe("Make the items of ordered lists, and BNF productions, rules"),
   ids: z.enum(["headings", "named"]).optional().describe("Whether numbered headings or named ids define the rules"),

@@ -178,7 +178,7 @@ export function ImplementationPage({
         />
         <p>
           As <a href={`../${badgePath(stem, "svg")}`}>an image</a>, and as{" "}
-          <a href={`../${badgePath(stem, "json")}`}>an endpoint for shields.io</a>. Both keep their address.
+          <a href={`../${badgePath(stem, "json")}`}>an endpoint for shields.io</a>. Their addresses never change.
         </p>
       </Section>
     </>

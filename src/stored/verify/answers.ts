@@ -97,7 +97,7 @@ export async function verifyAnswers(
     }
   }
   const why = suite
-    ? "such a case may make several calls or has changed, or its answer was cut or redacted"
+    ? "the case can make several calls or has changed, or its answer was cut or redacted"
     : "only the suite can judge them";
   return {
     disputed,

@@ -39,7 +39,7 @@ function caseMismatches(report: Report): Problem[] {
   const ofCases = about("case", [
     ...repeatedIds(cases).map((id) => `"${id}" is there more than once`),
     ...cases.map(
-      ({ id, hash }, index) => hash !== hashes[index] && `"${id}" was edited in the report: its hash does not fit`,
+      ({ id, hash }, index) => hash !== hashes[index] && `"${id}" was edited in the report: its hash does not match`,
     ),
     ...cases.map((testCase) => !isSelected(testCase) && `"${testCase.id}" is outside the stated selection`),
   ]);
@@ -61,7 +61,9 @@ function pairingDifferences({ results }: RunRecord, { cases }: Report): string[]
   const [known, answered] = [byId(cases), byId(results)];
   const differences = [
     ...cases.filter(({ id }) => !answered.has(id)).map(({ id }) => `the result for "${id}" is missing`),
-    ...results.filter(({ id }) => !known.has(id)).map(({ id }) => `"${id}" has a result, and is no case of the report`),
+    ...results
+      .filter(({ id }) => !known.has(id))
+      .map(({ id }) => `"${id}" has a result, but is not a case of the report`),
     ...repeatedIds(results).map((id) => `"${id}" has more than one result`),
   ];
   return differences.length > 0 ? differences : ["the results are not in the order of the cases"];
@@ -175,7 +177,7 @@ export function verifyReportAlone(report: Report): Checks {
       ...report.runs.flatMap((run) => runMismatches(run, report)),
     ],
     checked: [
-      `each case's hash${isWhole ? " and the digest" : ""}, the plan from the claim, the counts and the verdicts`,
+      `each case's hash${isWhole ? " and the digest" : ""}, the skips that the claim causes, the counts and the verdicts`,
     ],
     unchecked: [
       ...(isWhole ? [] : [`the rest of the suite: this is a partial run (${describeSelection(report.selection)})`]),

@@ -58,7 +58,7 @@ function Call({ operation, call: { input, expect, ...others }, isHttp }: CallPro
       </Parts>
       {isBulky && (
         <details>
-          <summary class="label">What else the case holds</summary>
+          <summary class="label">More about this case</summary>
           <Parts parts={others} />
         </details>
       )}

@@ -1,4 +1,4 @@
-// Markdown has no syntax errors, so a mistyped tag is text, and a test that is text cannot fail. This refuses such slips.
+// Markdown has no syntax errors, so a mistyped tag is text, and a test that is text cannot fail. This refuses such mistakes.
 import { nearMissOf } from "../base/near-miss.ts";
 import { BUILT_INS, slotContent, slotOf } from "./built-ins.ts";
 import { DocumentError, fatal } from "./errors.ts";
@@ -7,14 +7,14 @@ import type { Frame } from "./frame.ts";
 import { findComponent } from "./sources.ts";
 import { type BrokenTagNode, descendants, type HiddenNode, type Node, type TagNode } from "./syntax/nodes.ts";
 
-/** A shorter name is too near to ordinary words to tell a slip from prose. */
+/** A shorter name is too near to ordinary words to tell a mistake from prose. */
 const SHORTEST_TELLING_NAME = 6;
 const HTML_NAMES = ["output", "content", "caption"];
 
 const CAUSES: Record<HiddenNode["by"], (what: string) => string> = {
-  fence: (what) => `this fence runs on over ${what}. Close it, and any other that is left open.`,
-  comment: (what) => `this comment runs on over ${what}. Close it with -->.`,
-  backtick: (what) => `this backtick opens a code span that runs on over ${what}. Close it, or write it as \\\`.`,
+  fence: (what) => `this fence extends over ${what}. Close it, and any other that is left open.`,
+  comment: (what) => `this comment extends over ${what}. Close it with -->.`,
+  backtick: (what) => `this backtick opens a code span that extends over ${what}. Close it, or write it as \\\`.`,
   indent: (what) => `${what} is indented as code, and does not run. Indent it less, or show it in a fence.`,
   info: () => "this fence does not run. Begin a line with three backticks, its language, and exec or eval.",
   brackets: () => "this fence does not run. Write exec or eval after its language as a word, as in ```sh exec.",
@@ -33,7 +33,7 @@ function meantBy({ name, firstValue }: BrokenTagNode, builtIn: readonly string[]
 }
 
 function describeBroken({ name, fault, text }: BrokenTagNode, meant: string): string {
-  if (!text.startsWith("<")) return `${name} is no tag without its <. Write <${name}.`;
+  if (!text.startsWith("<")) return `${name} is not a tag, because its < is missing. Write <${name}.`;
   if (meant !== name || text.startsWith("< "))
     return `${text.replace(/(\w)\s.*|>$/s, "$1")}> is no tag; did you mean <${meant}>?`;
   if (fault === "unclosed") return `unclosed <${name}>. Add </${name}>, or end the tag with />.`;

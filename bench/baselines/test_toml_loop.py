@@ -4,6 +4,7 @@ import datetime
 import json
 import os
 import tomllib
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +12,7 @@ import pytest
 
 TESTS = Path(os.environ["TOML_TEST"]) / "tests"
 NAMES = [name for name in (TESTS / "files-toml-1.0.0").read_text().split() if name.endswith(".toml")]
-READERS = {
+READERS: dict[str, Callable[[str], object]] = {
     "string": str,
     "integer": int,
     "float": float,
@@ -23,7 +24,7 @@ READERS = {
 }
 
 
-def is_same(value: Any, tagged: Any) -> bool:
+def is_same(value: object, tagged: Any) -> bool:
     if isinstance(value, dict):
         return value.keys() == tagged.keys() and all(is_same(value[key], tagged[key]) for key in value)
     if isinstance(value, list):

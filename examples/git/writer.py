@@ -3,30 +3,33 @@
 import json
 import subprocess
 import sys
+from collections.abc import Callable
+from typing import Any
 
 
 class Writer:
-    def __init__(self, host):
+    def __init__(self, host: list[str]) -> None:
         self.host = host
 
-    def git(self, *argv, stdin=""):
+    def git(self, *argv: str, stdin: str = "") -> str:
         return subprocess.run([*self.host, *argv], input=stdin.encode(), capture_output=True).stdout.decode()
 
-    def lines(self, *argv):
+    def lines(self, *argv: str) -> list[str]:
         return self.git(*argv).splitlines()
 
-    def write(self, step):
+    def write(self, step: dict[str, Any]) -> str:
         return self.git(*step["action"].split(), *step["args"], stdin=step.get("input", ""))
 
-    def facts(self):
+    def facts(self) -> dict[str, list[str]]:
         return {"refs": self.lines("for-each-ref"), "notes": self.lines("notes", "list")}
 
-    def holds(self):
+    def holds(self) -> list[dict[str, str]]:
         return [{"ref": ref} for ref in self.lines("for-each-ref", "--format=%(refname)", "refs/tags")]
 
 
-def serve(make_writer):
-    writer = None
+def serve(make_writer: Callable[[list[str]], Writer]) -> None:
+    writer: Writer
+    reply: dict[str, object]
     for line in sys.stdin.buffer:
         request = json.loads(line)
         operation, data = request["operation"], request["input"]

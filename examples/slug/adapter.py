@@ -3,20 +3,23 @@
 import json
 import re
 import sys
+from typing import Any
+
+Envelope = dict[str, object]
 
 CLAIM = {"implementation": "slug-py", "version": "0.3", "profiles": ["core"], "capabilities": ["max-length"]}
 
 
-def reject(code, error):
+def reject(code: str, error: str) -> Envelope:
     return {"ok": False, "error": error, "error_details": {"code": code}}
 
 
-def slugify(text):
+def slugify(text: str) -> Envelope:
     slug = re.sub("[^A-Za-z0-9]+", "-", text).strip("-").lower()
     return {"ok": True, "result": {"slug": slug}} if slug else reject("SLUG-01", "empty slug")
 
 
-def truncate(slug, limit):
+def truncate(slug: str, limit: int) -> Envelope:
     if limit < 1:
         return reject("SLUG-02", "limit below 1")
     words = slug.split("-")
@@ -25,7 +28,7 @@ def truncate(slug, limit):
     return {"ok": True, "result": {"slug": "-".join(words)[:limit]}}
 
 
-def execute(operation, data):
+def execute(operation: str, data: Any) -> Envelope:
     if operation == "meta.claim":
         return {"ok": True, "result": CLAIM}
     if operation == "slugify":

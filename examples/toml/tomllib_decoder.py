@@ -16,7 +16,7 @@ TYPES = {
 }
 
 
-def tag(value):
+def tag(value: object) -> object:
     if isinstance(value, dict):
         return {key: tag(item) for key, item in value.items()}
     if isinstance(value, list):
@@ -26,7 +26,7 @@ def tag(value):
     return {"type": TYPES[type(value)], "value": str(value)}
 
 
-def decode(document):
+def decode(document: bytes) -> object:
     return tag(tomllib.loads(document.decode("utf-8")))
 
 

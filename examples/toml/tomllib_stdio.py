@@ -3,6 +3,7 @@
 import base64
 import json
 import sys
+from typing import Any
 
 sys.dont_write_bytecode = True
 from tomllib_decoder import REJECTIONS, decode
@@ -10,7 +11,7 @@ from tomllib_decoder import REJECTIONS, decode
 CLAIM = {"implementation": "tomllib", "version": sys.version.split()[0]}
 
 
-def execute(operation, data):
+def execute(operation: str, data: Any) -> dict[str, object]:
     if operation == "meta.claim":
         return {"ok": True, "result": CLAIM}
     if operation != "decode":

@@ -1,28 +1,44 @@
 """The S- rules. There is no tree: each expression is read straight into a function from a scope to its value."""
 
-from collections import namedtuple
+from collections.abc import Callable
+from typing import NamedTuple, TypeVar
 
 import operations as op
-from jsvalues import CONSTANTS, in_property_order, is_truthy
-from lexer import chunk_at, is_name, token_at
+from jsvalues import CONSTANTS, Scope, Value, in_property_order, is_truthy
+from lexer import Token, chunk_at, is_name, token_at
 
-Import = namedtuple("Import", "names specifier")
-Declaration = namedtuple("Declaration", "name exported value")
+Item = TypeVar("Item")
+Compiled = Callable[[Scope], Item]
+Expression = Compiled[Value]
+
+
+class Import(NamedTuple):
+    names: list[tuple[Token, Token]]
+    specifier: Token
+
+
+class Declaration(NamedTuple):
+    name: Token
+    exported: bool
+    value: Expression
+
+
+Module = list[Import | Declaration]
 
 MODULE, TYPE, EXPRESSION = "S-Module", "S-Type", "S-Expression"
 LEVELS = ["||", "&&", "=== !==", "< <= > >=", "+ -", "* / %"]
 POWER = {symbol: power for power, level in enumerate(LEVELS, 1) for symbol in level.split()}
 
 
-def constant(value):
+def constant(value: Item) -> Compiled[Item]:
     return lambda scope: value
 
 
-def variable(name):
+def variable(name: Token) -> Expression:
     return lambda scope: op.look_up(scope, name.text, name.start)
 
 
-def combine(token, left, right):
+def combine(token: Token, left: Expression, right: Expression) -> Expression:
     if token.text == "&&":
         return lambda scope: right(scope) if is_truthy(first := left(scope)) else first
     if token.text == "||":
@@ -30,39 +46,39 @@ def combine(token, left, right):
     return lambda scope: op.binary(token.text, left(scope), right(scope), token.start)
 
 
-def access(token, target, key):
+def access(token: Token, target: Expression, key: Expression) -> Expression:
     return lambda scope: op.member(target(scope), key(scope), token.start)
 
 
-def choose(test, yes, no):
+def choose(test: Expression, yes: Expression, no: Expression) -> Expression:
     return lambda scope: yes(scope) if is_truthy(test(scope)) else no(scope)
 
 
 class Compiler:
-    def __init__(self, source):
+    def __init__(self, source: str) -> None:
         self.source = source
         self.token = token_at(source, 0)
 
-    def advance(self):
+    def advance(self) -> Token:
         taken = self.token
         self.token = token_at(self.source, taken.start + len(taken.text))
         return taken
 
-    def accept(self, *texts):
+    def accept(self, *texts: str) -> Token | None:
         return self.advance() if self.token.text in texts else None
 
-    def demand(self, holds, rule):
+    def demand(self, holds: bool, rule: str) -> Token:
         if not holds:
             op.refuse(rule, self.token.start, f"unexpected {self.token.text or self.token.kind}")
         return self.advance()
 
-    def symbol(self, text, rule):
+    def symbol(self, text: str, rule: str) -> Token:
         return self.demand(self.token.text == text, rule)
 
-    def name(self, rule):
+    def name(self, rule: str) -> Token:
         return self.demand(is_name(self.token.text), rule)
 
-    def separated(self, read, closer, rule):
+    def separated(self, read: Callable[[], Item], closer: str, rule: str) -> list[Item]:
         items = []
         while self.token.text != closer:
             items.append(read())
@@ -71,15 +87,15 @@ class Compiler:
         self.symbol(closer, rule)
         return items
 
-    def module(self):
-        statements = []
+    def module(self) -> Module:
+        statements: Module = []
         while self.token.kind != "end":
             statements.append(self.import_() if self.accept("import") else self.declaration())
             self.symbol(";", MODULE)
         return statements
 
-    def import_(self):
-        def binding():
+    def import_(self) -> Import:
+        def binding() -> tuple[Token, Token]:
             exported = self.name(MODULE)
             return exported, self.name(MODULE) if self.accept("as") else exported
 
@@ -88,7 +104,7 @@ class Compiler:
         self.symbol("from", MODULE)
         return Import(names, self.demand(self.token.kind == "string", MODULE))
 
-    def declaration(self):
+    def declaration(self) -> Declaration:
         exported = self.accept("export") is not None
         self.symbol("const", MODULE)
         name = self.name(MODULE)
@@ -97,7 +113,7 @@ class Compiler:
         self.symbol("=", MODULE)
         return Declaration(name, exported, self.expression())
 
-    def skip_type(self, nested=False):
+    def skip_type(self, nested: bool = False) -> None:
         self.accept("readonly")
         named = is_name(self.token.text)
         literal = self.token.kind in ("number", "string") or self.token.text in ("null", "undefined", "true", "false")
@@ -112,7 +128,7 @@ class Compiler:
         if self.accept("|"):
             self.skip_type(nested)
 
-    def expression(self, closer=None):
+    def expression(self, closer: str | None = None) -> Expression:
         value = self.operation(1)
         if self.accept("?"):
             value = choose(value, self.expression(":"), self.expression())
@@ -123,13 +139,13 @@ class Compiler:
             self.symbol(closer, EXPRESSION)
         return value
 
-    def operation(self, least_power):
+    def operation(self, least_power: int) -> Expression:
         value = self.operand()
         while (power := POWER.get(self.token.text, 0)) >= least_power:
             value = combine(self.advance(), value, self.operation(power + 1))
         return value
 
-    def operand(self):
+    def operand(self) -> Expression:
         if prefix := self.accept("-", "!"):
             inner = self.operand()
             if prefix.text == "!":
@@ -144,7 +160,7 @@ class Compiler:
             value = access(token, value, key)
         return value
 
-    def primary(self):
+    def primary(self) -> Expression:
         first = self.token
         if first.kind in ("number", "string"):
             return constant(self.advance().value)
@@ -158,8 +174,8 @@ class Compiler:
             runs = self.separated(self.items, "]", EXPRESSION)
             return lambda scope: [item for run in runs for item in run(scope)]
         if self.accept("{"):
-            runs = self.separated(self.properties, "}", EXPRESSION)
-            return lambda scope: in_property_order({key: value for run in runs for key, value in run(scope).items()})
+            parts = self.separated(self.properties, "}", EXPRESSION)
+            return lambda scope: in_property_order({key: value for part in parts for key, value in part(scope).items()})
         constructs = self.accept("new")
         self.name(EXPRESSION)
         if not constructs and self.token.text != "(":
@@ -168,18 +184,18 @@ class Compiler:
         self.separated(self.expression, ")", EXPRESSION)
         return lambda scope: op.refuse("F-Host", first.start, "there is no host")
 
-    def spread(self, kind):
+    def spread(self, kind: type[Item]) -> Compiled[Item]:
         dots = self.advance()
         value = self.expression()
         return lambda scope: op.spread(value(scope), kind, dots.start)
 
-    def items(self):
+    def items(self) -> Compiled[list[Value]]:
         if self.token.text == "...":
             return self.spread(list)
         value = self.expression()
         return lambda scope: [value(scope)]
 
-    def properties(self):
+    def properties(self) -> Compiled[dict[str, Value]]:
         if self.token.text == "...":
             return self.spread(dict)
         key = self.demand(self.token.kind in ("word", "string"), EXPRESSION)
@@ -192,9 +208,9 @@ class Compiler:
             return lambda scope: op.refuse("F-Object", key.start, f"{key.value} is reserved")
         return lambda scope: {key.value: value(scope)}
 
-    def template(self):
+    def template(self) -> Expression:
         """Each turn starts on the one character before a stretch of text: the backtick, or a closing brace."""
-        parts = []
+        parts: list[Compiled[str]] = []
         while True:
             self.token = chunk_at(self.source, self.token.start + 1)
             end = self.token.start + len(self.token.text)
@@ -204,7 +220,7 @@ class Compiler:
             self.token = token_at(self.source, end + len("${"))
             parts.append(self.substitution(end))
 
-    def substitution(self, at):
+    def substitution(self, at: int) -> Compiled[str]:
         value = self.expression()
         if self.token.text != "}":
             self.symbol("}", EXPRESSION)

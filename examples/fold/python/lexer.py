@@ -2,11 +2,18 @@
 
 import math
 import re
-from collections import namedtuple
+from typing import Any, NamedTuple
 
 from jsvalues import CONSTANTS, code_units
 
-Token = namedtuple("Token", "kind text value start")
+
+class Token(NamedTuple):
+    kind: str
+    text: str
+    # A float for a number, a str for a word, a string or a chunk, and otherwise None.
+    value: Any
+    start: int
+
 
 RESERVED = set(CONSTANTS) | set(
     [
@@ -77,11 +84,11 @@ ESCAPE = re.compile(r"\\(?:x([0-9a-fA-F]{2})|u([0-9a-fA-F]{4})|u\{([0-9a-fA-F]+)
 SINGLE_ESCAPES = {"b": "\b", "f": "\f", "n": "\n", "r": "\r", "t": "\t", "v": "\v", "0": "\0"}
 
 
-def is_name(text):
+def is_name(text: str) -> bool:
     return WORD.fullmatch(text) is not None and text not in RESERVED
 
 
-def unescape(match):
+def unescape(match: re.Match[str]) -> str:
     single = match[4]
     if single:
         return "" if LINE_BREAK.match(single) else SINGLE_ESCAPES.get(single, single)
@@ -91,7 +98,7 @@ def unescape(match):
     return code_units(chr(code))
 
 
-def number_value(text):
+def number_value(text: str) -> float:
     if text[:2].lower() not in ("0x", "0o", "0b"):
         return float(text)
     try:
@@ -100,24 +107,24 @@ def number_value(text):
         return math.inf
 
 
-def continues_word(source, at):
+def continues_word(source: str, at: int) -> bool:
     following = source[at : at + 2].encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")[:1]
     return following != "" and (following in "$\\\u200c\u200d" or ("a" + following).isidentifier())
 
 
-def invalid(start):
+def invalid(start: int) -> Token:
     return Token("invalid", "", None, start)
 
 
-def cooked(kind, text, body, start):
+def cooked(kind: str, text: str, body: str, start: int) -> Token:
     try:
         return Token(kind, text, ESCAPE.sub(unescape, body), start)
     except ValueError:
         return invalid(start)
 
 
-def token_at(source, at):
-    start = SPACE.match(source, at).end()
+def token_at(source: str, at: int) -> Token:
+    start = space.end() if (space := SPACE.match(source, at)) else at
     if start == len(source):
         return Token("end", "", None, start)
     if match := WORD.match(source, start):
@@ -132,12 +139,12 @@ def token_at(source, at):
     return Token("symbol", match[0], None, start) if match else invalid(start)
 
 
-def chunk_at(source, start):
+def chunk_at(source: str, start: int) -> Token:
     """A template's text, up to its next substitution or its end."""
     match = CHUNK.match(source, start)
     return cooked("chunk", match[0], re.sub("\r\n?", "\n", match[0]), start) if match else invalid(start)
 
 
-def position(source, offset):
+def position(source: str, offset: int) -> dict[str, int]:
     lines = LINE_BREAK.split(source[:offset])
     return {"line": len(lines), "column": len(lines[-1]) + 1}

@@ -1,38 +1,43 @@
 """The F- rules for single values. `at` is the offset that a rejection points to."""
 
 import operator
+from collections.abc import Callable
+from typing import Any, NoReturn, TypeVar
 
-from jsvalues import divide, is_index, is_primitive, remainder, text_of
+from jsvalues import Scope, Value, divide, is_index, is_primitive, remainder, text_of
 
-ARITHMETIC = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": divide, "%": remainder}
-ORDERING = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
+Kind = TypeVar("Kind")
+Operators = dict[str, Callable[[Any, Any], Value]]
+
+ARITHMETIC: Operators = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": divide, "%": remainder}
+ORDERING: Operators = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 
 
 class MustRun(Exception):
-    def __init__(self, rule, at, message):
+    def __init__(self, rule: str, at: int, message: str) -> None:
         super().__init__(message)
         self.rule, self.at = rule, at
 
 
-def refuse(rule, at, message):
+def refuse(rule: str, at: int, message: str) -> NoReturn:
     raise MustRun(rule, at, message)
 
 
-def look_up(scope, name, at):
+def look_up(scope: Scope, name: str, at: int) -> Value:
     return scope[name] if name in scope else refuse("F-Name", at, f"unknown name {name}")
 
 
-def substitution(value, at):
+def substitution(value: Value, at: int) -> str:
     return text_of(value) if is_primitive(value) else refuse("F-Template", at, "not a primitive")
 
 
-def spread(value, kind, at):
+def spread(value: Value, kind: type[Kind], at: int) -> Kind:
     if isinstance(value, kind):
         return value
     return refuse("F-Array" if kind is list else "F-Object", at, "cannot be spread")
 
 
-def member(target, key, at):
+def member(target: Value, key: Value, at: int) -> Value:
     name = text_of(key) if isinstance(key, (str, float)) else None
     if isinstance(target, dict) and name in target:
         return target[name]
@@ -43,11 +48,11 @@ def member(target, key, at):
     return refuse("F-Member", at, "no such member")
 
 
-def negate(value, at):
+def negate(value: Value, at: int) -> float:
     return -value if isinstance(value, float) else refuse("F-Arithmetic", at, "not a number")
 
 
-def binary(symbol, a, b, at):
+def binary(symbol: str, a: Value, b: Value, at: int) -> Value:
     types = {type(a), type(b)}
     primitives = is_primitive(a) and is_primitive(b)
     if symbol in ARITHMETIC:

@@ -63,12 +63,13 @@ export function execute(${parameters}) {
 
 export const PYTHON = `import json
 import sys
+from typing import Any
 
 # The claim. Add "profiles" and "capabilities" lists to claim only a part of the spec.
 CLAIM = {"implementation": "my-implementation", "version": "0.1.0"}
 
 
-def execute(operation, data):
+def execute(operation: str, data: Any) -> dict[str, object]:
     if operation == "meta.claim":
         return {"ok": True, "result": CLAIM}
     if operation != "halve":

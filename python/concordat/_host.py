@@ -19,7 +19,7 @@ GRACE_SECONDS = 2
 Message = Mapping[str, Any]
 
 
-def _stop(process: subprocess.Popen[bytes]) -> None:
+def stop(process: subprocess.Popen[bytes]) -> None:
     process.terminate()
     with contextlib.suppress(subprocess.TimeoutExpired):
         process.wait(GRACE_SECONDS)
@@ -27,6 +27,14 @@ def _stop(process: subprocess.Popen[bytes]) -> None:
     # Leaving this block closes the pipes and waits for the process.
     with contextlib.suppress(OSError), process:
         pass
+
+
+def send(process: subprocess.Popen[bytes], data: bytes) -> None:
+    pipe = cast("IO[bytes]", process.stdin)
+    # A write to a process that has ended fails, and the end of its output then tells so.
+    with contextlib.suppress(OSError):
+        pipe.write(data)
+        pipe.flush()
 
 
 class Host:
@@ -42,11 +50,11 @@ class Host:
         )
         self._answer = answer
         # Also called when Python exits. If Python is killed, the process sees the end of its input.
-        self.close = weakref.finalize(self, _stop, self._process)
+        self.close = weakref.finalize(self, stop, self._process)
 
     def ask(self, command: Message) -> Message:
         """Sends a command, answers the calls that it leads to, and gives its outcome."""
-        self._send(encode(command))
+        send(self._process, encode(command))
         for line in cast("IO[bytes]", self._process.stdout):
             printed, is_message, text = line.partition(MARK)
             sys.stderr.write(printed.decode(errors="replace"))
@@ -55,12 +63,5 @@ class Host:
             message: Message = decode(text)
             if message["kind"] != "call":
                 return message
-            self._send(self._answer(message))
+            send(self._process, self._answer(message))
         return {"kind": "refused", "why": f"Concordat ended early, with code {self._process.wait()}. See its stderr."}
-
-    def _send(self, line: bytes) -> None:
-        requests = cast("IO[bytes]", self._process.stdin)
-        # A write to a process that has ended fails, and the end of its output then tells so.
-        with contextlib.suppress(OSError):
-            requests.write(line)
-            requests.flush()

@@ -2,37 +2,30 @@
 
 from __future__ import annotations
 
-import bdb
 import unittest
 import warnings
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
 import pytest
 
 from ._host import Host, Message
-from ._wire import Execute, reply_to, thrown_reply
-
-# The user asks to stop. Anything else that `execute` raises, even SystemExit, is the error of one case.
-STOPS = (KeyboardInterrupt, bdb.BdbQuit, pytest.exit.Exception)
+from ._implementation import Implementation
 
 
 class SuiteRun:
     """One call of `tests`. It becomes a plugin once a case has run, to end the run after the last one."""
 
-    def __init__(self, folder: Path, opening: Message, execute: Execute, metadata: Mapping[str, Any] | None) -> None:
+    def __init__(self, folder: Path, opening: Message, implementation: Implementation) -> None:
         self._folder = folder
         self._opening = opening
-        self._execute = execute
-        self._metadata = metadata
+        self._implementation = implementation
         self._host: Host | None = None
         self._has_run_cases = False
-        self._thrown: dict[str | None, BaseException] = {}
         self._last_item: pytest.Item | None = None
 
     def test_function(self) -> Callable[..., None]:
-        ids = self._ask(self._opening)["ids"]
+        ids = self._open()["ids"]
 
         @pytest.mark.parametrize("case", ids, ids=ids)
         def test(case: str, request: pytest.FixtureRequest) -> None:
@@ -40,19 +33,28 @@ class SuiteRun:
             if not request.config.pluginmanager.is_registered(self):
                 request.config.pluginmanager.register(self)
                 request.config.add_cleanup(self._close)
-                self._last_item = [item for item in request.session.items if getattr(item, "obj", None) is test][-1]
+                items = request.session.items
+                self._last_item = [item for item in items if getattr(item, "obj", None) is request.function][-1]
+                self._implementation.is_alone = len(items) == 1
             self._run_case(case)
 
+        # Under a name that pytest does not look for, no case would run and the other tests would still pass.
+        vars(test)["__test__"] = True
         return test
+
+    def _open(self) -> Message:
+        __tracebackhide__ = True
+        self._implementation.prepare(self._ask(self._opening))
+        return self._ask({"kind": "plan"})
 
     def _run_case(self, case: str) -> None:
         __tracebackhide__ = True
         # Some plugins run an item again after the last one.
         if self._host is None:
-            self._ask(self._opening)
+            self._open()
         self._has_run_cases = True
         ending = self._ask({"kind": "run", "id": case})
-        error = self._thrown.pop(case, None)
+        error = self._implementation.thrown.pop(case, None)
         if ending["kind"] == "pass":
             return
         if ending["kind"] == "skip":
@@ -77,22 +79,13 @@ class SuiteRun:
         for message in ended["warnings"]:
             warnings.warn(f"concordat: {message}", stacklevel=1)
 
-    def _answer(self, call: Message) -> bytes:
-        __tracebackhide__ = True
-        try:
-            return reply_to(call["request"], self._execute, self._metadata)
-        except STOPS:
-            raise
-        except BaseException as error:
-            self._thrown.setdefault(call["case"], error)
-            return thrown_reply(call["request"], error)
-
     def _ask(self, command: Message) -> Message:
         __tracebackhide__ = True
         if self._host is None:
-            self._host = Host(self._folder, self._answer)
+            self._host = Host(self._folder, self._implementation.answer)
         try:
-            message = self._host.ask(command)
+            with self._implementation.at_work():
+                message = self._host.ask(command)
             if message["kind"] == "refused":
                 pytest.fail(f"concordat: {message['why']}", pytrace=False)
         except BaseException:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Literal
 
+from . import _fresh
 from ._wire import Execute
 
 FilePath = str | os.PathLike[str]
@@ -30,12 +31,15 @@ def tests(
     digest: str | None = None,
     no_skip: bool = False,
 ) -> Callable[..., None]:
-    """A pytest test with an item for each case of the suite. Assign it to a name that begins with `test`.
+    """A pytest test with an item for each case of the suite. Assign it to a name at the top of the test file.
 
     `execute` and `metadata` are those of `serve`, and `execute` runs in this process. The other options are the flags
     of `concordat run`. Paths start from the file that calls this.
     """
+    if _fresh.is_this_process:
+        return lambda: None
     # Only this function needs pytest.
+    from ._implementation import Implementation
     from ._suite_run import SuiteRun
 
     __tracebackhide__ = True
@@ -58,7 +62,8 @@ def tests(
     }
     given = {name: value for name, value in options.items() if value is not None}
     folder = Path(sys._getframe(1).f_code.co_filename).absolute().parent
-    return SuiteRun(folder, {"suite": os.fspath(suite), "options": given}, execute, metadata).test_function()
+    opening = {"suite": os.fspath(suite), "options": given}
+    return SuiteRun(folder, opening, Implementation(execute, metadata)).test_function()
 
 
 # Its name begins with "test", so pytest would collect it from every file that imports it.

@@ -11,6 +11,12 @@ from typing import Any
 Envelope = Mapping[str, Any]
 Execute = Callable[[str, Any], Envelope]
 
+TAGS = 'If the suite has `values: extended`, return a tag such as {"$number": "NaN"} or {"$bytes": base64}'
+
+
+class BadAnswer(TypeError):
+    """What `execute` returned cannot be sent."""
+
 
 def _integer(text: str) -> int:
     # By way of Decimal, since int() refuses a text of more than 4,300 digits.
@@ -34,26 +40,32 @@ def _encode(value: object, path: str) -> str:
         return json.dumps(value)
     if isinstance(value, int) or (isinstance(value, Decimal) and value.is_finite()):
         return str(Decimal(value))
+    # Plain loops take one frame for each level, so the deepest value that Concordat allows fits Python's stack.
+    parts = []
     if isinstance(value, (list, tuple)):
-        return "[" + ",".join([_encode(item, f"{path}[{index}]") for index, item in enumerate(value)]) + "]"
+        for index, item in enumerate(value):
+            parts.append(_encode(item, f"{path}[{index}]"))
+        return "[" + ",".join(parts) + "]"
     if isinstance(value, Mapping):
-        return "{" + ",".join([_member(key, item, path) for key, item in value.items()]) + "}"
+        for key, item in value.items():
+            if not isinstance(key, str):
+                raise BadAnswer(f"{path or 'the envelope'} has the key {key!r}, and JSON's keys are text")
+            parts.append(json.dumps(key) + ":" + _encode(item, f"{path}.{key}" if path else key))
+        return "{" + ",".join(parts) + "}"
     what = value if isinstance(value, (float, Decimal)) else f"of the type {type(value).__name__}"
-    raise TypeError(f"{path} is {what}, which JSON cannot hold")
-
-
-def _member(key: object, value: object, path: str) -> str:
-    if not isinstance(key, str):
-        raise TypeError(f"{path or 'the envelope'} has the key {key!r}, and JSON's keys are text")
-    return json.dumps(key) + ":" + _encode(value, f"{path}.{key}" if path else key)
+    advice = TAGS if isinstance(value, (float, Decimal, bytes, bytearray)) else "Return a dict, a list or a scalar"
+    raise BadAnswer(f"{path} is {what}, which JSON cannot hold. {advice}")
 
 
 def encode(message: Mapping[str, object]) -> bytes:
-    return _encode(message, "").encode() + b"\n"
+    try:
+        return _encode(message, "").encode() + b"\n"
+    except RecursionError:
+        raise BadAnswer("the answer holds itself, or is nested too deep") from None
 
 
 def reply_to(request: Mapping[str, Any], execute: Execute, metadata: Mapping[str, Any] | None) -> bytes:
-    """Raises what `execute` raises, and TypeError for an answer that cannot be sent."""
+    """Raises what `execute` raises, and BadAnswer for an answer that cannot be sent."""
     __tracebackhide__ = True
     envelope: object
     if request["operation"] == "meta.claim" and metadata is not None:
@@ -61,7 +73,7 @@ def reply_to(request: Mapping[str, Any], execute: Execute, metadata: Mapping[str
     else:
         envelope = execute(request["operation"], request["input"])
     if not isinstance(envelope, Mapping) or not {"ok", "unavailable", "threw"} & envelope.keys():
-        raise TypeError(f'execute must return an envelope such as {{"ok": True, "result": ...}}, not {envelope!r:.200}')
+        raise BadAnswer(f'execute must return an envelope such as {{"ok": True, "result": ...}}, not {envelope!r:.200}')
     # The id comes first, and the envelope cannot replace it.
     return encode({"id": None, **envelope} | {"id": request["id"]})
 

@@ -24,7 +24,7 @@ def project(pytester):
             "def execute(operation, input):",
             *(f"    {line}" for line in body),
             "    return {'ok': True, 'result': input}",
-            f"test_suite = tests('suite', execute, metadata={{}}, known='known.json', {arguments})",
+            f"suite = tests('suite', execute, metadata={{}}, known='known.json', {arguments})",
         ]
         (folder / "test_it.py").write_text("\n".join(source))
 

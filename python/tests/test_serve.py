@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 
@@ -40,12 +41,28 @@ def test_values_come_back_as_they_left():
     assert exchange(("input", value)).stdout == f'{{"id":1,"ok":true,"result":{value}}}\n'
 
 
+def test_the_deepest_value_that_a_case_may_hold_comes_back():
+    value = '{"a":[' * 249 + "]}" * 249
+    assert exchange(("input", value)).stdout == f'{{"id":1,"ok":true,"result":{value}}}\n'
+
+
+def test_a_breakpoint_reads_the_terminal_or_says_that_there_is_none():
+    assert "has no terminal here" in json.loads(exchange(("breakpoint()", "{}")).stdout)["threw"]
+    keyboard, terminal = os.openpty()
+    os.write(keyboard, b"!input.append('typed')\ncontinue\n")
+    adapter = ADAPTER.replace('os.system("echo a child; cat")', "breakpoint()")
+    request = b'{"id":1,"operation":"input","input":[]}\n'
+    replies = subprocess.check_output([sys.executable, "-c", adapter], input=request, stderr=terminal)
+    assert json.loads(replies)["result"] == ["typed"]
+
+
 @pytest.mark.parametrize(
     ("code", "message"),
     [
         ("{'mean': [float('nan')]}", "result.mean[0] is nan"),
         ("{1: 2}", "result has the key 1"),
         ("[b'']", "result[0] is of the type bytes"),
+        ("(a := [], a.append(a))", "the answer holds itself"),
     ],
 )
 def test_what_json_would_change_is_an_error_that_names_its_path(code, message):

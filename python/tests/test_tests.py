@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+FRESH = {"fresh": True}
 LOG_CALL = "open('calls', 'a').write(input + ' ')"
 LOG_CHILDREN = "open('children', 'w').write(open(f'/proc/self/task/{os.getpid()}/children').read())"
 
@@ -35,7 +36,6 @@ def test_each_status_has_its_outcome(pytester, project):
         "known": "xfailed",
         "should": "xfailed",
         "declined": "skipped",
-        "fresh": "skipped",
         "exits": "failed",
         "skips": "failed",
         "skips-too": "failed",
@@ -51,7 +51,7 @@ def test_each_status_has_its_outcome(pytester, project):
         "if input == 'nothing': return None",
         "if input == 'raises-for-a-rejection': raise ValueError()",
     ]
-    changes = {"should": {"level": "should"}, "fresh": {"fresh": True}}
+    changes = {"should": {"level": "should"}}
     project(wanted, body, known=["known"], **changes, **{"raises-for-a-rejection": {"expect": {"ok": False}}})
     assert outcomes(pytester.inline_run()) == wanted
 
@@ -68,6 +68,35 @@ def test_a_failure_shows_the_mismatch_or_the_traceback(pytester, project):
     pytester.runpytest().stdout.fnmatch_lines(lines)
 
 
+def test_a_fresh_case_gets_a_new_process_with_the_variables_of_the_suite(pytester, project):
+    wanted = {"before": "passed", "new": "passed", "throws": "failed", "dies": "failed", "after": "passed"}
+    body = [
+        "seen = vars(execute).setdefault('seen', [])",
+        "assert seen == (['before'] if input == 'after' else [])",
+        "seen.append(input)",
+        "assert (os.environ['TZ'], __import__('time').strftime('%z')) == ('XST-9', '+0900')",
+        "if input == 'throws': 1 / 0",
+        "if input == 'dies': os._exit(7)",
+    ]
+    project(wanted, body, **dict.fromkeys(["new", "throws", "dies"], FRESH))
+    Path("checks/suite/suite.yaml").write_text("env: { TZ: XST-9 }")
+    before = os.environ.get("TZ"), time.strftime("%z")
+    result = pytester.runpytest()
+    assert outcomes(result.reprec) == wanted
+    result.stdout.fnmatch_lines(["*threw: ZeroDivisionError*", "*ended with code 7*"])
+    assert (os.environ.get("TZ"), time.strftime("%z")) == before
+
+
+def test_a_fresh_case_fails_where_execute_cannot_be_imported_unless_it_runs_alone(pytester, project):
+    project(["a/1", "b/1"], [], **{"a/1": FRESH})
+    source = Path("checks/test_it.py")
+    source.write_text(source.read_text().replace("'suite', execute", "'suite', lambda *call: execute(*call)"))
+    result = pytester.runpytest()
+    result.assert_outcomes(passed=1, failed=1)
+    result.stdout.fnmatch_lines(["*Define it with `def` at the top level*"])
+    pytester.runpytest("-k", "a/1").assert_outcomes(passed=1)
+
+
 def test_only_selected_cases_run_and_in_the_order_of_pytest(pytester, project):
     project(["a/1", "b/1", "c/1"], [LOG_CALL])
     pytester.runpytest("-k", "b/1").assert_outcomes(passed=1)
@@ -82,7 +111,7 @@ def test_an_exception_in_a_separate_step_is_shown_under_that_step(pytester, proj
     Path("checks/suite/cases.json").write_text(json.dumps([{"id": "s", "separate": True, "steps": steps}]))
     result = pytester.runpytest()
     result.assert_outcomes(passed=1, failed=1)
-    result.stdout.fnmatch_lines(["*test_suite?s/b?*", "E * ZeroDivisionError*"])
+    result.stdout.fnmatch_lines(["*suite?s/b?*", "E * ZeroDivisionError*"])
 
 
 def test_a_known_failure_that_passes_fails_its_item(pytester, project):

@@ -10,7 +10,7 @@ import type { CaseOrder } from "../run/run-one.ts";
 import type { RunOptions } from "../run/run-options.ts";
 import { loadSuiteFor } from "../run/session.ts";
 import { streamRun } from "../run/stream-run.ts";
-import { hasRawAnswers } from "../run/suite-kinds.ts";
+import { hasRawAnswers, isListable } from "../run/suite-kinds.ts";
 import type { RemoteRunner } from "./remote-runner.ts";
 import { endingOf } from "./test-ending.ts";
 
@@ -56,8 +56,13 @@ export async function runForRemote(runner: RemoteRunner): Promise<void> {
       throw new UsageError(
         `${path} tests a whole program, and no function can stand in for one. Use \`concordat run\`.`,
       );
+    // The runner sets the variables before the first call, and then asks for the plan.
+    const mayNeedFresh = !isListable(suite) || suite.cases.some(({ fresh }) => fresh);
+    runner.tell({ kind: "loaded", env: suite.env ?? {}, mayNeedFresh });
+    await runner.nextCommand();
     await streamRun(suite, {
       ...options,
+      timeout: "none",
       impl: runner.adapter(),
       reporter: reporterFor(runner),
       order: orderOf(runner),

@@ -7,11 +7,6 @@ import { type Adapter, type Caller, CLAIM_OPERATION, failure, type Reply } from 
 /** Begins each of our messages, so that the runner can tell them from what a suite's code prints. */
 const MARK = "\x1e";
 
-const CANNOT_BE_FRESH: Reply = {
-  kind: "unavailable",
-  message: "the case needs a new process, and the implementation runs in that of the test runner",
-};
-
 /**
  * A test runner in another process, which holds the implementation. It sends a line of JSON for each command, and
  * answers calls in their order as a `stdio:` adapter does. No call has a time limit, since it may stop in a debugger.
@@ -22,6 +17,7 @@ export class RemoteRunner {
   readonly #commands: unknown[] = [];
   #wake: (() => void) | undefined;
   #sent = 0;
+  #freshProcesses = 0;
 
   constructor(write: (text: string) => void) {
     this.#write = write;
@@ -44,24 +40,44 @@ export class RemoteRunner {
 
   adapter(): Adapter {
     const log = new ProblemLog();
-    const call = this.#call;
+    const call = this.#callerIn(null);
+    let last: Promise<unknown> = Promise.resolve();
+    // A suite that finds its cases by running may begin several at once.
+    const inTurn = <T>(work: () => Promise<T>): Promise<T> => {
+      const done = last.then(work);
+      last = done.catch(() => {});
+      return done;
+    };
     return {
-      call,
+      call: (...sent) => inTurn(() => call(...sent)),
       claim: async () => readClaim(await call(CLAIM_OPERATION, {}), call, log),
-      exclusive: (work, needs) => work(needs?.fresh ? async () => CANNOT_BE_FRESH : call),
+      exclusive: (work, needs) => inTurn(async () => work(needs?.fresh ? await this.#startFresh() : call)),
       close: async () => log.found,
     };
   }
 
-  /** The case's id lets the runner show an exception under the right test. The implementation does not get it. */
-  readonly #call: Caller = async (operation, input, caseId) => {
-    let request: string;
-    try {
-      request = encodeRequest(++this.#sent, { operation, input }).trimEnd();
-    } catch (error) {
-      return failure("protocol", `the call cannot be sent: ${messageOf(error)}`);
-    }
-    this.#write(`${MARK}{"kind":"call","case":${JSON.stringify(caseId ?? null)},"request":${request}}\n`);
-    return new Promise((settle) => this.#openCalls.push(settle));
-  };
+  /** An adapter may set itself up when it is asked for its claim, which every process is. */
+  async #startFresh(): Promise<Caller> {
+    const call = this.#callerIn(++this.#freshProcesses);
+    await call(CLAIM_OPERATION, {});
+    return call;
+  }
+
+  /**
+   * `fresh` numbers the new process that the runner is to start for these calls, and is null for its own. The case's id
+   * lets the runner show an exception under the right test. The implementation gets neither.
+   */
+  #callerIn(fresh: number | null): Caller {
+    return async (operation, input, caseId) => {
+      let request: string;
+      try {
+        request = encodeRequest(++this.#sent, { operation, input }).trimEnd();
+      } catch (error) {
+        return failure("protocol", `the call cannot be sent: ${messageOf(error)}`);
+      }
+      const place = `"case":${JSON.stringify(caseId ?? null)},"fresh":${fresh}`;
+      this.#write(`${MARK}{"kind":"call",${place},"request":${request}}\n`);
+      return new Promise((settle) => this.#openCalls.push(settle));
+    };
+  }
 }

@@ -34,7 +34,7 @@ export interface AuditOutcome extends Audit {
 }
 
 function judgedWhileRunning({ format }: Suite): string {
-  return `a ${format} is judged while its implementation runs, so it has no answers to stand in for.`;
+  return `a ${format} is judged while its implementation runs, so a stub cannot replace the implementation.`;
 }
 
 function whyNoStubs(suite: Suite, { needsNoAnswers }: FirstRun): string | undefined {
@@ -44,8 +44,8 @@ function whyNoStubs(suite: Suite, { needsNoAnswers }: FirstRun): string | undefi
 
 function whyNoMutants(suite: Suite, { claim }: FirstRun): string | undefined {
   if (!hasRawAnswers(suite)) return judgedWhileRunning(suite);
-  if (!isListable(suite)) return `a ${suite.format} finds its tests only by running, so its answers cannot be damaged.`;
-  return claim ? undefined : "there is no implementation whose answers could be damaged. Add --impl REFERENCE.";
+  if (!isListable(suite)) return `a ${suite.format} finds its tests only by running, so its answers cannot be changed.`;
+  return claim ? undefined : "there is no implementation to take answers from. Add --impl REFERENCE.";
 }
 
 /** Broken gates, then what a stub passes, then lint; and within each, what touches the most cases. */

@@ -60,7 +60,7 @@ export function describeDraft(file: string, { kept, reworded, added, gone, leftO
     leftOut.length > 0 &&
       `Keywords in code, examples, notes and informative sections were left out: ${named(leftOut.map(formatSource))}`,
     kept.length + reworded.length === 0 &&
-      "Cite its ids under a case's `rules`. The audit reads the file that `spec.requirements` names.",
+      "Cite these ids under a case's `rules`. The suite file must name this file under `spec.requirements`.",
   ];
   return lines.map((line) => (line ? `${printable(line)}\n` : "")).join("");
 }

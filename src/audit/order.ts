@@ -32,7 +32,7 @@ function whyNotRun(suite: Suite, reference: Implementation | undefined): string 
   if (kind === "exec" || (kind === "command" && suite.conventions?.command))
     return "each call has a process of its own.";
   const canRestart = kind !== "address" && kind !== "replay" && kind !== "object";
-  return canRestart ? undefined : "the implementation cannot be started afresh. Name a module or a command.";
+  return canRestart ? undefined : "the implementation cannot be restarted. Name a module or a command.";
 }
 
 function hasProcessForEachCase({ protocol }: Suite, reference: Implementation): boolean {

@@ -52,7 +52,7 @@ function limited(call: Caller): Caller {
   let left = MOST_SCRIPT_CALLS;
   return async (operation, input, caseId, timeoutMs, step) =>
     step === undefined && left-- <= 0
-      ? failure("limit", "the script went on and on")
+      ? failure("limit", "the script made too many calls")
       : call(operation, input, caseId, timeoutMs, step);
 }
 

@@ -119,7 +119,7 @@ function passedByEveryStub(cases: readonly Case[], { passedBy, positive }: StubR
       kind: "stubs-pass-case",
       level: "warning",
       subject: id,
-      message: `${stubsPass(stubs)} the case ${id}, so it takes a rejection as readily as a result. Expect what only the right answer has.`,
+      message: `${stubsPass(stubs)} the case ${id}, so it accepts both a rejection and a result. Expect what only the right answer has.`,
       cases: [id],
       source,
     }));

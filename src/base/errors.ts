@@ -1,6 +1,6 @@
 import { type FileProblem, formatSource } from "./problem.ts";
 
-/** Nothing could be judged, for a cause that the user can mend. It is shown without a stack trace, and exits 2. */
+/** Nothing could be judged, for a cause that the user can fix. It is shown without a stack trace, and exits 2. */
 export class UsageError extends Error {
   override readonly name: string = "UsageError";
 }

@@ -13,7 +13,7 @@ function editDistance(a: string, b: string): number {
   return previous[b.length] ?? 0;
 }
 
-/** The candidate that `word` is most likely a slip for, if any is close. */
+/** The candidate that `word` is most likely a misspelling of, if any is close. */
 export function nearest(
   word: string,
   candidates: Iterable<string>,

@@ -33,7 +33,8 @@ function explainSyntax(text: string, error: Error & { offset?: number }): string
   const before = text.slice(0, error.offset).trimEnd();
   const after = text.slice(error.offset).trimStart();
   if (/^(\/[/*]|#)/.test(after)) return "JSON does not allow comments. Remove it, or write the file as YAML.";
-  if (after.startsWith("```")) return "invalid JSON: this line is a Markdown fence. Remove it and its partner.";
+  if (after.startsWith("```"))
+    return "invalid JSON: this line is a Markdown fence. Remove the opening and closing fences.";
   if (/^,\s*[\]}]/.test(after) || (before.endsWith(",") && /^[\]}]/.test(after)))
     return "JSON does not allow a trailing comma. Remove it.";
   return `invalid JSON: ${error.message.replace(/\s*\(\d+:\d+\)$/, "").replace(/token [LR]\w+/, `"${after[0]}"`)}`;

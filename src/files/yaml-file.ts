@@ -126,7 +126,8 @@ function nodeAt(root: unknown, path: Path): unknown {
 function explain(error: YAMLError, text: string): string {
   if (error.code === "RESOURCE_EXHAUSTION") return TOO_DEEP;
   const line = text.slice(text.lastIndexOf("\n", error.pos[0] - 1) + 1).split("\n", 1)[0] ?? "";
-  if (line.startsWith("```")) return "invalid YAML: this line is a Markdown fence. Remove it and its partner.";
+  if (line.startsWith("```"))
+    return "invalid YAML: this line is a Markdown fence. Remove the opening and closing fences.";
   if (/^ *\t/.test(line)) return "invalid YAML: this line is indented with a tab. Use spaces.";
   if (/(^ *|[:-])\u00a0/.test(line))
     return "invalid YAML: this line has a no-break space where a space belongs. Retype it.";
@@ -166,7 +167,7 @@ export function parseYamlFile(text: string, file: string, options: DataOptions =
   });
   const isUnknownTag = ({ code, pos }: YAMLError): boolean =>
     code === "TAG_RESOLVE_FAILED" && !options.tolerant && !(options.beyondJson && text.slice(...pos) === "!!binary");
-  // One slip derails the parser, so only the first error of a document is worth reading.
+  // One mistake derails the parser, so only the first error of a document is worth reading.
   const errors = all.flatMap((document) => [...document.errors, ...document.warnings.filter(isUnknownTag)].slice(0, 1));
   if (errors.length > 0)
     throw new FileError(

@@ -108,7 +108,7 @@ export function checkCases(
     if (skip !== undefined && MEANS_NO.test(skip))
       problems.push({
         source: testCase.source,
-        message: `case "${id}": skip takes the reason for setting the case aside, and "${skip}" would be one. To run the case, remove the key or write false.`,
+        message: `case "${id}": skip takes a reason, so "${skip}" would skip the case. To run the case, remove the key or write false.`,
       });
     if (gates === validGates) continue;
     const messages = [...check.profile(gates.profile), ...check.capability(gates.capabilities)];
@@ -163,6 +163,6 @@ export function checkSettings(settings: WrittenSettings): ValueProblem[] {
       ["version"],
       [`"${version}" is none of the \`revisions\`, which name the versions. Add it there, or remove it.`],
     );
-  if (command && protocol) flag(["command"], ["means nothing beside `protocol`. Keep one of them."]);
+  if (command && protocol) flag(["command"], ["cannot be used with `protocol`. Keep one of them."]);
   return problems;
 }

@@ -55,7 +55,7 @@ async function refuseUnknownRules(
   const problems = lowered.flatMap((testCase) =>
     unknownIn(testCase, known).map((rule) => ({
       source: testCase.source,
-      message: `case "${testCase.id}": ${unknownName("rule", rule, required)}. Its other rules make it a ${testCase.level?.toUpperCase()}, which may fail in a green run. Fix the name, or give the case a \`level\`.`,
+      message: `case "${testCase.id}": ${unknownName("rule", rule, required)}. Its other rules make it a ${testCase.level?.toUpperCase()}, so its failure would not fail the run. Fix the name, or give the case a \`level\`.`,
     })),
   );
   if (problems.length > 0) throw new FileError(problems);

@@ -154,7 +154,7 @@ describe("a name", () => {
     [one({ expect: { $oneOf: [{ ok: false }, { $contains: {} }] } }), "checks nothing"],
     [one({ expect: { $type: "object" } }), "checks nothing"],
     [{ "a.json": { id: "a", steps: [{ operation: "echo", expect: {} }] } }, "checks nothing"],
-    [one({ skip: "no" }), '"no" would be one'],
+    [one({ skip: "no" }), '"no" would skip the case'],
     [one({}, "revisions: ['2.0', '1.10']"), '"1.10" comes after "2.0"'],
     [one({}, "revisions: [2019-09, 2021-01, 2020-12]"), '"2020-12" comes after "2021-01"'],
     [citing(["escapes", "indents"]), /unknown rule "escapes".*make it a MAY/],

@@ -11,7 +11,9 @@ import { warning } from "./warning.ts";
 function unused(kind: string, nouns: [string, string], names: readonly string[]): Finding[] {
   if (names.length === 0) return [];
   const subject = `${plural(names.length, `declared ${nouns[0]}`, `declared ${nouns[1]}`)} ${names.length === 1 ? "has" : "have"}`;
-  return [warning(kind, `${subject} no case: ${names.join(", ")}. Anyone could claim to conform there; add cases.`)];
+  return [
+    warning(kind, `${subject} no case: ${names.join(", ")}. Add cases, or any implementation can claim this part.`),
+  ];
 }
 
 export function lintCapabilities(declared: readonly string[], cases: readonly CaseInfo[]): Finding[] {

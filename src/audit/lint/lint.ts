@@ -29,6 +29,6 @@ export async function lint(suite: Suite, cases: readonly CaseInfo[], called: Cal
     ...(capabilities || !usesCapabilities ? [] : ["`capabilities`"]),
     ...(operations ? [] : ["`operations`"]),
   ];
-  const reason = `the suite declares no ${inWords(unlisted, "or")}, so undeclared and unused ones cannot be told.`;
+  const reason = `the suite declares no ${inWords(unlisted, "or")}, so the audit cannot find undeclared or unused ones.`;
   return { findings, notRun: unlisted.length > 0 ? [{ check: "lint", reason, partly: true }] : [] };
 }

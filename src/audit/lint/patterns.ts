@@ -38,7 +38,10 @@ function openness(pattern: JsonObject, isEnvelope: boolean): { accepts: string; 
   const typeCheck = (type: string): string => `Expect a value, or write {$type: ${type}} if any will do.`;
   if (keys.length === 0 && isEnvelope) return { accepts: "any answer", advice: "Expect `ok` and a result." };
   if (keys.length === 0)
-    return { accepts: "any object", advice: "For an empty one write {$exact: {}}, and for any {$type: object}." };
+    return {
+      accepts: "any object",
+      advice: "Write {$exact: {}} for an empty object, or {$type: object} for any object.",
+    };
   if (keys.length > 1) return undefined;
   if (($oneOf || Array.isArray($type)) && acceptsAll(pattern, OF_EVERY_TYPE))
     return { accepts: "a value of any type", advice: "Expect a value, or leave the key out." };
@@ -48,7 +51,7 @@ function openness(pattern: JsonObject, isEnvelope: boolean): { accepts: string; 
     return { accepts: "any text", advice: typeCheck("string") };
   if (typeof $contains === "object" && Object.keys($contains ?? {}).length === 0)
     return Array.isArray($contains)
-      ? { accepts: "any list", advice: "For an empty one write [], and for any {$type: array}." }
+      ? { accepts: "any list", advice: "Write [] for an empty list, or {$type: array} for any list." }
       : openness({}, isEnvelope);
   return undefined;
 }
@@ -61,10 +64,10 @@ function intended(key: string, known: readonly string[]): string | undefined {
   return isClose ? guess : undefined;
 }
 
-function flagMisspelt(key: string, known: readonly string[], path: Path, flag: Flag): void {
+function flagMisspelled(key: string, known: readonly string[], path: Path, flag: Flag): void {
   const guess = intended(key, known);
   if (guess === undefined) return;
-  const fault = ["holds", "hold", `${key}, a misspelt directive that is taken for a plain key`] as const;
+  const fault = ["holds", "hold", `${key}, a misspelled directive that is read as an ordinary key`] as const;
   flag({ kind: "misspelt-directive", fault, advice: `Did you mean ${guess}?`, path });
 }
 
@@ -78,20 +81,20 @@ function visitPattern(pattern: unknown, path: Path, flag: Flag): void {
     if (key === "$oneOf") for (const option of [value].flat()) visitPattern(option, path, flag);
     else if (key === "$contains" || key === "$unordered") visitPattern(value, path, flag);
     else if (!isDirective(key) && key !== "$literal") {
-      flagMisspelt(key, SUBSTITUTIONS, path, flag);
+      flagMisspelled(key, SUBSTITUTIONS, path, flag);
       visitPattern(value, [...path, key], flag);
     }
   }
 }
 
-/** An input is mostly data, so only a lone key of nearly the right length is taken for a misspelt substitution. */
+/** An input is mostly data, so only a lone key of nearly the right length is taken for a misspelled substitution. */
 function visitInput(input: unknown, path: Path, flag: Flag): void {
   if (!Array.isArray(input) && !isRecord(input)) return;
   const entries = Object.entries(input);
   for (const [key, value] of entries) {
     if (key === "$literal") continue;
     if (entries.length === 1 && key.startsWith("$"))
-      flagMisspelt(
+      flagMisspelled(
         key,
         SUBSTITUTIONS.filter((name) => Math.abs(name.length - key.length) < 2),
         path,

@@ -74,7 +74,7 @@ function belowMinimum(mutants: Mutants, minimum = 0): Finding[] {
   const share = mutants.total === 0 ? 0 : mutants.caught / mutants.total;
   if (share >= minimum) return [];
   const least = `${Number((minimum * 100).toPrecision(12))}%`;
-  const message = `mutants: ${describeShare(mutants)}, below the suite's minimum of ${least}. Expect more in the cases with survivors, or mark a path as free.`;
+  const message = `mutants: ${describeShare(mutants)}, below the suite's minimum of ${least}. Make the cases with survivors stricter, or list a path under \`mutants.free\`.`;
   const cases = [...new Set(mutants.survivors.flatMap((survivor) => survivor.cases))];
   return [{ check: "mutants", kind: "minimum-missed", level: "error", message, cases }];
 }
@@ -87,9 +87,9 @@ function leftOut(all: readonly RecordedCase[], { unsteady, cutShort }: MutantTal
     },
   );
   const reasons = [
-    others.length > 0 && `only passing answers are damaged, and the implementation ${inWords(others)}.`,
+    others.length > 0 && `mutants are made only from passing answers, and the implementation ${inWords(others)}.`,
     unsteady > 0 &&
-      `${plural(unsteady, "case")} did not pass twice on the same answers. Make the check depend on them alone.`,
+      `${plural(unsteady, "case")} did not pass twice on the same answers. Make the check depend only on the answers.`,
     cutShort > 0 && `${plural(cutShort, "large answer")} got only the shallowest mutants.`,
   ];
   return reasons.flatMap((reason) => (reason ? [{ check: "mutants", reason, partly: true }] : []));

@@ -71,7 +71,7 @@ export async function adoptedSuiteFile(folder: string, destination: string): Pro
   const ending = (layout.kind === "pairs" ? layout.endings[0] : endingOf(fitting[0] ?? "")) ?? "";
   const { parts, parameters, map } = draftFor(layout, ending);
   const path = relative(destination, folder).split(sep).join("/");
-  const leftover = `TODO: these files are laid out otherwise. Map them too, or leave them out with "!PATH": ${firstOf(others, MOST_OTHERS).join(", ")}`;
+  const leftover = `TODO: these files have a different layout. Map them too, or leave them out with "!PATH": ${firstOf(others, MOST_OTHERS).join(", ")}`;
   return `// The manual's page "Adopting a suite" has finished examples.
 throw new Error("this suite is a draft. Finish each TODO in it, and delete this line.");
 

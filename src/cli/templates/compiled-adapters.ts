@@ -19,7 +19,7 @@ type envelope = map[string]any
 // Add "profiles" and "capabilities" lists to claim only a part of the spec.
 var claim = map[string]any{"implementation": "my-implementation", "version": "0.1.0"}
 
-// Call your implementation here. Its own errors are rejections; a panic is not.
+// Call your implementation here. If it rejects the input, return a rejection. A panic makes the case an error.
 func execute(operation string, input json.RawMessage) envelope {
 	if operation != "halve" {
 		return envelope{"unavailable": "no operation " + operation}
@@ -104,7 +104,7 @@ public class Adapter {
     // Add "profiles" and "capabilities" lists to claim only a part of the spec.
     static final Map<String, Object> CLAIM = Map.of("implementation", "my-implementation", "version", "0.1.0");
 
-    // Call your implementation here. Catch its own errors, which are rejections; any other exception is not.
+    // Call your implementation here. If it rejects the input, return a rejection. An exception makes the case an error.
     static Map<String, Object> execute(String operation, JsonElement input) throws Exception {
         if (!operation.equals("halve")) return Map.of("unavailable", "no operation " + operation);
         // A JsonElement keeps a number's text. Read as an Object or a double, it would be rounded.
@@ -172,7 +172,7 @@ fn claim() -> Value {
     json!({ "implementation": "my-implementation", "version": "0.1.0" })
 }
 
-/// Call your implementation here. Its own errors are rejections; a panic is not.
+/// Call your implementation here. If it rejects the input, return a rejection. A panic makes the case an error.
 fn execute(operation: &str, input: &Value) -> Value {
     if operation != "halve" {
         return json!({ "unavailable": format!("no operation {operation}") });

@@ -67,7 +67,7 @@ function readAs(kind: NonNullable<Mapping["as"]>, read: Reader, isUsers = false)
     return read[kind]();
   } catch (error) {
     if (!(error instanceof FileError) || kind === "bytes" || !isUsers) throw error;
-    const advice = `If the file is meant to be so, put \`as: "bytes"\`${kind === "data" ? ' or `as: "text"`' : ""} beside \`files\`, and \`map\` gets it unparsed.`;
+    const advice = `If the file is invalid on purpose, put \`as: "bytes"\`${kind === "data" ? ' or `as: "text"`' : ""} beside \`files\`, and \`map\` gets it unparsed.`;
     throw new FileError(
       error.problems.map(({ source, message }) => ({ source, message: `${message.replace(/\.?$/, ".")} ${advice}` })),
     );
@@ -81,7 +81,7 @@ function refuseCopiedNumbers(cases: readonly unknown[], texts: ReadonlySet<strin
     if (isRecord(value) && Object.keys(value).join() === "text,written" && texts.has(value.text as string))
       throw fileError(
         path,
-        `the suite's \`cases.map\` copied the number ${value.text} as if it were an object. Such a number keeps its text, so hand it on as it is: go into a value only if it is a list, or its \`constructor\` is \`Object\`.`,
+        `the suite's \`cases.map\` copied the number ${value.text} as if it were an object. Pass such a number on unchanged, so that it keeps its text. Copy the contents of a value only if it is a list, or if its \`constructor\` is \`Object\`.`,
       );
     if ((isRecord(value) && !ArrayBuffer.isView(value)) || Array.isArray(value))
       for (const part of Object.values(value)) if (typeof part === "object") seen.add(part);

@@ -27,7 +27,7 @@ function readParam(name: string, text: string, like: unknown): unknown {
   } catch {
     // It is refused below, as a value of another kind is.
   }
-  throw new UsageError(`--set: the parameter ${name} takes ${kindOf(like)}, as its default is.`);
+  throw new UsageError(`--set: the parameter ${name} takes ${kindOf(like)}, the same type as its default.`);
 }
 
 export function paramsOf(defaults: JsonObject, given: Readonly<Record<string, string>>): Params {

@@ -58,7 +58,9 @@ export class Templates {
       const answered = valueAt(judging.shape(envelope, step.detail ?? {}), formatPath(place));
       if (typeof answered !== "string") return undefined;
       if (answered !== text && !textFiles.isBaseline(path))
-        throw new Error("the suite uses it as more than an expected text. Give the expected text a file of its own.");
+        throw new Error(
+          "the suite also uses this file for something other than an expected text. Give the expected text a file of its own.",
+        );
       return mark + answered;
     };
     (step.baselines ??= []).push({ file: path, rewrite });

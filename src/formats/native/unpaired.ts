@@ -63,6 +63,6 @@ export async function checkPairs(
         );
     }
   }
-  const message = `No case uses ${firstOf([...alone], MOST_NAMED).join(", ")}: the file that \`cases.files\` would match beside each is missing. Add it, or leave these out there with "!PATH".`;
+  const message = `No case uses ${firstOf([...alone], MOST_NAMED).join(", ")}: each needs a file beside it that \`cases.files\` matches. Add that file, or leave these out of the globs with "!PATH".`;
   return alone.size > 0 ? [{ kind: "unpaired", message }] : [];
 }

@@ -35,6 +35,12 @@ function verdictOf({ status, reason, mismatches }: Result): string {
   return canonical([status, reason?.kind, mismatches?.map(({ path }) => path)]);
 }
 
+/** A script's own time is in none of its calls, and a replay is quicker, so it would go on or even pass. */
+function ranOutOfOwnTime({ reason }: Result, { script }: Case, calls: readonly RecordedCall[]): boolean {
+  if (script === undefined || reason?.kind !== "timeout") return false;
+  return !calls.some(({ reply }) => reply.kind === "error" && reply.reason.kind === "timeout");
+}
+
 /** Saves an adapter's answers at `close`. A run that did not finish replaces no file, and a failed write is a problem of the run. */
 export class Recorder {
   readonly adapter: Adapter;
@@ -44,6 +50,7 @@ export class Recorder {
   /** The calls that are not written yet, by case, and the cases among those that have ended. */
   readonly #unwritten = new Map<string | undefined, RecordedCall[]>();
   readonly #ended: { result: Result; testCase: Case }[] = [];
+  readonly #outOfTime: { result: Result; testCase: Case }[] = [];
   #state: "unstarted" | "recording" | "discarded" = "unstarted";
   #claim: JsonObject | undefined;
   #hasGaps = false;
@@ -62,6 +69,7 @@ export class Recorder {
   endCase(result: Result, testCase: Case): void {
     const calls = this.#unwritten.get(result.id);
     if (!calls) return;
+    if (ranOutOfOwnTime(result, testCase, calls)) this.#outOfTime.push({ result: { ...result }, testCase });
     if (this.#options.secrets.hasMessages || testCase.sequence || calls.some((call) => this.#hide(call) !== call))
       this.#ended.push({ result: { ...result }, testCase });
     else {
@@ -149,10 +157,15 @@ export class Recorder {
   }
 
   async #save(problems: readonly Problem[]): Promise<void> {
-    const { file, isPartial, secrets, signal } = this.#options;
+    const { file, isPartial, secrets, signal, stampOf } = this.#options;
     const isUnfinished = this.#hasGaps || signal?.aborted;
     if (isUnfinished && isFile(file)) throw new UsageError(`the run did not finish, so ${file} stays as it was.`);
     await this.#writeRest();
+    // Of two verdicts for a case, the later holds.
+    for (const { result, testCase } of this.#outOfTime) {
+      const kept = { ...hideResult(result, secrets), ms: undefined };
+      this.#output.writeVerbatim(verdictLine({ stamp: stampOf(testCase), result: kept }));
+    }
     const kept = isPartial && isFile(file) ? await this.#keepOtherCases() : [];
     const own = problems.map((problem) => hideReason(problem, secrets));
     this.#output.writeVerbatim(problemsLine([...own, ...kept, ...(isUnfinished ? [UNFINISHED] : [])]));

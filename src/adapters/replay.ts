@@ -14,7 +14,7 @@ export interface ReplayOptions {
 }
 
 const CHANGED =
-  "the case has changed, and cannot be judged again, since secrets were hidden in its recorded answers; record the run again";
+  "the case has changed, and cannot be judged again, since secrets were hidden in its recorded answers or its script ran out of time; record the run again";
 
 export function hashOfInput(written: string): string {
   return digestOf([written]);

@@ -87,8 +87,10 @@ test("a script that goes on for ever ends at its limit, and the run goes on", as
     hangs: [`${HOLDS} await new Promise(() => {});`, { timeout }],
     after: HOLDS,
   });
-  const { outcomes, byId } = await outcomesOf(suite, { impl });
+  const record = join(folder(), "answers.jsonl");
+  const { outcomes, byId } = await outcomesOf(suite, { impl, record });
   expect(outcomes).toEqual({ pages: "timeout", swallows: "timeout", hangs: "timeout", after: "pass" });
+  expect((await outcomesOf(suite, { impl: `replay:${record}` })).outcomes).toEqual(outcomes);
   expect(byId.pages.reason.message).toContain("did not end within 100ms");
   expect(calls).toContain("remove");
 });

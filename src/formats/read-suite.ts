@@ -19,7 +19,7 @@ import type { SuiteOptions } from "../model/config.ts";
 import { digestOfCode } from "../model/digest.ts";
 import { toTagged } from "../model/extended-values.ts";
 import type { Format, LoadContext, LoadedSuite, PatternCase, WrittenSettings } from "../model/format.ts";
-import { paramNames } from "../model/params.ts";
+import { paramDefaults, paramNames } from "../model/params.ts";
 import type { Revision, Suite, SuiteSettings } from "../model/suite.ts";
 import { CallCase, matchesTagged } from "./call-case.ts";
 import { checkCases, checkSettings, checksNothing, NO_EXPECTATION } from "./check-suite.ts";
@@ -69,11 +69,12 @@ class Loading implements LoadContext {
       return Reflect.get(settings, key);
     };
     this.suiteFile = suiteFile && { ...suiteFile, settings: new Proxy(suiteFile.settings, { get }) };
-    const accepted = [...Object.keys(format.options ?? {}), ...paramNames(suiteFile?.settings.params)];
+    const defaults = paramDefaults(suiteFile?.settings);
+    const accepted = [...Object.keys(format.options ?? {}), ...paramNames(defaults)];
     const unknown = Object.keys(this.options).find((name) => !accepted.includes(name));
     if (unknown !== undefined)
       throw new UsageError(
-        suiteFile?.settings.params
+        defaults
           ? `--set: ${unknownName("parameter", unknown, accepted)}`
           : `--set: for the format ${format.name}, ${unknownName("option", unknown, accepted)}`,
       );

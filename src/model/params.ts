@@ -1,4 +1,4 @@
-import { equalityKey, getOwn, type JsonObject, stringify } from "../base/json.ts";
+import { equalityKey, getOwn, isRecord, type JsonObject, stringify } from "../base/json.ts";
 import { clip } from "../base/text.ts";
 
 /** The parameter that no suite declares: a new word for each run. */
@@ -15,6 +15,12 @@ export interface Params {
 interface WithParams {
   suite: { params?: JsonObject };
   invocation: { params?: JsonObject };
+}
+
+/** The defaults of a suite file's parameters. A script has `run` even where the suite declares none. */
+export function paramDefaults(settings: { params?: JsonObject; cases?: unknown } | undefined): JsonObject | undefined {
+  const { params, cases } = settings ?? {};
+  return params ?? (Array.isArray(cases) && cases.some((one) => isRecord(one) && "script" in one) ? {} : undefined);
 }
 
 /** All that `--set` may name in a suite with these defaults. */

@@ -98,6 +98,14 @@ test("a suite module lists case files beside its scripts, and still refuses a fi
   await expect(run(folder(files("undefined")), { impl })).rejects.toThrow(/cases\[2\]/);
 });
 
+test("--set gives the scripts of a suite without `params` their `run`", async () => {
+  const suite = scriptSuite({
+    a: 't.expect(await t.call("echo", [t.params.run, { $param: 1 }]), { result: ["same", {}] });',
+  });
+  const { outcomes, report } = await outcomesOf(suite, { impl: counter().impl, set: { run: "same" } });
+  expect([outcomes, report.invocation.set]).toEqual([{ a: "pass" }, undefined]);
+});
+
 test("a miss in a helper names the script's line too", async () => {
   const suite = folder({
     "suite.mjs": `async function helper(t, n) { t.expect(await t.call("echo", n), { result: 1 }); }

@@ -60,6 +60,26 @@ test("a stream stays open while other requests are made, and is closed with its 
   expect(byId.ends.mismatches[0].message).toMatch(/suite\.mjs:5: the response ended.*1 message queued/);
 });
 
+test("a pattern for a field that a stream never has is the suite's error", async () => {
+  const impl = await serve((_, response) => response.writeHead(200, EVENTS).end('data: {"id":1,"method":"a"}\n\n'));
+  const opens = "const s = await t.open({});";
+  const suite = scriptSuite(
+    {
+      content: `${opens} await s.silence("1m", { method: "a" });`,
+      id: `${opens} await s.silence("1m", { id: 1 });`,
+      message: `${opens} t.expect(await s.receive(), { error: { $absent: true } });`,
+      body: `${opens} t.expect(s, { json: { $absent: true } });`,
+      right: `${opens} t.expect(s, { headers: { "Content-Type": "text/event-stream" } });
+        t.expect(await s.receive({ $oneOf: [{ json: { id: 1 } }] }), { event: "message", id: { $absent: true } });`,
+    },
+    { protocol: "http" },
+  );
+  const { outcomes, byId } = await outcomesOf(suite, { impl });
+  expect(Object.values(outcomes)).toEqual(["threw", "threw", "threw", "threw", "pass"]);
+  expect(byId.content.reason.message).toMatch(/suite\.mjs:2: .*unknown field "method".*write \{json/);
+  expect(byId.body.reason.message).toContain("has no body yet");
+});
+
 test.skipIf(process.platform === "win32")("a script talks to a peer", async () => {
   const suite = scriptSuite(
     {

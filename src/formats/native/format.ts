@@ -8,6 +8,7 @@ import { findFiles, matchGlobs } from "../../files/find.ts";
 import { withImports } from "../../files/imports.ts";
 import { isKnownListName, isToolFile } from "../../files/own-files.ts";
 import { defineFormat, type LoadContext } from "../../model/format.ts";
+import { paramDefaults } from "../../model/params.ts";
 import { DOCUMENT_OPTIONS, isDocument } from "../document/detector.ts";
 import { requirementFiles } from "../revisions.ts";
 import { casesIn } from "../stray-cases.ts";
@@ -15,6 +16,7 @@ import { isDefaultSuiteFile, type SuiteFile } from "../suite-file.ts";
 import type { SuiteContext } from "./build-context.ts";
 import { CaseReader, collectCases, readFiles } from "./case-reader.ts";
 import { refuseMisnamed, refuseOtherEndings, refuseUnlisted } from "./left-out.ts";
+import { paramsOf } from "./params.ts";
 import { suiteContextOf } from "./suite-context.ts";
 import { UndefinedInputs } from "./undefined-inputs.ts";
 import { checkPairs } from "./unpaired.ts";
@@ -127,7 +129,9 @@ export default defineFormat({
     for (const { path, isMapped } of readers) if (!isMapped) suite.textFiles.protect(path);
     for (const { source, message } of UndefinedInputs.problemsOf(readers.flatMap(({ inputs }) => inputs ?? [])))
       context.fault(source, message);
-    const loaded = { cases, warnings: [...warnings, ...unpaired], ...suite.implied };
+    const defaults = paramDefaults(context.suiteFile?.settings);
+    const params = defaults && paramsOf(defaults, context.options);
+    const loaded = { cases, warnings: [...warnings, ...unpaired], ...suite.implied, params };
     if (documents.length > 0)
       return { ...loaded, ...(await (await import("../document/format.ts")).loadDocuments(context, documents, cases)) };
     if (context.options["component-dir"] !== undefined)

@@ -13,13 +13,14 @@ import { didNotCome } from "../native/steps.ts";
 import type { Protocol } from "../protocols/protocol.ts";
 import { withRequestDefaults } from "../protocols/request-defaults.ts";
 import type { ScriptRun } from "./script-run.ts";
+import { streamPattern } from "./stream-pattern.ts";
 import { whyUnmatchable } from "./values.ts";
 
 const ANYTHING = {};
 
 /** Where a value that a script was given stood, so that a pattern for it is read as a step's is. */
 interface Origin {
-  key: "response" | "receive";
+  key: "response" | "receive" | "head" | "message";
   envelope: Envelope;
   isHeaders?: boolean;
 }
@@ -177,14 +178,18 @@ export class Conversation {
     if (valueAt(request, "take") !== undefined) this.#run.refuse("t.open reads as the script asks, so remove `take`");
     const stream = ++this.#streamCount;
     let isClosed = false;
-    const head = this.#give("response", await this.#answer({ operation: "open", input: { stream, request } }));
+    const head = this.#give("head", await this.#answer({ operation: "open", input: { stream, request } }));
     const callFor = (operation: string, where: unknown, ms?: number): Call => {
       if (isClosed) this.#run.refuse(`the stream is closed, so it has no ${operation}`);
-      if (where !== undefined) this.#refuseAny(operation, checkPattern(where, ["where"]));
-      return { operation, input: copyOf({ stream, where, ms }) };
+      if (where === undefined) return { operation, input: copyOf({ stream, ms }) };
+      this.#refuseAny(operation, checkPattern(where, ["where"]));
+      const pattern = streamPattern(where, "where", (message) =>
+        this.#run.refuse(`a stream's ${operation}: ${message}`),
+      );
+      return { operation, input: copyOf({ stream, where: pattern, ms }) };
     };
     const methods: Omit<ScriptStream, "status" | "headers"> = {
-      receive: quiet(async (where) => this.#toCode((await this.#wait(callFor("receive", where))).result)),
+      receive: quiet(async (where) => this.#give("message", await this.#wait(callFor("receive", where)))),
       silence: quiet(
         async (time, where) => await this.#silence(callFor("silence", where, this.#duration("silence", time))),
       ),
@@ -208,8 +213,13 @@ export class Conversation {
     const origin = isRecord(given) ? this.#origins.get(given) : undefined;
     if (!origin || !protocol) return match(value, plain);
     const { key, envelope, isHeaders } = origin;
-    const step = { [key]: isHeaders ? { headers: plain } : plain, ...(key === "response" && { request: ANYTHING }) };
-    const { expect } = protocol.toCall(step, (_, message) => this.#run.refuse(`t.expect: ${message}`));
+    const whole = isHeaders ? { headers: plain } : plain;
+    const refuse = (message: string): never => this.#run.refuse(`t.expect: ${message}`);
+    const step = { [key]: whole, ...(key === "response" && { request: ANYTHING }) };
+    const expect =
+      key === "head" || key === "message"
+        ? { ok: true, result: streamPattern(whole, key, refuse) }
+        : protocol.toCall(step, (_, message) => refuse(message)).expect;
     const mismatches = match(value, valueAt(expect, isHeaders ? "result.headers" : "result"));
     return mismatches.length > 0 ? mismatches : (protocol.undecided?.(envelope, expect) ?? mismatches);
   }

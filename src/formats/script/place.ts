@@ -9,10 +9,13 @@ const FRAME = /^\s+at (?:async )?(?:.*? \()?(.+?):(\d+):\d+\)?$/gm;
 /** The lines of the suite's own code in an error's stack, from the innermost. A package counts only where the suite is part of it. */
 export function placesInSuite(error: unknown, root: string): Source[] {
   const places: Source[] = [];
-  for (const [, name = "", line] of String((error as Error | undefined)?.stack).matchAll(FRAME)) {
+  for (const [frame, name = "", line] of String((error as Error | undefined)?.stack).matchAll(FRAME)) {
     const file = name.startsWith("file:") ? fileURLToPath(name) : name;
     const rest = file.startsWith(root + sep) ? file.slice(root.length) : file;
-    if (isAbsolute(file) && !file.startsWith(OWN_FOLDER) && !rest.split(sep).includes("node_modules"))
+    const isOurs = file.startsWith(OWN_FOLDER);
+    // Beyond the frame in which we called the script lies the program that called us.
+    if (isOurs && frame.includes("ScriptRun.run ")) break;
+    if (isAbsolute(file) && !isOurs && !rest.split(sep).includes("node_modules"))
       places.push({ file: displayPath(file), line: Number(line) });
   }
   return places;

@@ -37,7 +37,9 @@ async function generate() {
   const caseSchema = (await source("model/schemas/case-file")).caseSchemaWith(shorthand);
   const oneCase = { $ref: "#/$defs/case" };
   const suite = convert((await source("formats/suite-schema")).suiteFileSchema);
-  suite.properties.cases.anyOf.find(({ items }) => items?.type === "object").items = oneCase;
+  const isObject = ({ type }) => type === "object";
+  const { items } = suite.properties.cases.anyOf.find((form) => form.items?.anyOf?.some(isObject));
+  items.anyOf = items.anyOf.map((form) => (isObject(form) ? oneCase : form));
   return {
     cases: withCase(
       { title: "Concordat case file", anyOf: [{ type: "array", items: oneCase }, oneCase] },

@@ -1,6 +1,6 @@
 import { join } from "node:path";
-import { describe, expect, test } from "vitest";
-import { folder, isAlive, read, runReport, until } from "../support/cli.ts";
+import { describe, test } from "vitest";
+import { concordatProcess, folder, isAlive, read, runReport, until } from "../support/cli.ts";
 import { passing } from "../support/suites.ts";
 
 const FIXTURES = join(import.meta.dirname, "fixtures");
@@ -31,19 +31,20 @@ const FAULTS = Object.keys(KINDS);
 const suiteWith = (faults: string[]) => ({
   "cases.json": faults.flatMap((fault) => [
     ...Array.from({ length: 10 }, (_, index) => passing(`before-${fault}-${index}`)),
-    passing(fault, { input: { fault }, expect: { ok: false } }),
+    passing(fault, { input: { fault }, expect: { ok: false }, timeout: KINDS[fault] === "timeout" ? "1s" : null }),
   ]),
 });
 
-describe.each(Object.entries(TARGETS))("%s", (transport, target) => {
-  test.each([
-    ["3s", FAULTS.filter((fault) => KINDS[fault] === "timeout")],
-    ["60s", FAULTS.filter((fault) => KINDS[fault] !== "timeout")],
-  ])("with --timeout %s, each of %j is its own case's error", async (timeout, faults) => {
-    const cwd = folder(suiteWith(faults));
-    const env = { PID_FILE: join(cwd, "pids"), NODE_OPTIONS: "--max-old-space-size=64" };
-    const flags = ["--timeout", timeout, "--max-answer", "1MiB"];
-    const { code, run, byId } = await runReport(["cases.json", "--impl", target, ...flags], { cwd, env });
+describe.concurrent.each(Object.entries(TARGETS))("%s", (transport, target) => {
+  test.for(
+    [FAULTS.filter((fault) => KINDS[fault] === "timeout"), FAULTS.filter((fault) => KINDS[fault] !== "timeout")].map(
+      (faults) => ({ faults }),
+    ),
+  )("each of $faults is its own case's error", async ({ faults }, { expect, onTestFinished }) => {
+    const cwd = folder(suiteWith(faults), onTestFinished);
+    const env = { PID_FILE: join(cwd, "pids"), NODE_OPTIONS: "--max-old-space-size=48" };
+    const args = ["cases.json", "--impl", target, "--timeout", "1m", "--max-answer", "1MiB"];
+    const { code, run, byId } = await runReport(args, { cwd, env }, concordatProcess);
     expect(run.summary).toMatchObject({ pass: 10 * faults.length, error: faults.length });
     expect([code, run.problems]).toEqual([1, []]);
     for (const fault of faults) {

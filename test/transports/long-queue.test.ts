@@ -2,13 +2,15 @@
 import { join } from "node:path";
 import { run } from "concordat";
 import { expect, test } from "vitest";
-import { concordat, folder, runReport } from "../support/cli.ts";
+import { concordatProcess, folder, runReport } from "../support/cli.ts";
 import { failing, passing } from "../support/suites.ts";
 
 const isFailing = (index: number) => index % 7 === 0;
 const cases = (count: number) =>
   Array.from({ length: count }, (_, index) => (isFailing(index) ? failing : passing)(`c${index}`));
 const plainStatus = (index: number) => (isFailing(index) ? "fail" : "pass");
+
+const BLOCK = "Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0);";
 
 const moduleThat = (body: string) => `
 export const metadata = { implementation: "x" };
@@ -19,7 +21,9 @@ export function execute(operation, { id }) {
   return { ok: true, result: { id, call: calls++ } };
 }`;
 
-test.each([3000, 12_000])("a module gets %i calls in suite order, and each case its own answer", async (count) => {
+test("a module gets its calls in suite order, and each case its own answer", async () => {
+  // More than the counts at which the host changes how it replies and how it is optimised.
+  const count = 10_500;
   const cwd = folder({ "cases.json": cases(count), "a.mjs": moduleThat("") });
   const { run, stderr } = await runReport(["cases.json", "--impl", "a.mjs"], { cwd });
   expect(run.results.map(({ id, status, answer }) => [id, status, answer.result])).toEqual(
@@ -30,10 +34,10 @@ test.each([3000, 12_000])("a module gets %i calls in suite order, and each case 
 
 test("a crash and a hang amid a long queue are each their own case's error", async () => {
   const cwd = folder({
-    "cases.json": cases(3000),
-    "a.mjs": moduleThat('if (id === "c900") process.exit(3); while (id === "c1800");'),
+    "cases.json": cases(3000).map((one) => (one.id === "c1800" ? { ...one, timeout: "200ms" } : one)),
+    "a.mjs": moduleThat(`if (id === "c900") process.exit(3); if (id === "c1800") ${BLOCK}`),
   });
-  const { run } = await runReport(["cases.json", "--impl", "a.mjs", "--timeout", "2s"], { cwd });
+  const { run } = await runReport(["cases.json", "--impl", "a.mjs", "--timeout", "1m"], { cwd });
   expect(run.results.map(({ status, reason }) => reason?.kind ?? status)).toEqual(
     cases(3000).map((_, index) => ({ 900: "crash", 1800: "timeout" })[index] ?? plainStatus(index)),
   );
@@ -41,7 +45,7 @@ test("a crash and a hang amid a long queue are each their own case's error", asy
 });
 
 test("an interrupt amid a long queue ends every case, and leaves no gap among the answered ones", async () => {
-  const root = folder({ "cases.json": cases(6000), "a.mjs": moduleThat('while (id === "c2000");') });
+  const root = folder({ "cases.json": cases(6000), "a.mjs": moduleThat(`if (id === "c2000") ${BLOCK}`) });
   const controller = new AbortController();
   const { exitCode, report } = await run(join(root, "cases.json"), {
     impl: join(root, "a.mjs"),
@@ -58,12 +62,12 @@ test("an interrupt amid a long queue ends every case, and leaves no gap among th
 test("large requests are encoded only as fast as the process reads them", async () => {
   const cwd = folder({
     "suite/big.txt": "x".repeat(500_000),
-    "suite/cases.json": Array.from({ length: 400 }, (_, index) =>
+    "suite/cases.json": Array.from({ length: 200 }, (_, index) =>
       passing(`c${index}`, { input: { text: { $file: "big.txt" } }, expect: { ok: true } }),
     ),
     "a.mjs": "export const metadata = {}; export const execute = () => ({ ok: true });",
   });
-  const env = { NODE_OPTIONS: "--max-old-space-size=100" };
-  const { code, stdout } = await concordat(["run", "suite", "--impl", "a.mjs"], { cwd, env });
-  expect([code, stdout]).toEqual([0, expect.stringContaining("400 pass")]);
+  const env = { NODE_OPTIONS: "--max-old-space-size=64" };
+  const { code, stdout } = await concordatProcess(["run", "suite", "--impl", "a.mjs"], { cwd, env });
+  expect([code, stdout]).toEqual([0, expect.stringContaining("200 pass")]);
 });

@@ -1,8 +1,8 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { auditJson } from "../audit/sound-suite.ts";
 import { concordat, ROOT } from "../support/cli.ts";
-import { auditJson } from "./sound-suite.ts";
 
 /** Each example suite, with its reference implementation. */
 const REFERENCES = {
@@ -48,11 +48,16 @@ test.each(CONTRACTS)("%s passes a strict audit", async (contract) => {
   expect(await auditJson(ROOT, contract, "--strict")).toMatchObject({ findings: [], code: 0 });
 });
 
+/** Each has a test file of its own, which audits it. */
+const WORKED_EXAMPLES = ["graphql-ws", "mcp-client", "mcp-server", "oci"].map((name) => `examples/${name}`);
+
 test("no example suite is left out of these tests", () => {
   const suites = readdirSync(join(ROOT, "examples"), { withFileTypes: true })
     .filter((entry) => entry.isDirectory())
     .flatMap(({ name }) => readdirSync(join(ROOT, "examples", name)).map((file) => `examples/${name}/${file}`))
     .filter((path) => /\/(suite|contract)\.\w+$/.test(path))
     .map((path) => path.replace(/\/suite\.\w+$/, ""));
-  expect([...Object.keys(REFERENCES), ...PROTOCOL_SUITES, ...CONTRACTS]).toEqual(expect.arrayContaining(suites));
+  expect([...Object.keys(REFERENCES), ...PROTOCOL_SUITES, ...CONTRACTS, ...WORKED_EXAMPLES]).toEqual(
+    expect.arrayContaining(suites),
+  );
 });

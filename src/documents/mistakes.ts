@@ -35,7 +35,7 @@ function meantBy({ name, firstValue }: BrokenTagNode, builtIn: readonly string[]
 function describeBroken({ name, fault, text }: BrokenTagNode, meant: string): string {
   if (!text.startsWith("<")) return `${name} is not a tag, because its < is missing. Write <${name}.`;
   if (meant !== name || text.startsWith("< "))
-    return `${text.replace(/(\w)\s.*|>$/s, "$1")}> is no tag; did you mean <${meant}>?`;
+    return `${text.replace(/(\w)\s.*|>$/s, "$1")}> is not a tag; did you mean <${meant}>?`;
   if (fault === "unclosed") return `unclosed <${name}>. Add </${name}>, or end the tag with />.`;
   if (fault === "unopened") return `</${name}> closes no tag. Add <${name}> before it, or remove it.`;
   return `malformed <${name}>. Write each prop as a="text" or a={expression}, and end the tag with > or />.`;

@@ -33,7 +33,22 @@ test.each<[string, Change, Expected]>([
     { cases: [adding("new", 1, 2, { profile: "extra", assertion: "envelope_error", expect: undefined })] },
     { kind: "contradiction", says: "at ok", cases: ["add/small", "new"] },
   ],
-  ["an empty expectation", { cases: [adding("new", 5, 6, { expect: { $contains: {} } })] }, open("any answer")],
+  [
+    "an empty expectation in one step",
+    {
+      cases: [
+        {
+          id: "new",
+          steps: [{ $contains: {} }, { ok: true, result: { sum: 11 } }].map((expect) => ({
+            operation: "add",
+            input: { a: 5, b: 6 },
+            expect,
+          })),
+        },
+      ],
+    },
+    open("any answer"),
+  ],
   ["either boolean", expectingNote({ $oneOf: [false, true] }), open("either boolean, at result.note")],
   ["a regex for any text", expectingNote({ $regex: "^.*$" }), open("any text")],
   ["a regex with an empty choice", expectingNote([{ $regex: "bad|" }]), open("any text, at result.note[0]")],

@@ -8,7 +8,7 @@ export default defineSuite({
   version: VERSION,
   protocol: "http",
   request: { headers: { Accept: "application/json, text/event-stream", "MCP-Protocol-Version": VERSION } },
-  agree: { ignore: ["result.headers.mcp-session-id", "result.events[*].id"] },
+  agree: { ignore: ["result.headers.mcp-session-id", "result.id", "result.events[*].id"] },
   spec: { files: ["spec.md"] },
   cases: [
     "cases.yaml",

@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import type { ServerResponse } from "node:http";
 import { join } from "node:path";
+import { agree } from "concordat";
 import { expect, test } from "vitest";
 import { serve } from "../servers/support.ts";
 import { folder, read } from "../support/cli.ts";
@@ -78,6 +79,18 @@ test("a pattern for a field that a stream never has is the suite's error", async
   expect(Object.values(outcomes)).toEqual(["threw", "threw", "threw", "threw", "pass"]);
   expect(byId.content.reason.message).toMatch(/suite\.mjs:2: .*unknown field "method".*write \{json/);
   expect(byId.body.reason.message).toContain("has no body yet");
+});
+
+test("agree compares the events that a script receives", async () => {
+  const sending = (events) =>
+    serve(({ url }, response) => response.writeHead(200, EVENTS).end(`${events[url.slice(1)]}\n\n`));
+  const impl = [
+    await sending({ text: "data: a", name: "event: a\ndata: 1", spacing: "data: [1]" }),
+    await sending({ text: "data: b", name: "event: b\ndata: 1", spacing: "data: [ 1 ]" }),
+  ];
+  const receives = (id) => [id, `t.expect(await (await t.open({ path: "/${id}" })).receive(), {});`];
+  const suite = scriptSuite(Object.fromEntries(["text", "name", "spacing"].map(receives)), { protocol: "http" });
+  expect((await agree(suite, { impl })).disagreements.map(({ id }) => id)).toEqual(["text", "name"]);
 });
 
 test.skipIf(process.platform === "win32")("a script talks to a peer", async () => {

@@ -132,18 +132,22 @@ export function messagePattern(written: unknown, { key, fields, example }: Shape
   });
 }
 
-/** What `agree` compares of a request, a response or a frame. Its body counts once, in its most telling form. */
+function comparedEvent(event: JsonObject): JsonObject {
+  const { data: _, ...rest } = event;
+  return "json" in event ? rest : event;
+}
+
+/** What `agree` compares of a request, a response, an event or a frame. Its body counts once, in its most telling form. */
 export function comparedMessage(envelope: Envelope): Envelope {
   const { result } = envelope;
   if (!isRecord(result)) return envelope;
+  if ("event" in result) return { ...envelope, result: comparedEvent(result) };
   const { status, method, path, query, headers, events } = result;
   const telling = Object.entries(isRecord(headers) ? headers : {})
     .filter(([name, value]) => !INCIDENTAL_HEADER.test(name) && !ACCEPTS_ALL.test(`${name}: ${value}`))
     .map(([name, value]) => [name, typeof value === "string" ? value.replace(LOOPBACK_ORIGIN, "") : value] as const);
   const form = ["events", "json", "text"].find((field) => field in result) ?? "base64";
-  const body = Array.isArray(events)
-    ? events.map((event: JsonObject) => ("json" in event ? { ...event, data: undefined } : event))
-    : result[form];
+  const body = Array.isArray(events) ? events.map(comparedEvent) : result[form];
   const parts = { status, method, path, query, headers: headers && recordOf(telling), [form]: body };
   return { ...envelope, result: recordOf(Object.entries(parts).filter(([, part]) => part !== undefined)) };
 }

@@ -89,7 +89,7 @@ test.each([
   ["a missing repository", { git: `${origin}-gone` }, undefined, /Cannot fetch .*-gone: git says .*Check the address/],
   ["a path outside the checkout", {}, { path: "../.." }, /leads out of the upstream checkout/],
   ["a glob outside the checkout", {}, { cases: "../*.json" }, /leads out of the upstream checkout/],
-  ["cases that are not upstream's", {}, { cases: passing("a") }, /means nothing beside a list of cases/],
+  ["cases that are not upstream's", {}, { cases: passing("a") }, /cannot be used with a list of cases/],
 ])("%s is refused, and leaves nothing in the cache", async (_, upstream, settings, message) => {
   await expect(loadSuite(suiteOf(upstream, settings))).rejects.toThrow(message);
   expect(existsSync(cache) ? readdirSync(cache) : []).toEqual([]);

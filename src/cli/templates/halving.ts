@@ -54,7 +54,7 @@ export const metadata = { implementation: "${name}", version: "0.1.0" };
 
 export function execute(${parameters}) {
   if (operation !== "halve") return { unavailable: \`no operation \${operation}\` };
-  // Call your implementation here. Its own errors are rejections; a throw is not.
+  // Call your implementation here. If it rejects the input, return a false "ok". An exception makes the case an error.
   if (input.n % 2 !== 0) return { ok: false, error: "odd" };
   return { ok: true, result: { half: input.n / 2 } };
 }
@@ -74,7 +74,7 @@ def execute(operation: str, data: Any) -> dict[str, object]:
         return {"ok": True, "result": CLAIM}
     if operation != "halve":
         return {"unavailable": f"no operation {operation}"}
-    # Call your implementation here. Its own errors are rejections; a throw is not.
+    # Call your implementation here. If it rejects the input, return a false "ok". An exception makes the case an error.
     if data["n"] % 2:
         return {"ok": False, "error": "odd"}
     return {"ok": True, "result": {"half": data["n"] // 2}}

@@ -168,7 +168,7 @@ export class StepBuilder {
     if (fields.skipIf != null && !isRecord(fields.skipIf))
       this.#flag([...at, "skipIf"], "skipIf must be a pattern for the whole envelope, such as {ok: false}");
     else if (isRecord(written.skipIf) && Object.keys(written.skipIf).length === 0)
-      this.#flag([...at, "skipIf"], "an empty skipIf matches every answer. To set a case aside, give it a `skip`.");
+      this.#flag([...at, "skipIf"], "an empty skipIf matches every answer. To always skip a case, give it a `skip`.");
   }
 
   /** What can be told only once the substitutions are made. A step that uses an earlier answer is checked when it runs. */

@@ -74,7 +74,7 @@ async function readListed(
     await reader.readData(data, ["cases"], listed, isGlob);
     inline.push(reader);
     if (from.files.length === 0) {
-      if (settings.path !== undefined) flag("path", "`path` means nothing beside a list of cases. Keep one of them.");
+      if (settings.path !== undefined) flag("path", "`path` cannot be used with a list of cases. Keep one of them.");
       await refuseUnlisted([], path, context, suite, reader.cases);
       return { readers: inline };
     }

@@ -23,7 +23,7 @@ export async function openUpstream(
   // A report names the commit, so no case may come from anywhere else.
   for (const glob of globs) {
     if (typeof glob !== "string")
-      throw refusal("upstream", "`upstream` means nothing beside a list of cases. Keep one of them.");
+      throw refusal("upstream", "`upstream` cannot be used with a list of cases. Keep one of them.");
     if (isAbsolute(glob) || leavesFolder(`${path}/${glob}`))
       throw refusal("cases", `"${glob}" leads out of the upstream checkout. Start it from the repository's root.`);
   }

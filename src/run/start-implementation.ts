@@ -85,7 +85,7 @@ export async function openImplementation(
   const { suite, settings, secrets, io, record, keepsOutput } = opening;
   checkHeaderFlag(suite, settings);
   checkOrigins(suite, implementation, settings);
-  const trace = opening.trace ? new (await import("./trace.ts")).Trace(io, secrets) : undefined;
+  const trace = opening.trace ? new (await import("./trace.ts")).Trace(io, secrets, settings) : undefined;
   const decoder = new TextDecoder();
   let output = "";
   const onOutput = (chunk: Buffer | string): void => {

@@ -17,10 +17,14 @@ export class Trace {
   readonly #decoder = new TextDecoder();
   /** A secret may be split between two chunks, so only whole lines are shown. */
   #unfinishedLine = "";
-  /** The next request of its case may make part of a reply secret. */
-  readonly #waitingReplies: (() => void)[] = [];
+  /** The next request of its case may make part of a reply secret, and of what was printed while the reply was made. */
+  readonly #waiting: (() => void)[] = [];
+  #isLogWaiting = false;
+  /** Without a time limit a call may never end, and a debugger's address must be seen at once. */
+  readonly #mayLogWait: boolean;
 
-  constructor(io: Streams, secrets: Secrets) {
+  constructor(io: Streams, secrets: Secrets, { timeoutMs }: { timeoutMs?: number }) {
+    this.#mayLogWait = timeoutMs !== Infinity;
     this.#io = io;
     this.#secrets = secrets;
   }
@@ -30,11 +34,16 @@ export class Trace {
     const lines = text.split("\n");
     lines[0] = this.#unfinishedLine + lines[0];
     this.#unfinishedLine = lines.pop() as string;
-    for (const line of lines) this.#print(`  │ ${printable(this.#secrets.hideInLog(line.replace(/\r$/, "")))}`);
+    for (const line of lines) {
+      const show = (): void => this.#print(`  │ ${printable(this.#secrets.hideInLog(line.replace(/\r$/, "")))}`);
+      if (this.#isLogWaiting) this.#waiting.push(show);
+      else show();
+    }
   };
 
   showReplies(): void {
-    for (const show of this.#waitingReplies.splice(0)) show();
+    this.#isLogWaiting = false;
+    for (const show of this.#waiting.splice(0)) show();
   }
 
   /** The same adapter, traced. Calls that share no state go one at a time; the others are in their case's hands. */
@@ -70,9 +79,10 @@ export class Trace {
       secrets.learnFrom(input);
       this.showReplies();
       this.#print(`→ ${label}  ${printable(operation)} ${printableJson(secrets.hide(input ?? {}))}`);
+      this.#isLogWaiting = this.#mayLogWait && secrets.isLearning;
       const reply = await call(operation, input, caseId, ...rest);
       await this.#finishLine();
-      this.#waitingReplies.push(() => this.#print(`← ${label}  ${this.#describe(reply)}`));
+      this.#waiting.push(() => this.#print(`← ${label}  ${this.#describe(reply)}`));
       if (!secrets.hasMessages) this.showReplies();
       return reply;
     };

@@ -78,9 +78,17 @@ test("a token or a cookie that a server gives is in no output, not even an earli
   expect(await verifies(cwd, ["s"])).toBe(true);
 });
 
-test("a trace holds a reply back until the next request has made its token secret", async () => {
-  const cwd = folder({ "s/suite.json": { protocol: "http", cases: [loggedIn("a", { status: 200 })] } });
-  const { stderr } = await concordat(["run", "s", "--impl", await site(), "--trace"], { cwd });
+test("a trace holds a reply and its log back until the next request has made its token secret", async () => {
+  const cwd = folder({
+    "s/suite.json": { protocol: "http", cases: [loggedIn("a", { status: 200 })] },
+    "server.mjs": `import { createServer } from "node:http";
+      createServer((_, response) => {
+        console.error("gave ${TOKEN}");
+        response.end('{"token":"${TOKEN}"}');
+      }).listen(process.env.PORT, "127.0.0.1");`,
+  });
+  const { stderr } = await concordat(["run", "s", "--impl", "server.mjs", "--trace"], { cwd });
+  expect(stderr).toContain("│ gave [redacted]");
   expect(stderr.match(/^[→←] a /gm)).toEqual(["→ a ", "← a ", "→ a ", "← a "]);
   expect(stderr).not.toContain("HUSH");
 });

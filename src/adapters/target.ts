@@ -72,7 +72,7 @@ function withoutCredentials(text: string, target: Target): string {
 function refuseVariable(name: string, target: Target): void {
   if (target.kind !== "command" || target.command.length < 2 || !/^[A-Z_][A-Z\d_]*$/.test(name)) return;
   const [program = ""] = target.command;
-  if (!/^(true|false|yes)$/.test(program) && findProgram(program, { env: process.env }).kind === "found") return;
+  if (!/^(true|false|yes|test)$/.test(program) && findProgram(program, { env: process.env }).kind === "found") return;
   throw new UsageError(
     `In --impl, ${name}= gives the implementation a name, and what follows does not start with its program. To set the variable, write --impl 'env ${name}=VALUE COMMAND', or use \`env\` in the config.`,
   );

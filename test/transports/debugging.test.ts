@@ -64,6 +64,11 @@ test.each(["NODE_PATH=lib node a.mjs", "DEBUG=true sh lines.sh", "SHELL=sh node 
   },
 );
 
+test("a variable whose value is the name of a trivial program is refused before anything starts", async () => {
+  const { stderr } = await concordat(["run", "--impl", "NODE_ENV=test node a.mjs"], { cwd: folder({}) });
+  expect(stderr).toContain("--impl 'env NODE_ENV=");
+});
+
 test("a debugger stops in a module's code, for longer than the case may take", async () => {
   const cwd = folder({ "cases.json": [passing("a", { timeout: "1ms" })], ...ADAPTERS });
   let printed = "";

@@ -18,7 +18,6 @@ const OUTPUT_MARKS = [
   /^\{\n {2}"implementation": .*\n {2}"manifest": .*\n {2}"tiers": /s,
   /^\{\n {2}"compared": \d+,\n {2}"notCompared": \d/,
   /^\{\n {2}"suite": \{[^}]*"total": \d+\n {2}\},\n {2}"coverage": /,
-  /^\{"id":1,"operation":"meta\.claim","input":\{\}\}\n/,
 ];
 /** The rest of our reports. A test of another project may begin like one of these. */
 const LOOSE_REPORT_MARK = /^(TAP version \d|<\?xml .*\n<testsuites|(# )?No result|Audit of |Comparing )/;

@@ -9,7 +9,7 @@ import type { SuiteContext } from "./native/build-context.ts";
 import type { IsCase } from "./native/recognise-cases.ts";
 
 /** After any comments, a list or an object, and its first key. A page or a script that shows a case begins otherwise. */
-const BEGINS_AS_DATA = /^(?:[-\s[{]|[#%&][^\n]*\n)*(?:"[^"\n]*"|'[^'\n]*'|[\w$-]+)\s*:/;
+const BEGINS_AS_DATA = /^(?:[-\s[{]|(?:[#%&]|\/\/)[^\n]*\n)*(?:"[^"\n]*"|'[^'\n]*'|[\w$-]+)\s*:/;
 /** What editors and merges leave beside a file. */
 const BACKUP_ENDING = /(~|\.(bak|orig))$/i;
 

@@ -41,7 +41,7 @@ const FAULTS = {
 
 test("each fault is its own case's error, nothing is sent twice, and no process or port is left", async () => {
   const cases = Object.entries(FAULTS).flatMap(([fault, kind]) => [
-    { ...asking(fault, { method: "POST", path: `/${fault}` }, {}), timeout: kind === "timeout" ? "700ms" : undefined },
+    { ...asking(fault, { method: "POST", path: `/${fault}` }), timeout: kind === "timeout" ? "700ms" : undefined },
     asking(`after ${fault}`, OK),
   ]);
   const { outcomes, problems, byId, log, starts } = await runFaulty([asking("first", OK), ...cases]);
@@ -107,7 +107,7 @@ test("`finally` reaches a running server after a request that hung", async () =>
   const hangs = {
     id: "a",
     timeout: "1s",
-    steps: [{ request: { method: "POST" }, response: {} }],
+    steps: [{ request: { method: "POST" }, response: { status: 201 } }],
     finally: [{ request: { method: "DELETE" } }],
   };
   expect([(await runCases([hangs], { impl })).outcomes, seen]).toEqual([{ a: "timeout" }, ["POST", "DELETE"]]);

@@ -30,8 +30,8 @@ test("`follow` changes the method and the body as a browser does, and ends a loo
     asking("307", to("/a", { json: 1 }, 307), kept("POST")),
     asking("twice", to("next?to=last"), { json: { pathname: "/from/last" }, redirects: [{ status: 302 }, {}] }),
     asking("none", to("/a", { follow: 0 }), { status: 302 }),
-    asking("loop", { path: "/loop", follow: 5 }, {}),
-    asking("scheme", to("ftp://127.0.0.1/a"), {}),
+    asking("loop", { path: "/loop", follow: 5 }),
+    asking("scheme", to("ftp://127.0.0.1/a")),
   ];
   const { outcomes, byId } = await runCases(cases, { impl: await serveRedirects() });
   expect(cases.map(({ id }) => outcomes[id])).toEqual([...Array(6).fill("pass"), "limit", "protocol"]);
@@ -51,8 +51,8 @@ test("another origin is reached only when it is named, and gets no credential", 
       json: { headers: { ...bare, cookie: ABSENT, "x-api-key": ABSENT, accept: "a/b" } },
     }),
     asking("written", { path: `${named}/a` }, { json: { headers: bare } }),
-    asking("unnamed", to(unnamed.address), {}),
-    asking("broken", to(broken), {}),
+    asking("unnamed", to(unnamed.address)),
+    asking("broken", to(broken)),
     asking("after", {}),
   ];
   const options = { impl: target.replace("//", "//user:hunter22@"), header: "X-Team: a" };

@@ -13,6 +13,7 @@ const PEER = {
   "suite.yaml": "protocol: json-lines\ncases: cases/*.yaml",
   "cases/a.yaml": "{id: a, send: 1, receive: 1}",
 };
+const served = (response) => ({ "suite.yaml": `protocol: http\ncases: [{id: a, request: {}, response: ${response}}]` });
 const mapped = (files, map) => ({ "suite.mjs": `export default { cases: { files: "${files}", map: ${map} } };` });
 const WHOLE_TEXT = '(text, id) => ({ id, operation: "echo", input: { text }, expect: { ok: true } })';
 
@@ -42,6 +43,11 @@ describe("a file", () => {
       "b.yaml",
       { "suite.mjs": `import "node:fs"; export default ${JSON.stringify({ cases: [passing("ab")] })}`, "b.yaml": B },
     ],
+    ["b.yaml", { ...LISTED, "b.yaml": "- {id: b, operation: echo, expct: {ok: false}}" }],
+    ["more/b.yaml", { ...PEER, "more/b.yaml": "- {id: b, send: 1, recieve: 1}" }],
+    ["b.yaml", { ...served("{status: 200}"), "b.yaml": "- {id: b, request: {path: /}}" }],
+    ["b.jsonc", { ...A, "b.jsonc": `// more\n${JSON.stringify([passing("b")])}` }],
+    ["b.json5", { ...A, "b.json5": "[{id:'b',operation:'echo',expect:{ok:true},}]" }],
     ["suite.yaml.txt", { ...A, "suite.yaml.txt": "name: x" }],
     ["unknown-fields.yaml", { ...A, "unknown-fields.yaml": "" }],
     ["known-answers.json", { ...A, "known-answers.json": [] }],
@@ -61,6 +67,13 @@ describe("a file", () => {
     ["a file that is left out", { ...A, "suite.yaml": "cases: [cases/*.json, '!old/**']", "old/b.yaml": B }],
     ["another suite's cases", { ...LISTED, "next/suite.yaml": "name: next", "next/cases/b.yaml": B }],
     ["a folder that suites share", { ...LISTED, "slow.suite.yaml": "cases: slow/*", "slow/b.yaml": B }],
+    [
+      "JSON with comments that a module reads",
+      {
+        "suite.mjs": `export default ${JSON.stringify({ cases: [passing("a")] })}`,
+        "a.jsonc": `// read\n${JSON.stringify([passing("a")])}`,
+      },
+    ],
     ["drafts", { ...LISTED, "drafts.json": [passing("b", { draft: true })] }],
     [
       "fixtures with ids",
@@ -151,6 +164,7 @@ describe("a name", () => {
     [{ ...PEER, "cases/a.yaml": "{id: a, where: {$regexp: a}, silence: 1ms}" }, 'did you mean "$regex"'],
     [one({ expect: { result: { $ref: "#/a" } } }), "To match a key named $ref"],
     [one({ expect: {} }), "checks nothing"],
+    [served("{}"), 'an empty "response"'],
     [one({ expect: { $oneOf: [{ ok: false }, { $contains: {} }] } }), "checks nothing"],
     [one({ expect: { $type: "object" } }), "checks nothing"],
     [{ "a.json": { id: "a", steps: [{ operation: "echo", expect: {} }] } }, "checks nothing"],

@@ -85,11 +85,13 @@ export function buildCases(
     problems.length === 0 &&
     !isChecked &&
     !hasScript &&
-    steps.every(({ operation }) => protocol?.checksNothing?.(operation))
+    steps.every(({ operation, expect, detail }) => protocol?.checksNothing?.(operation, expect) && !detail?.assertion)
   )
     problems.push({
       path: [],
-      message: "the case only sends, so it checks nothing. Add a step that expects something.",
+      message: protocol?.expectKey
+        ? `an empty "${protocol.expectKey}" matches every answer, so the case checks nothing. Write {status: 200}, or {status: {$type: number}} where any will do.`
+        : "the case only sends, so it checks nothing. Add a step that expects something.",
     });
   const all = before.length > 0 ? [...before, ...steps] : steps;
   const heading = headingOf(fields, source, all, context);

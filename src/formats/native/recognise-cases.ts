@@ -2,6 +2,7 @@ import { dirname } from "node:path";
 import { FileError } from "../../base/errors.ts";
 import { isRecord, type JsonObject } from "../../base/json.ts";
 import { extensionOf } from "../../base/paths.ts";
+import type { ValueProblem } from "../../base/problem.ts";
 import { isDataFile, readDataFile } from "../../files/data-file.ts";
 import { withReadLog } from "../../files/read-log.ts";
 import { tagScalar } from "../../model/extended-values.ts";
@@ -26,16 +27,22 @@ export function countCallKeys(item: JsonObject, suite: SuiteContext | undefined)
   return callKeysOf(suite).filter((key) => parts.some((part) => key in part)).length;
 }
 
-/** Whether it loads, once the keys that no case has are left out. */
+/**
+ * Whether it loads, once the keys that no case has are left out. It may lack its expectation, unless its id is a number, as
+ * that of a request to an adapter is.
+ */
 function loads(item: JsonObject, path: string, suite: SuiteContext): boolean {
   const known = suite.checker.caseKeys;
   const written = Object.fromEntries(Object.entries(item).filter(([key]) => known.includes(key)));
   const context = { ...suite, folder: dirname(path), textFiles: new TextFiles(suite.root) };
-  return buildCases(written, { file: path }, context).problems.length === 0;
+  const { cases, problems } = buildCases(written, { file: path }, context);
+  const isOfExpectation = ({ path }: ValueProblem): boolean =>
+    path.length === 0 || ["expect", suite.protocol?.expectKey].includes(path.at(-1) as string);
+  return problems.length === 0 || (cases.length > 0 && typeof item.id === "string" && problems.every(isOfExpectation));
 }
 
 function keysIn(text: string): string[] {
-  return Array.from(text.replace(/^#.*/gm, "").matchAll(/(\w+)["']?\s*:/g), ([, key]) => key as string);
+  return Array.from(text.replace(/^\s*(#|\/\/).*/gm, "").matchAll(/(\w+)["']?\s*:/g), ([, key]) => key as string);
 }
 
 /** Under an ending that tells nothing, JSON is read as the YAML that it also is. */
@@ -65,6 +72,10 @@ export async function recogniseCases(
     "id" in item &&
     !isDraft(item) &&
     (countCallKeys(item, suite) > 1 || (suite ? loads(item, path, suite) : isOfFormat?.(item) === true));
+  const hasKeysOfCase = beginsAsCase && ["input", ...callKeysOf(suite)].filter((key) => keys.includes(key)).length > 1;
+  // We cannot parse these, though a suite's module may have, which their ids tell.
+  if (/^json[c5]$/.test(extensionOf(path)) && hasKeysOfCase)
+    return Array.from(head.matchAll(/\bid["']?\s*:\s*["']?([^"',\n]+)/g), ([, id]) => ({ id }));
   // In a log of its own, since a file that is only looked at is not the suite's.
   return withReadLog(async () => {
     try {
@@ -73,8 +84,7 @@ export async function recogniseCases(
       return cases.length > 0 ? cases : undefined;
     } catch (error) {
       if (!(error instanceof FileError)) throw error;
-      const ofCall = ["input", ...callKeysOf(suite)].filter((key) => keys.includes(key));
-      return beginsAsCase && ofCall.length > 1 ? [] : undefined;
+      return hasKeysOfCase ? [] : undefined;
     }
   });
 }

@@ -5,6 +5,7 @@ import { isRecord, type JsonObject, valueAt } from "../../base/json.ts";
 import { match } from "../../match/match.ts";
 import type { Call, Envelope } from "../../model/adapter.ts";
 import type { Mismatch } from "../../model/case.ts";
+import { takesAnyObject } from "../check-suite.ts";
 import { hasSubstitution } from "../native/substitute.ts";
 import { checkWritable, comparedMessage, type Flag, messagePattern } from "./parts.ts";
 import type { Protocol } from "./protocol.ts";
@@ -89,6 +90,9 @@ const http: Protocol = {
     const result = messagePattern(response, RESPONSE, flag);
     return { operation: REQUEST_OPERATION, input, expect: { ok: true, result } };
   },
+  checksNothing: (operation, expect) =>
+    operation === REQUEST_OPERATION &&
+    (expect === undefined || (valueAt(expect, "ok") === true && takesAnyObject(valueAt(expect, "result")))),
   hasStreams: true,
   waitUpTo: ({ operation, input }, ms) =>
     operation === "receive" ? { operation, input: { ...(input as JsonObject), ms } } : undefined,

@@ -41,7 +41,7 @@ export interface Protocol {
   /** Why an envelope that matches a pattern may do so only because part of it cannot be seen. */
   undecided?(envelope: Envelope, expect: unknown): Mismatch[] | undefined;
   /** Whether a call passes on any program. A case that has only such calls is refused. */
-  checksNothing?(operation: string): boolean;
+  checksNothing?(operation: string, expect: unknown): boolean;
   /** What `agree` compares of an answer. */
   comparedPart?(envelope: Envelope): Envelope;
   holdsBack?: SuiteSettings["holdsBack"];

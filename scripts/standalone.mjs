@@ -9,10 +9,10 @@ const QUICK = "--quick";
 async function main(words) {
   const [folder, ...others] = words.filter((word) => word !== QUICK);
   if (folder === undefined || folder.startsWith("-") || others.length > 0)
-    throw new PackagingError(`Name the folder to write: npm run standalone -- DIR. ${QUICK} compresses less.`);
+    throw new PackagingError(`Name the folder to write: npm run standalone -- DIR. ${QUICK} does not compress.`);
   // npm runs a script in the package's root, wherever the user is.
   const destination = resolve(process.env.npm_lifecycle_event === "standalone" ? process.env.INIT_CWD : ".", folder);
-  const level = words.includes(QUICK) ? 1 : 9;
+  const level = words.includes(QUICK) ? 0 : 9;
   const write = async ({ name, files }, pack) => {
     const draft = join(destination, `.${name}.${process.pid}`);
     writeFileSync(draft, await pack(files, level));

@@ -34,6 +34,7 @@ def test_each_status_has_its_outcome(pytester, project):
         "right": "passed",
         "wrong": "failed",
         "known": "xfailed",
+        "stale": "failed",
         "should": "xfailed",
         "declined": "skipped",
         "exits": "failed",
@@ -52,20 +53,27 @@ def test_each_status_has_its_outcome(pytester, project):
         "if input == 'raises-for-a-rejection': raise ValueError()",
     ]
     changes = {"should": {"level": "should"}}
-    project(wanted, body, known=["known"], **changes, **{"raises-for-a-rejection": {"expect": {"ok": False}}})
+    project(wanted, body, known=["known", "stale"], **changes, **{"raises-for-a-rejection": {"expect": {"ok": False}}})
     assert outcomes(pytester.inline_run()) == wanted
 
 
-def test_a_failure_shows_the_mismatch_or_the_traceback(pytester, project):
-    project(["a", "b"], ["print('working on', input)", "if input == 'a': 1 / 0", "input = 'other'"])
+def test_a_failure_shows_the_mismatch_or_the_traceback_under_its_case_or_separate_step(pytester, project):
+    body = ["print('working on', input)", "if input == 'a': 1 / 0", "if input == 'd': [][0]", "input = 'other'"]
+    project(["a", "b"], body)
+    steps = [{"name": name, "operation": "op", "input": name, "expect": {"ok": True}} for name in "cd"]
+    Path("checks/suite/steps.json").write_text(json.dumps([{"id": "s", "separate": True, "steps": steps}]))
+    result = pytester.runpytest()
+    result.assert_outcomes(passed=1, failed=3)
     lines = [
         "*> * 1 / 0",
         "E * ZeroDivisionError*",
         "working on a",
         '*result: expected "b", got "other"*',
         "working on b",
+        "*suite?s/d?*",
+        "E * IndexError*",
     ]
-    pytester.runpytest().stdout.fnmatch_lines(lines)
+    result.stdout.fnmatch_lines(lines)
 
 
 def test_a_fresh_case_gets_a_new_process_with_the_variables_of_the_suite(pytester, project):
@@ -105,20 +113,6 @@ def test_only_selected_cases_run_and_in_the_order_of_pytest(pytester, project):
     assert Path("calls").read_text() == "b/1 c/1 b/1 a/1 "
 
 
-def test_an_exception_in_a_separate_step_is_shown_under_that_step(pytester, project):
-    project([], ["if input == 'b': 1 / 0"])
-    steps = [{"name": name, "operation": "op", "input": name, "expect": {"ok": True}} for name in "ab"]
-    Path("checks/suite/cases.json").write_text(json.dumps([{"id": "s", "separate": True, "steps": steps}]))
-    result = pytester.runpytest()
-    result.assert_outcomes(passed=1, failed=1)
-    result.stdout.fnmatch_lines(["*suite?s/b?*", "E * ZeroDivisionError*"])
-
-
-def test_a_known_failure_that_passes_fails_its_item(pytester, project):
-    project(["a"], [], known=["a"])
-    assert outcomes(pytester.inline_run()) == {"a": "failed"}
-
-
 def test_a_known_failure_of_no_case_fails_the_session_whatever_is_selected(pytester, project):
     project(["a/1", "b/1"], [], known=["gone"])
     result = pytester.runpytest("-k", "a/1")
@@ -150,24 +144,18 @@ def test_a_suite_for_a_server_is_refused(pytester, project):
     pytester.runpytest().stdout.fnmatch_lines(["*concordat: suite tests a whole program*"])
 
 
-def test_a_script_gets_its_parameters_and_makes_calls_at_once(pytester, project):
+def test_a_suite_module_may_print_take_parameters_and_make_calls_at_once(pytester, project):
     project([], [LOG_CALL], "set={'word': 'given'}")
     Path("checks/suite/cases.json").unlink()
-    Path("checks/suite/suite.mjs").write_text("""export default { params: { word: "default" }, cases: [{ id: "a",
+    Path("checks/suite/suite.mjs").write_text("""
+      console.log('{"kind":"plan","ids":[]}'); process.stdout.write("x");
+      export default { params: { word: "default" }, cases: [{ id: "a",
       async script(t) {
         const answers = await Promise.all([t.call("op", t.params.word), t.call("op", "second")]);
         t.expect(answers, [{ result: "given" }, { result: "second" }]);
       } }] };""")
     pytester.runpytest().assert_outcomes(passed=1)
     assert Path("calls").read_text() == "given second "
-
-
-def test_what_the_suite_prints_is_not_taken_for_a_message(pytester, project):
-    project(["a"], [])
-    Path("checks/suite/suite.mjs").write_text(
-        'console.log(\'{"kind":"plan","ids":[]}\'); process.stdout.write("x"); export default { cases: "cases.json" };'
-    )
-    pytester.runpytest().assert_outcomes(passed=1)
 
 
 def test_a_suite_that_ends_the_process_fails(pytester, project):

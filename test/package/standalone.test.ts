@@ -20,8 +20,14 @@ const built = (ending: string) =>
     readdirSync(release).find((name) => name.endsWith(ending)),
   );
 
-/** No `node` is on these paths. */
-const bare = { PATH: tools, NODE_PATH: undefined, XDG_CACHE_HOME: join(home, "cache"), GITHUB_STEP_SUMMARY: undefined };
+/** No `node` is on these paths. Nothing here needs extra certificates, which slow each start of Node. */
+const bare = {
+  PATH: tools,
+  NODE_PATH: undefined,
+  NODE_EXTRA_CA_CERTS: undefined,
+  XDG_CACHE_HOME: join(home, "cache"),
+  GITHUB_STEP_SUMMARY: undefined,
+};
 const withArchive = { ...bare, PATH: join(home, "linked bin") + delimiter + tools };
 const withWheel = { ...bare, PATH: join(venv, "bin") + delimiter + tools };
 
@@ -60,19 +66,27 @@ async function verdictsOf(script: string, cwd: string, env) {
   return Object.fromEntries(JSON.parse(stdout).runs[0].results.map(({ id, status }) => [id, status]));
 }
 
+function examples() {
+  const cwd = folder();
+  for (const example of ["toml", "uri-template"]) cpSync(join(ROOT, "examples", example), cwd, { recursive: true });
+  cpSync(join(ROOT, "node_modules/url-template"), join(cwd, "node_modules/url-template"), { recursive: true });
+  return cwd;
+}
+
+const tomlRuns = new Map();
+
+function tomlVerdicts(env) {
+  const command = `concordat run '${corpus("toml-test")}' --impl 'stdio:python3 tomllib_stdio.py'`;
+  if (!tomlRuns.has(env)) tomlRuns.set(env, verdictsOf(command, examples(), env));
+  return tomlRuns.get(env);
+}
+
 describe.each([
   ["the archive", withArchive, join(home, "concordat")],
   ["the wheel", withWheel, join(venv, "lib")],
 ])("%s, with no node on the PATH", (_, env, installed) => {
   test("gives the expected verdicts on public suites, through a command and through a module", async () => {
-    const cwd = folder();
-    for (const example of ["toml", "uri-template"]) cpSync(join(ROOT, "examples", example), cwd, { recursive: true });
-    cpSync(join(ROOT, "node_modules/url-template"), join(cwd, "node_modules/url-template"), { recursive: true });
-    const toml = await verdictsOf(
-      `concordat run '${corpus("toml-test")}' --impl 'stdio:python3 tomllib_stdio.py'`,
-      cwd,
-      env,
-    );
+    const [cwd, toml] = [examples(), await tomlVerdicts(env)];
     expect([Object.keys(toml).length, notPassing(toml)]).toEqual([709, BOM_FAILURES]);
     const templates = await verdictsOf(`concordat run '${corpus("uritemplate")}' --impl url-template.mjs`, cwd, env);
     expect(notPassing(templates)).toEqual(expectedVerdicts("uritemplate.url-template.json"));
@@ -109,13 +123,11 @@ describe("the Python package", () => {
     succeed(["pytest", "-q", "tests"], { cwd, env: { ...withWheel, PYTHONSAFEPATH: "1" } }));
 
   test("gives the verdicts of `concordat run` on the TOML suite", async () => {
-    const project = folder();
-    cpSync(join(ROOT, "examples/toml"), project, { recursive: true });
+    const project = examples();
     await shell("pytest --junitxml=out.xml", project, { ...withWheel, TOML_TEST: corpus("toml-test") });
     const items = read(project, "out.xml").matchAll(/<testcase [^>]*name="test_toml\[(.*?)\]"[^>]*?(?:\/>|><(\w+))/g);
     const verdicts = Object.fromEntries([...items].map(([, id, outcome = "pass"]) => [id, outcome.replace("ure", "")]));
-    const command = `concordat run '${corpus("toml-test")}' --impl 'stdio:python3 tomllib_stdio.py'`;
-    expect(verdicts).toEqual(await verdictsOf(command, project, withWheel));
+    expect(verdicts).toEqual(await tomlVerdicts(withWheel));
   });
 });
 
@@ -144,7 +156,9 @@ test("the implementer's tutorial works, with a local copy of the repository that
   const stopped = await shell("pytest -k valid/utf8-bom-01", cwd, withWheel, "p document[:3]\nquit\n");
   expect(stopped.stdout).toMatch(/adapter.py\(25\)execute.*b'\\xef\\xbb\\xbf'/s);
   write(cwd, { "adapter.py": adapter.replace("decode()", 'decode("utf-8-sig")') });
-  expect((await shell("pytest -q", cwd, withWheel)).stdout).toMatch(/stale known failure.*2 failed, 707 passed/s);
+  expect((await shell("pytest -q -k utf8-bom", cwd, withWheel)).stdout).toMatch(
+    /stale known failure.*2 failed, 707 deselected/s,
+  );
 });
 
 describe("the recipes of docs/guides/ci.md", () => {
@@ -163,22 +177,34 @@ describe("the recipes of docs/guides/ci.md", () => {
         .join("\n"),
   };
 
+  const project = folder({ "reports/.keep": "" }, afterAll);
+  /** Unpacks to a link to the unpacked archive, so that each recipe need unpack Node only once. */
+  const shortcut = join(home, "shortcut.tar.gz");
+
+  beforeAll(async () => {
+    const script = "concordat init suite; concordat init --adapter python";
+    await succeed(["bash", "-ec", script], { cwd: project, env: withArchive });
+    mkdirSync(join(home, "shortcut"));
+    symlinkSync(join(home, "concordat"), join(home, "shortcut/concordat"));
+    await succeed(["tar", "-czf", shortcut, "-C", "shortcut", "concordat"]);
+  });
+
   test.each(Object.keys(SCRIPTS))("%s fails for a wrong implementation, and passes for a right one", async (name) => {
-    const cwd = folder({ "reports/.keep": "" });
-    await succeed(["bash", "-ec", "concordat init suite; concordat init --adapter python"], { cwd, env: withArchive });
-    const job = () => {
+    const cwd = folder();
+    cpSync(project, cwd, { recursive: true });
+    const job = (archive: string) => {
       const temporary = folder();
       return shell(SCRIPTS[name](), cwd, {
         ...(name === "Kubernetes" ? withArchive : bare),
-        CONCORDAT_URL: pathToFileURL(built(".tar.gz")).href,
+        CONCORDAT_URL: pathToFileURL(archive).href,
         RUNNER_TEMP: temporary,
         TMPDIR: temporary,
         GITHUB_PATH: join(temporary, "path"),
       });
     };
-    expect(await job()).toMatchObject({ code: 0, stdout: expect.stringContaining("3 pass, 0 fail") });
+    expect(await job(built(".tar.gz"))).toMatchObject({ code: 0, stdout: expect.stringContaining("3 pass, 0 fail") });
     write(cwd, { "adapter.py": read(cwd, "adapter.py").replace("// 2", "// 3") });
-    expect(await job()).toMatchObject({ code: 1, stdout: expect.stringContaining("2 pass, 1 fail") });
+    expect(await job(shortcut)).toMatchObject({ code: 1, stdout: expect.stringContaining("2 pass, 1 fail") });
   });
 
   test("actionlint accepts that workflow, and the one for releases", async () => {

@@ -79,6 +79,13 @@ test("each fault is its own case's error, and leaves no process and no port", as
       "protocol",
       { timeout: "300ms", ...doing([{ raw: `GET / HTTP/1.1\r\n\r\n${HALF}` }], ANSWERED, ANSWERED) },
     ],
+    halfAHeadIsNotSilence: [
+      "protocol",
+      {
+        timeout: "300ms",
+        ...doing([{ fire: "GET / HTTP/1.1\r\n" }, { raw: GET }, { hang: true }], ANSWERED, { silence: "1ms" }),
+      },
+    ],
     floods: ["limit", doing([{ flood: "GET / HTTP/1.1\r\n\r\n" }], NEVER)],
     endlessBody: ["limit", doing([{ upload: "x" }], NEVER)],
     manyConnections: ["limit", doing([{ connections: 300 }], NEVER)],

@@ -42,7 +42,8 @@ export class ClientServer {
   readonly #server: Server;
   readonly #owner: ChannelOwner;
   readonly #maxBytes: number;
-  readonly #sockets = new Set<Socket>();
+  /** Each open connection, with the bytes that it had sent when its last request ended. */
+  readonly #sockets = new Map<Socket, number>();
   readonly #responses = new WeakMap<object, ServerResponse>();
   /** The requests whose bodies are on their way. */
   readonly #arriving = new Set<IncomingMessage>();
@@ -62,7 +63,8 @@ export class ClientServer {
         this.#onClientError(error);
       })
       .on("connection", (socket) => {
-        this.#sockets.add(socket.on("close", () => this.#sockets.delete(socket)));
+        this.#sockets.set(socket, 0);
+        socket.on("close", () => this.#sockets.delete(socket) && owner.changed());
         if (this.#sockets.size > MOST_CONNECTIONS)
           this.#break({ kind: "limit", message: `the client has over ${MOST_CONNECTIONS} connections open` });
       });
@@ -70,7 +72,9 @@ export class ClientServer {
 
   get unfinished(): string | undefined {
     const [request] = this.#arriving;
-    return request && `the body of ${request.method} ${preview(request.url, 80)} did not end`;
+    if (request) return `the body of ${request.method} ${preview(request.url, 80)} did not end`;
+    const hasBegun = [...this.#sockets].some(([socket, bytes]) => socket.bytesRead > bytes);
+    return hasBegun ? "the headers of a request did not end" : undefined;
   }
 
   /** Gives the address. */
@@ -95,13 +99,13 @@ export class ClientServer {
   async drain(): Promise<void> {
     await setImmediate();
     await setImmediate();
-    const closings = [...this.#sockets].map((socket) => new Promise((resolve) => socket.on("close", resolve)));
+    const closings = [...this.#sockets.keys()].map((socket) => new Promise((resolve) => socket.on("close", resolve)));
     await withTimeout(SETTLING.mostMs, Promise.all(closings));
   }
 
   close(): void {
     this.#server.close();
-    for (const socket of this.#sockets) socket.destroy();
+    for (const socket of this.#sockets.keys()) socket.destroy();
   }
 
   #break(reason: ErrorReason): void {
@@ -142,6 +146,7 @@ export class ClientServer {
       })
       .on("end", () => {
         forget();
+        if (this.#sockets.has(request.socket)) this.#sockets.set(request.socket, request.socket.bytesRead);
         this.#queue(request, response, Buffer.concat(parts.splice(0)));
       })
       .on("error", () => {

@@ -52,7 +52,7 @@ function missingOnceLoaded(report: Report, failed: Result[], suite: Suite, given
   return hasFailedSkips && !(given.noSkip || suite.defaults?.noSkip) ? "The report was made with --no-skip" : undefined;
 }
 
-/** The suite and the options with which to run again the cases that failed or erred in a report. */
+/** The suite and the options with which to run again the cases that failed or had an error in a report. */
 export async function planFailed(
   file: string,
   path: string | undefined,

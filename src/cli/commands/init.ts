@@ -101,7 +101,7 @@ async function init(io: Streams, folder: string, flags: Flags<(typeof KINDS)[num
 }
 
 export default defineCommand({
-  description: "Scaffold a suite or an adapter; nothing is overwritten",
+  description: "Write a starter suite or adapter, without overwriting any file",
   operands: { "[folder]": "where to write (default: .)" },
   options: KINDS,
   choices: { adapter: Object.keys(ADAPTERS), protocol: PROTOCOL_NAMES, format: Object.keys(PUBLIC_SUITES) },

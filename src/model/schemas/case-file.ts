@@ -34,7 +34,7 @@ const line = amount
 
 export const stepSchema = fields({
   line,
-  name: name.nullish().describe("What $from calls this step"),
+  name: name.nullish().describe("The name by which $from refers to this step"),
   ...callFields,
 });
 
@@ -44,7 +44,7 @@ const stepsOf = <Step extends z.ZodType>(step: Step) => ({
     .min(1, "must not be empty")
     .nullish()
     .describe("Several calls in order on one process, in place of one call"),
-  finally: z.array(step).nullish().describe("Steps that run whatever happened before them"),
+  finally: z.array(step).nullish().describe("Steps that run at the end, even after a failure"),
 });
 
 /** Each step is checked apart, so that a problem in one hides none in the others. */
@@ -53,7 +53,7 @@ export const caseFieldsSchema = fields({
   ...callFields,
   ...stepsOf(z.unknown()),
   script: code<Script>().optional().describe("In a suite module: a function that makes the calls and checks"),
-  separate: z.boolean().nullish().describe("Each step counts as a case, and a miss stops nothing"),
+  separate: z.boolean().nullish().describe("Each step counts as a case, and a failed step does not stop the others"),
   fresh: z.boolean().nullish().describe("The case gets a new process"),
   timeout: duration.nullish().describe("Its own limit for a call: 500ms, 2s; a bare number is seconds"),
   skip: z

@@ -73,13 +73,13 @@ export function checkValue<T>(schema: z.ZodType<T>, value: unknown, at: Path = [
   const quick = schema.safeParse(value);
   if (quick.success) return { ok: true, value: quick.data };
   const issues = schema.safeParse(value, { reportInput: true }).error?.issues ?? [];
-  const misspelt = issues.flatMap((issue) =>
+  const misspelled = issues.flatMap((issue) =>
     issue.code === "unrecognized_keys" ? issue.keys.map((key) => ({ key, depth: issue.path.length })) : [],
   );
-  // A field that is missing because it is misspelt needs no second message.
+  // A field that is missing because it is misspelled needs no second message.
   const isEcho = ({ input, path }: z.core.$ZodIssue): boolean =>
     input === undefined &&
-    misspelt.some(({ key, depth }) => depth === path.length - 1 && nearest(key, [String(path.at(-1))]));
+    misspelled.some(({ key, depth }) => depth === path.length - 1 && nearest(key, [String(path.at(-1))]));
   return { ok: false, error: issues.flatMap((issue) => (isEcho(issue) ? [] : problemsOf(issue, at))) };
 }
 

@@ -71,7 +71,7 @@ export async function callContract<T>(
   });
   let value: unknown;
   try {
-    value = await work(calls);
+    value = await calls.settle(work(calls));
   } catch (error) {
     if (error instanceof BrokenContract) throw error;
     if (error instanceof ContractProblemError) return { ok: false, error: error.problem };

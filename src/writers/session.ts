@@ -76,7 +76,7 @@ async function setUp(contract: Contract, { command, timeoutMs }: WriterSettings,
   const host = calls.watch("host", mustSucceed(command.join(" "), programIn(workspace, command, timeoutMs)));
   let setup: Data;
   try {
-    setup = await contract.setup({ dir, inputs, git, host });
+    setup = await calls.settle(contract.setup({ dir, inputs, git, host }));
   } catch (error) {
     if (isUsageError(error)) throw error;
     if (!calls.misuse)

@@ -1,5 +1,5 @@
 /** A host's output, a step's parameters: data whose shape only the contract and its schemas know. */
-// biome-ignore lint/suspicious/noExplicitAny: contracts and writers reach into these freely, and a slip becomes a problem of the run
+// biome-ignore lint/suspicious/noExplicitAny: contracts and writers reach into these freely, and a mistake becomes a problem of the run
 export type Data = any;
 
 export type Awaitable<T> = T | Promise<T>;

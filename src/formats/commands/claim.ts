@@ -20,8 +20,8 @@ function manifestIn({ stdout }: Finished): JsonObject | undefined {
 function whyGarbled(manifest: JsonObject): string | undefined {
   for (const field of LISTS) {
     const list = getOwn(manifest, field);
-    const misspelt = list === undefined ? nearMissOf(field, Object.keys(manifest)) : undefined;
-    if (misspelt) return `its manifest has "${misspelt}"; did you mean "${field}"?`;
+    const misspelled = list === undefined ? nearMissOf(field, Object.keys(manifest)) : undefined;
+    if (misspelled) return `its manifest has "${misspelled}"; did you mean "${field}"?`;
     if (list != null && !(Array.isArray(list) && list.every((name) => typeof name === "string")))
       return `"${field}" in its manifest must be a list of names, and is ${preview(list)}`;
   }

@@ -33,7 +33,7 @@ function contentOf(path: string): InputFile {
   return decodeUtf8(bytes) ?? { base64: bytes.toString("base64") };
 }
 
-/** A command refuses a file that is not there, so a slip in an input's name would pass a case that expects a refusal. */
+/** A command refuses a file that is not there, so a mistake in an input's name would pass a case that expects a refusal. */
 function flagMisnamedInputs({ args, expect, path_args }: CaseFile, folder: string, flag: FlagField): void {
   if (!path_args || expect.exit_code === 0) return;
   const unused = namesIn(folder).filter((name) => !args.includes(name) && name !== expect.file);

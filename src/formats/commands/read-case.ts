@@ -24,8 +24,8 @@ const TIER_TARGETS = ["reader", "verifier"];
 /** Every other target is a profile, which an implementation must claim. */
 const OPEN_TARGETS = [...TIER_TARGETS, "starter-products"];
 
-/** A misspelt tier would be a profile that nobody claims, and its case a skip. */
-function flagMisspeltTarget({ target }: CaseFile, flag: FlagField): void {
+/** A misspelled tier would be a profile that nobody claims, and its case a skip. */
+function flagMisspelledTarget({ target }: CaseFile, flag: FlagField): void {
   if (target !== undefined && !OPEN_TARGETS.includes(target) && nearMissOf(target, OPEN_TARGETS, 1))
     flag(["target"], unknownName("target", target, OPEN_TARGETS));
 }
@@ -99,7 +99,7 @@ export async function readCase(
   const comparison = comparisonFor(written, extensions, flagLacking);
   const commandInput = readCommandInput(written, root, flag);
   for (const name of Object.keys(commandInput.files)) inputs.add(name);
-  flagMisspeltTarget(written, flag);
+  flagMisspelledTarget(written, flag);
   const isUsable = comparison !== undefined && lacking.length === 0;
   const baseline =
     isUsable && comparison.baseline ? await readBaseline(written, comparison.baseline, root, flag) : undefined;

@@ -13,7 +13,8 @@ const shared = {
 
 /**
  * Node takes about a millisecond for each file that it imports, so what a command needs shares a few chunks. Each holds the
- * named modules and all that they import, unless an earlier chunk has it.
+ * named modules and all that they import, unless an earlier chunk has it. No module may use `await` at its top level, or the
+ * bundler adds a file for each dynamic import.
  */
 const CHUNKS = {
   base: [
@@ -22,10 +23,21 @@ const CHUNKS = {
     "files/import-module",
     "process/engine-tuning",
   ],
+  // What the command line shares with a document's process.
+  shared: [
+    "adapters/secrets/secrets",
+    "adapters/transports/line-splitter",
+    "base/near-miss",
+    "base/units",
+    "files/find",
+    "process/descendants",
+    "process/orphan-killer",
+    "process/uncaught",
+  ],
   program: ["cli/program", "cli/ending", "report/terminal"],
   // What a run needs until its implementation's process has started. The rest loads while that process does.
   session: ["cli/commands/run"],
-  run: ["formats/read-suite", "run/start-implementation", "run/run-session", "report/pretty/reporter"],
+  run: ["formats/read-suite", "model/format", "run/start-implementation", "run/run-session", "report/pretty/reporter"],
   native: ["formats/native/format"],
   schemas: ["model/schemas/common"],
   // A document's process needs the engine, and its parent does not.

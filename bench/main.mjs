@@ -27,8 +27,10 @@ function print({ what, value, unit = "×", atMost, atLeast, detail, skipped }) {
 console.log(`Node ${process.version}, ${cpus().length} × ${cpus()[0].model}`);
 for (const name of wanted.length > 0 ? wanted : names) {
   const scratch = mkdtempSync(join(tmpdir(), "concordat-bench-"));
+  const started = performance.now();
   try {
     for await (const figure of (await import(`./${name}.bench.mjs`)).default(scratch)) print(figure);
+    console.log(`         ${name} took ${Math.round((performance.now() - started) / 1000)} s`);
   } finally {
     rmSync(scratch, { recursive: true, force: true });
   }

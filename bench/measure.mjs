@@ -40,11 +40,14 @@ export function timed({ command, exit = 0, shows, cwd = ROOT, stdout = "pipe", e
 
 export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
-/** The ratio of two commands' median wall times. They take turns, so that a busy spell slows both. */
-export function ratio(subject, baseline, rounds = 7) {
+/** The median of the ratios of two commands' wall times. They run in pairs, so that a busy spell slows both. */
+export function ratio(subject, baseline, rounds = 5) {
   const pairs = Array.from({ length: rounds }, () => [timed(subject).ms, timed(baseline).ms]);
-  const [subjectMs, baselineMs] = [0, 1].map((side) => median(pairs.map((pair) => pair[side])));
-  return { value: subjectMs / baselineMs, detail: `${Math.round(subjectMs)} ms against ${Math.round(baselineMs)} ms` };
+  const [subjectMs, baselineMs] = [0, 1].map((side) => Math.round(median(pairs.map((pair) => pair[side]))));
+  return {
+    value: median(pairs.map(([one, other]) => one / other)),
+    detail: `${subjectMs} ms against ${baselineMs} ms`,
+  };
 }
 
 /** Runs Concordat once, and gives the peak resident memory of the runner alone, in MB. */

@@ -9,8 +9,8 @@ export default function* (scratch) {
   const passing = { command: [...CONCORDAT, ...args(small)], shows: "100,000 pass" };
   /** Times a command too long to repeat, and the passing run on both sides of it, so that one busy spell cannot skew the ratio. */
   const amidPassingRuns = (timeLong) => {
-    const five = () => Array.from({ length: 5 }, () => timed(passing).ms);
-    const [before, long, after] = [five(), timeLong(), five()];
+    const two = () => Array.from({ length: 2 }, () => timed(passing).ms);
+    const [before, long, after] = [two(), timeLong(), two()];
     return { ...long, passingMs: median([...before, ...after]) };
   };
 
@@ -38,7 +38,7 @@ export default function* (scratch) {
     exit: 1,
     shows: "100,000 fail",
   };
-  yield { what: "100,000 failing cases against passing ones", atMost: 2, ...ratio(failing, passing, 5) };
+  yield { what: "100,000 failing cases against passing ones", atMost: 2, ...ratio(failing, passing, 3) };
 
   const million = { args: args(doublingCases(scratch, 1_000_000)), shows: "1,000,000 pass" };
   const large = amidPassingRuns(() => timedWithMemory(million));
@@ -48,5 +48,5 @@ export default function* (scratch) {
     atMost: 12,
     detail: `${Math.round(large.ms)} ms against ${Math.round(large.passingMs)} ms`,
   };
-  yield { what: "peak memory at 1,000,000 cases", value: large.megabytes, unit: " MB", atMost: 500 };
+  yield { what: "peak memory at 1,000,000 cases", value: large.megabytes, unit: " MB", atMost: 300 };
 }

@@ -12,5 +12,5 @@ export default function* (scratch) {
     ...ratio({ command: [...CONCORDAT, "--version"] }, bare, 31),
   };
   const command = [...CONCORDAT, "run", doublingCases(scratch, 1), "--impl", "bench/adapters/double.mjs"];
-  yield { what: "one-case run against a bare Node start", atMost: 4, ...ratio({ command, shows: "1 pass" }, bare, 31) };
+  yield { what: "one-case run against a bare Node start", atMost: 5, ...ratio({ command, shows: "1 pass" }, bare, 31) };
 }

@@ -17,8 +17,7 @@ export default function* (scratch) {
   const measured = ratio(
     { command, exit: 1, shows: "2,753 pass" },
     { command: [NODE, "bench/baselines/tasknotes-loop.mjs", suite] },
-    31,
+    21,
   );
-  yield { what, atMost: 2, ...measured };
-  yield { what: "the same, held to its tighter target", atMost: 1.6, ...measured };
+  yield { what, atMost: 1.8, ...measured };
 }

@@ -129,6 +129,7 @@ function needsExactWriter(value: unknown): boolean {
 
 /** `JSON.stringify`, but numbers keep their text and keys their order. */
 export function stringify(value: unknown, indent = 0): string {
+  if (typeof value === "string") return JSON.stringify(value);
   const text = needsExactWriter(value)
     ? write(value, "as-written", " ".repeat(indent), "")
     : JSON.stringify(value, null, indent);

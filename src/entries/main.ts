@@ -1,2 +1,2 @@
-export { runAsProcess } from "../cli/ending.ts";
+// For tests, which run a command line in their own process.
 export { main } from "../cli/program.ts";

@@ -83,10 +83,17 @@ const NO_GATES: Gates = {};
 const MOST_SHARED_GATES = 10_000;
 const sharedGates = new Map<string, Gates>();
 
+/** Each name follows its length, so that no two lists have one key. */
+function keyOf(names: NameList): string {
+  let key = "";
+  for (const name of names ?? []) key += `${name.length}:${name}`;
+  return key;
+}
+
 /** Leaves out what is empty, so that equal gates hash alike. Cases with the same gates share the object, to save memory. */
 export function gatesOf(profile?: NameList, capabilities?: NameList, rules?: NameList): Gates {
   if (!profile?.length && !capabilities?.length && !rules?.length) return NO_GATES;
-  const key = JSON.stringify([profile, capabilities, rules]);
+  const key = `${keyOf(profile)}|${keyOf(capabilities)}|${keyOf(rules)}`;
   let gates = sharedGates.get(key);
   if (!gates) {
     const entries = Object.entries({ profile, capabilities, rules }).filter(([, names]) => names?.length);

@@ -74,9 +74,9 @@ function rangeProblems({ since, until }: Case, revisions: readonly string[]): st
 }
 
 /** An earlier id must lead to one case, or its known entry would excuse another. */
-function renameProblems(testCase: Case, byId: ReadonlyMap<string, Case>, heirs: Map<string, Case>): string[] {
+function renameProblems(testCase: Case, withId: (id: string) => Case | undefined, heirs: Map<string, Case>): string[] {
   return (testCase.formerly ?? []).flatMap((id) => {
-    const rival = byId.get(id) ?? heirs.get(id);
+    const rival = withId(id) ?? heirs.get(id);
     if (rival)
       return `formerly: "${id}" already stands for the case at ${formatSource(rival.source)}. Keep it in one place.`;
     heirs.set(id, testCase);
@@ -91,18 +91,22 @@ export function checkCases(
 ): FileProblem[] {
   const problems: FileProblem[] = [];
   const check = checkersOf(rules);
-  const firstWithId = new Map<string, (typeof cases)[number]>();
+  const ids = new Set<string>();
+  // Only a repeated or an earlier id needs the map, which takes half as much memory again.
+  let byId: Map<string, Case> | undefined;
+  const firstWithId = (id: string): Case | undefined =>
+    (byId ??= new Map(cases.toReversed().map((testCase) => [testCase.id, testCase]))).get(id);
   let validGates: Case["gates"] | undefined;
   for (const testCase of cases) {
     if (problems.length > MOST_PROBLEMS) break;
     const { id, gates, level, skip } = testCase;
-    const first = firstWithId.get(id);
+    const first = ids.has(id) && firstWithId(id);
     if (first)
       problems.push({
         source: testCase.source,
         message: `duplicate id "${id}", first used at ${formatSource(first.source)}. Rename one.`,
       });
-    else firstWithId.set(id, testCase);
+    else ids.add(id);
     if (level !== undefined && !LEVELS.includes(level))
       problems.push({ source: testCase.source, message: unknownName("level", String(level), LEVELS) });
     if (skip !== undefined && MEANS_NO.test(skip))

@@ -49,7 +49,12 @@ export async function refuseMisplacedCases(
 ): Promise<void> {
   if (isFile(root)) return;
   const tooHigh = folder === root ? [] : namesIn(dirname(folder)).map((name) => join(dirname(folder), name));
-  const below = (await findFiles(["**", "!**/node_modules/**"], folder)).map((name) => resolve(folder, name));
+  // Most such folders are flat, and need not wait for the glob library.
+  const names = namesIn(folder);
+  const isFlat = names.every((name) => isFile(join(folder, name)));
+  const below = (isFlat ? names : await findFiles(["**", "!**/node_modules/**"], folder)).map((name) =>
+    resolve(folder, name),
+  );
   const isTest = (path: string): unknown => isFile(path) && (holdsCases?.(path) || casesIn(path, undefined, isCase));
   const message = `is not part of any case. Cases belong in ${extension} files in ${displayPath(folder)}.`;
   for (const path of await unreadFiles([...tooHigh, ...below], files, isTest))

@@ -149,9 +149,9 @@ export class Causes {
         sentence: "There are too many causes to tell these apart.",
       };
     const key = keyOf(wording);
-    const likeness = this.#byKey.get(key) ?? { wording, status, standing, level, clusters: new Map() };
-    likeness.wording.message = sharedPieces(likeness.wording.message, wording.message);
-    this.#byKey.set(key, likeness);
+    let likeness = this.#byKey.get(key);
+    if (likeness) likeness.wording.message = sharedPieces(likeness.wording.message, wording.message);
+    else this.#byKey.set(key, (likeness = { wording, status, standing, level, clusters: new Map() }));
     return likeness;
   }
 

@@ -1,3 +1,4 @@
+import { stringify } from "../base/json.ts";
 import { clip, preview, printableJson } from "../base/text.ts";
 
 /** Two values that differ, shown so that a reader can see that they do. */
@@ -18,14 +19,13 @@ export function escapeUnits(character: string): string {
   return character.replace(/./gs, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
 }
 
-/** Most texts are ASCII, and testing for that is much quicker than searching by Unicode property. */
-function reveal(json: string): string {
-  return /[^ -~]/.test(json) ? json.replace(INVISIBLE, escapeUnits) : json;
-}
+/** Most JSON is printable ASCII, and testing for that is much quicker than searching it for what must be escaped. */
+const BEYOND_ASCII = /[^ -~]/;
 
 /** JSON in which every character can be seen. */
 export function visibleJson(value: unknown): string {
-  return reveal(printableJson(value));
+  const json = stringify(value);
+  return BEYOND_ASCII.test(json) ? printableJson(value).replace(INVISIBLE, escapeUnits) : json;
 }
 
 /** Moves a place that is inside a surrogate pair to its start. */
@@ -52,10 +52,11 @@ function lookAlikeHint(a: string, b: string): string | undefined {
 
 /** Each side on one line of at most `width`. Long values that begin alike start shortly before their first difference. */
 export function contrast(expected: unknown, actual: unknown, width = 160): Contrast {
-  const expectedJson = preview(expected, Number.POSITIVE_INFINITY);
-  const actualJson = preview(actual, Number.POSITIVE_INFINITY);
-  const a = reveal(expectedJson);
-  const b = reveal(actualJson);
+  const a = expected === undefined ? preview(expected) : visibleJson(expected);
+  const b = actual === undefined ? preview(actual) : visibleJson(actual);
+  // Nearly all values are short, and have no character that could be taken for another.
+  if (a.length <= width && b.length <= width && !/[^ -~]|\\u/.test(a + b))
+    return { expected: a, actual: b, hint: undefined, isWhole: { expected: true, actual: true } };
   const at = firstDifference(a, b);
   const isOutOfSight = a !== b && at > width - CONTEXT && Math.max(a.length, b.length) > width;
   const show = (text: string): string =>
@@ -65,6 +66,6 @@ export function contrast(expected: unknown, actual: unknown, width = 160): Contr
   const hint =
     expected === undefined || actual === undefined
       ? undefined
-      : lookAlikeHint(areTexts ? expected : expectedJson, areTexts ? actual : actualJson);
+      : lookAlikeHint(areTexts ? expected : printableJson(expected), areTexts ? actual : printableJson(actual));
   return { ...shown, hint, isWhole: { expected: shown.expected === a, actual: shown.actual === b } };
 }

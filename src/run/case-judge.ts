@@ -40,6 +40,9 @@ export function caseJudge(
     };
   };
 
+  // A transcript is of one case, so only a suite without a protocol can have one judge for all.
+  const judgeShared: Judge = protocol ? (testCase) => judgeOn(shared)(testCase) : judgeOn(shared);
+
   const alone = <T>({ fresh }: Case, work: (judge: Judge) => Promise<T>): Promise<T> =>
     adapter.exclusive ? adapter.exclusive((call) => work(judgeOn(call)), { fresh }) : work(judgeOn(shared));
 
@@ -72,7 +75,7 @@ export function caseJudge(
   const judgeCase: Judge = (testCase) => {
     const { id, sequence, stateful, fresh } = testCase;
     if (!sequence)
-      return stateful || fresh ? alone(testCase, (judge) => withCleanUp(testCase, judge)) : judgeOn(shared)(testCase);
+      return stateful || fresh ? alone(testCase, (judge) => withCleanUp(testCase, judge)) : judgeShared(testCase);
     if (!begun.has(id)) begin(testCase, sequence);
     const result = begun.get(id) as Promise<Result>;
     begun.delete(id);

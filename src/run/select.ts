@@ -146,5 +146,6 @@ export function selectCases(suite: Selectable, selection: Selection): number[] {
   const indexes: number[] = [];
   suite.cases.forEach((testCase, index) => void (isSelected(testCase) && indexes.push(index)));
   if (indexes.length === 0) throw noneMatched(selectionFlags(selection), suite);
-  return indexes.filter((index) => isInShard(suite.cases[index] as SelectableCase, selection.shard));
+  const { shard } = selection;
+  return shard ? indexes.filter((index) => isInShard(suite.cases[index] as SelectableCase, shard)) : indexes;
 }

@@ -242,11 +242,11 @@ test("a JSON Lines file so large that its cases stay as bytes is judged as a sma
   ].map(line);
   const exact = '{"id":"exact","operation":"echo","input":1,"expect":{"result":1.00000000000000000001}}';
   const judged = async (padding: number) => {
-    const blank = `${" ".repeat(1 << 20)}\n`.repeat(padding);
-    const { report, statuses } = await runReport(ECHO, project({ "a.jsonl": [...cases, exact, blank].join("\n") }));
+    const blank = `\r\n${" ".repeat(padding)}\n`;
+    const { report, statuses } = await runReport(ECHO, project({ "a.jsonl": [...cases, exact].join(blank) }));
     return { statuses, cases: report.cases };
   };
-  const large = await judged(33);
+  const large = await judged(9 << 20);
   expect(large.statuses).toEqual({ plain: "pass", regex: "fail", literal: "pass", steps: "pass", exact: "fail" });
   expect(large).toEqual(await judged(0));
 });

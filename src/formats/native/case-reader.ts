@@ -20,11 +20,9 @@ import { buildCases, isDraft } from "./build-case.ts";
 import type { BuildContext, SuiteContext } from "./build-context.ts";
 import type { Mapping } from "./map-file.ts";
 import { countCallKeys } from "./recognise-cases.ts";
-import { CaseStore, StoredCase } from "./stored-case.ts";
+import { CaseStore } from "./stored-case.ts";
 import { UndefinedInputs } from "./undefined-inputs.ts";
 
-/** Above this, the cases of a JSON Lines file stay in its bytes. */
-const STORED_FROM_BYTES = 32 * 1024 * 1024;
 /** One mistake in a generator repeats in every case, and explaining them all would take long and tell nothing more. */
 const MOST_PROBLEMS = 100;
 const MOST_NAMED = 5;
@@ -45,7 +43,7 @@ function hasCaseForm(item: unknown, suite: SuiteContext): boolean {
   );
 }
 
-/** Whether a `StoredCase` can stand for it. */
+/** Whether a `CaseStore` can build it again. */
 function isPlain(testCase: Case): boolean {
   return testCase.skip === undefined && !testCase.sequence && RARE_FIELDS.every((key) => testCase[key] === undefined);
 }
@@ -146,13 +144,12 @@ export class CaseReader {
   async #readLines(): Promise<void> {
     const checked = { ...this.#context, wasChecked: true };
     const rebuild = (written: unknown, source: Source): Case => buildCases(written, source, checked).cases[0] as Case;
-    let store: CaseStore | undefined;
+    const store = new CaseStore(this.#file, rebuild);
     let isRecording = false;
     this.content = "empty";
-    const take = (written: unknown, place: LinePlace): void => {
-      if (place.bytes.length >= STORED_FROM_BYTES) store ??= new CaseStore(this.#file, place.bytes, rebuild);
-      for (const testCase of this.#build(written, place.line))
-        this.cases.push(store && isPlain(testCase) ? new StoredCase(testCase, store, place) : testCase);
+    const take = (written: unknown, { line, block }: LinePlace): void => {
+      for (const testCase of this.#build(written, line))
+        this.cases.push(block && isPlain(testCase) ? store.store(testCase, block, line) : testCase);
     };
     await readJsonLines(this.path, (written, place) => {
       if (this.content === "empty") isRecording = isRecord(written) && "concordat" in written && isOwnRecord(written);
@@ -235,5 +232,7 @@ export function collectCases(
       fault({ file, line: 1 }, `holds no case. Add one, or remove the file.${orRename}`);
     }
   }
-  return { cases: readers.flatMap((reader) => reader.cases), warnings };
+  // A very large suite is mostly one file, whose list need not be copied.
+  const cases = readers.length === 1 ? (readers[0] as CaseReader).cases : readers.flatMap((reader) => reader.cases);
+  return { cases, warnings };
 }

@@ -6,17 +6,17 @@ import { folder, ROOT, start } from "../support/cli.ts";
 
 /** These files import only each other, so a program of the test's can load them without the build. */
 const compiled = Object.fromEntries(
-  ["exit", "uncaught", "temporary-paths"].map((name) => [
+  ["process/exit", "process/uncaught", "process/temporary-paths", "model/script"].map((name) => [
     `${name}.mjs`,
     ts
-      .transpile(readFileSync(join(ROOT, `src/process/${name}.ts`), "utf8"), { target: ts.ScriptTarget.ES2022 })
-      .replace('.ts"', '.mjs"'),
+      .transpile(readFileSync(join(ROOT, `src/${name}.ts`), "utf8"), { target: ts.ScriptTarget.ES2022 })
+      .replaceAll('.ts"', '.mjs"'),
   ]),
 );
 
 async function host(code: string) {
-  const program = `import { onExit } from "./exit.mjs";
-    import { onUncaught } from "./uncaught.mjs";
+  const program = `import { onExit } from "./process/exit.mjs";
+    import { onUncaught } from "./process/uncaught.mjs";
     const say = (word) => () => process.stdout.write(word + " ");
     const raise = () => { setInterval(() => {}, 1000); process.kill(process.pid, "SIGTERM"); };
     ${code}`;

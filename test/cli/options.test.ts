@@ -46,7 +46,7 @@ test.each([
   [["run", "--jobs", "1.5"], "whole number"],
   [["site", "r.json", "--out", "o", "--require", "shall"], "must, should, may"],
   [["site", "r.json"], "--out"],
-  [["audit", "--draft-requirements", "r.yaml", "--strict"], "no use for --strict"],
+  [["audit", "--draft-requirements", "r.yaml", "--strict"], "cannot be used with --strict"],
   [["verify", "r.json", "--timeout", "soon"], "is not a duration"],
   [["run", "--max-answer", "huge", "--max-answer", "1MiB"], "is not a size"],
 ])("%j is refused", async (args, message) => {

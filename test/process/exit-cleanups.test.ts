@@ -39,7 +39,7 @@ test("a program that listens for a signal keeps its files until it exits", async
 });
 
 test("a second library that raises the signal only when it is alone gets to", async () => {
-  const code = `(await import("./exit.mjs?second")).onExit(say("theirs")); onExit(say("ours")); raise();`;
+  const code = `(await import("./process/exit.mjs?second")).onExit(say("theirs")); onExit(say("ours")); raise();`;
   expect(await host(code)).toEqual(["theirs ours", "SIGTERM"]);
 });
 

@@ -49,7 +49,7 @@ def _encode(value: object, path: str) -> str:
     if isinstance(value, Mapping):
         for key, item in value.items():
             if not isinstance(key, str):
-                raise BadAnswer(f"{path or 'the envelope'} has the key {key!r}, and JSON's keys are text")
+                raise BadAnswer(f"{path or 'the envelope'} has the key {key!r}, but JSON keys must be strings")
             parts.append(json.dumps(key) + ":" + _encode(item, f"{path}.{key}" if path else key))
         return "{" + ",".join(parts) + "}"
     what = value if isinstance(value, (float, Decimal)) else f"of the type {type(value).__name__}"
@@ -61,7 +61,7 @@ def encode(message: Mapping[str, object]) -> bytes:
     try:
         return _encode(message, "").encode() + b"\n"
     except RecursionError:
-        raise BadAnswer("the answer holds itself, or is nested too deep") from None
+        raise BadAnswer("the answer holds itself, or is nested too deeply") from None
 
 
 def reply_to(request: Mapping[str, Any], execute: Execute, metadata: Mapping[str, Any] | None) -> bytes:

@@ -19,7 +19,7 @@ export const DEFAULT_TIMEOUT_MS = 10_000;
 
 interface OpenSettings extends AdapterSettings, ReplayOptions, Pick<Suite, "values" | "env"> {
   protocol?: ProtocolTransport;
-  /** The implementations that the config names, one of which a missing program may be a slip for. */
+  /** The implementations that the config names, since a missing program may be one of them, misspelled. */
   configuredNames?: readonly string[];
 }
 
@@ -49,7 +49,7 @@ function whyBadAddress(address: string, example: string, schemes: readonly strin
     return `${who} is not reached over ${scheme}:. Give a command, or an address such as ${example}.`;
   const isBare = url.port !== "" && `tcp://${url.host}` === url.href.replace(/\/$/, "");
   return scheme === "tcp" && !isBare
-    ? `a tcp: address is a host and a port, and no more. Write it as ${example}.`
+    ? `a tcp: address may have only a host and a port. Write it as ${example}.`
     : undefined;
 }
 
@@ -60,14 +60,15 @@ function whyWrongPlace(
 ): string | undefined {
   if (target.kind !== "address" && address === undefined) return undefined;
   const who = protocol ? `a suite with \`protocol: ${protocol.name}\`` : "an adapter";
-  if (protocol?.schemes.length === 0) return `${who} starts the program for each case. Give a command, and no address.`;
+  if (protocol?.schemes.length === 0)
+    return `${who} starts the program for each case. Give a command instead of an address.`;
   const schemes = protocol?.schemes ?? ["http", "https"];
   const example = (port: string): string => `${schemes[0]}://localhost:${port}`;
   const subject = protocol ? `the program of ${who}` : who;
   if (target.kind === "address")
     return address === undefined
       ? whyBadAddress(target.address, example("8080"), schemes, subject)
-      : "the config's `address` says where a command listens, and this target is an address already. Remove the key.";
+      : "the config's `address` says where a command listens, but this target is already an address. Remove the key.";
   if (!protocol || target.kind === "object")
     return "the config's `address` is for a suite with a `protocol`. Remove the key.";
   if (!/^\w+:\/\/[^/]*:\{port\}([/?]|$)/.test(address ?? ""))
@@ -87,7 +88,7 @@ function whyUnfit(implementation: Implementation, protocol: ProtocolTransport | 
   const isAdapter =
     target.kind === "exec" || target.kind === "bowtie" || (target.kind === "module" && target.exportName);
   if (isProduct && isAdapter)
-    return `a suite with \`protocol: ${protocol.name}\` tests the program itself, and no adapter. Give its plain command.`;
+    return `a suite with \`protocol: ${protocol.name}\` tests the program itself, without an adapter. Give the command that starts it.`;
   return whyWrongPlace(implementation, protocol);
 }
 

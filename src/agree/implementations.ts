@@ -80,7 +80,7 @@ export class Implementations {
     member.isGivenUp = true;
     this.problems.push({
       kind: "gave-up",
-      message: `${member.name}: it hung on ${plural(member.timeouts, "input")}, so it was not given the rest. Mend that, or change --timeout.`,
+      message: `${member.name}: it hung on ${plural(member.timeouts, "input")}, so it was not given the rest. Fix that, or change --timeout.`,
     });
     await member.started.close();
   }

@@ -24,7 +24,7 @@ export function shortfalls(
     .filter((name) => compared > 0 && !sources.some(({ participants }) => participants.has(name)))
     .map(
       (name) =>
-        `${name} was compared on nothing, since it answered no input that another did. Check its claim, or leave it out.`,
+        `${name} was compared on nothing, since no other implementation answered any input that it answered. Check its claim, or leave it out.`,
     );
   const problems = [...idleSources, ...silent].map((message) => ({ kind: "nothing-compared", message }));
   if (compared >= minCompared) return problems;

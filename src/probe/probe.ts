@@ -41,7 +41,7 @@ function faultOf({ kind, message }: Problem): Observation {
 function observeClaim({ claim }: RunningImplementation, { protocol }: Suite): Observation {
   if (Object.keys(claim).length > 0) return { level: "ok", message: `its claim is valid: ${claimant(claim)}` };
   const how = protocol ? "Give `claim` in the config" : `Answer ${CLAIM_OPERATION}`;
-  const message = `it gives no claim, so it is unidentified and claims everything. ${how} to say what it supports.`;
+  const message = `it gives no claim, so it is unidentified and gets every case. ${how} to say what it supports.`;
   return { level: "note", message };
 }
 

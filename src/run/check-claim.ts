@@ -21,7 +21,7 @@ function invalidClaim(message: string): Problem {
 
 function shapeFaults(claim: JsonObject, pattern: unknown): string[] {
   if (pattern !== undefined && Object.keys(claim).length === 0)
-    return ["this suite demands a claim. Answer meta.claim, or export `metadata`."];
+    return ["this suite requires a claim. Answer meta.claim, or export `metadata`."];
   const faults =
     pattern === undefined
       ? []

@@ -9,7 +9,7 @@ export function checkSuiteArgument(suite: unknown): void {
     throw new UsageError("The suite must be a path, as text, or the result of `await loadSuite(path)`.");
 }
 
-/** No compiler checks a caller in JavaScript, and a misspelt `noSkip` would make a green run of a red one. */
+/** No compiler checks a caller in JavaScript, and a misspelled `noSkip` would turn a failing run into a passing one. */
 export function checkOptions(options: unknown, shape: z.ZodRawShape): void {
   if (!isRecord(options)) throw new UsageError('The options must be an object, such as { impl: "./adapter.mjs" }.');
   const unknown = Object.keys(options).find((name) => !Object.hasOwn(shape, name));

@@ -32,7 +32,7 @@ function checkUpdatable(files: readonly (string | undefined)[]): void {
       "--update-known needs the file to update: add --known FILE. A config's lists are only for the config's suite.",
     );
   if (new Set(files).size < files.length)
-    throw new UsageError("--update-known cannot fit one file to several implementations. Run each by itself.");
+    throw new UsageError("--update-known cannot update one file for several implementations. Run each by itself.");
   checkDestinations(files.map((file) => ({ file, option: `--update-known of ${file}` })));
   for (const file of files) {
     if (isScript(file)) throw new UsageError(`--update-known cannot rewrite the script ${file}. Name a YAML file.`);

@@ -12,13 +12,14 @@ const entrySchema = fields({
   step: z
     .union([z.int().nonnegative(), name])
     .optional()
-    .describe("The step's name, or its number from 1. An opening is 0"),
+    .describe("The step's name, or its number from 1. Opening a WebSocket or starting a client is step 0"),
   answer: z.unknown().optional().describe("A pattern for the wrong envelope"),
   flaky: z.boolean().optional().describe("A pass is accepted too"),
 }).superRefine(({ status = "fail", answer }, context) => {
   if (answer === undefined) return;
   const refuse = (message: string): void => context.addIssue({ code: "custom", path: ["answer"], message });
-  if (status !== "fail") refuse(`only a fail has a wrong answer, and this entry's status is ${status}. Remove one`);
+  if (status !== "fail")
+    refuse(`\`answer\` needs the status fail, but this entry's status is ${status}. Remove one of the two keys`);
   if (!isRecord(answer)) refuse("expected a pattern for the envelope, such as { result: 2 }");
   else for (const { message } of checkPattern(answer, [])) refuse(message);
 });

@@ -11,11 +11,11 @@ export function pinsFor(skips: Suite["skips"], names: readonly string[]): readon
   return names.map((name) => getOwn(skips, name)).find(Boolean);
 }
 
-/** An implementation that the suite does not name may skip freely, which a slip in a name must not allow. */
-export function misspeltPins(skips: Suite["skips"], names: readonly string[]): Problem[] {
+/** An implementation that the suite does not name may skip freely, so a misspelled name must be reported. */
+export function misspelledPins(skips: Suite["skips"], names: readonly string[]): Problem[] {
   const meant = names.map((name) => misspellingOf(name, Object.keys(skips ?? {}))).find(Boolean);
   if (meant === undefined || pinsFor(skips, names)) return [];
-  const message = `the suite pins the skips of "${meant}", and none for this implementation. If they are the same, give them one name; if not, pin this one's skips too.`;
+  const message = `the suite pins the skips of "${meant}", but has none for this implementation. If they are the same implementation, use the same name. Otherwise, add this one to the suite's \`skips\`.`;
   return [{ kind: "pinned-skips", message }];
 }
 
@@ -41,7 +41,7 @@ export class PinnedSkips {
         `"${id}" was skipped (${reason.message}), and is not a pinned skip. Implement it, or add it to the suite's \`skips\`.`,
       );
     if (isPinned && (status === "pass" || (status === "fail" && !reason)))
-      this.#flag(`"${id}" is a pinned skip, and ran. Remove it from the suite's \`skips\`.`);
+      this.#flag(`"${id}" is a pinned skip, but it ran. Remove it from the suite's \`skips\`.`);
   }
 
   #flag(message: string): void {

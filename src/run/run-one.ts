@@ -7,7 +7,7 @@ import { countsAgainstRun, isSuiteSkip, type Result } from "../model/result.ts";
 import { checkClaim, declinedClaim, namedClaims } from "./check-claim.ts";
 import { inOrder } from "./in-order.ts";
 import type { KnownFailures } from "./known-failures.ts";
-import { misspeltPins, PinnedSkips, pinsFor } from "./pinned-skips.ts";
+import { misspelledPins, PinnedSkips, pinsFor } from "./pinned-skips.ts";
 import type { Plan } from "./plan.ts";
 import { ResultDelivery } from "./result-delivery.ts";
 import { Tally } from "./tally.ts";
@@ -67,14 +67,14 @@ export async function runOne(
   await (order ? order(plan, start, take) : inOrder(plan.indexes, start, take, isOneAtATime ? 1 : undefined));
   const closed = await started.close();
   delivery.finish();
-  const misspelt = misspeltPins(suite.skips, names);
+  const misspelled = misspelledPins(suite.skips, names);
   const findings = [
     closed,
     checkClaim(claim, head.requirements, suite.version, head.suite.revisions),
     known?.findings() ?? {},
     baselines?.write() ?? {},
     { problems: [problems, declined, pinned?.problems ?? []].flat(), warnings: suite.warnings },
-    hasSkipped ? { problems: misspelt } : { warnings: misspelt },
+    hasSkipped ? { problems: misspelled } : { warnings: misspelled },
   ] as { problems?: readonly Problem[]; warnings?: readonly Problem[] }[];
   return {
     ...run,

@@ -76,7 +76,9 @@ function prepare(session: Session, selection: Selection, options: RunRequest): P
   if (updateExpected && session.implementations.length > 1)
     throw new UsageError("--update-expected takes the answers of one implementation. Name it with --impl.");
   if (updateExpected && updateKnown)
-    throw new UsageError("--update-expected takes a failing answer for right, and --update-known for wrong. Give one.");
+    throw new UsageError(
+      "--update-expected accepts a failing answer as right, and --update-known lists it as wrong. Use only one of them.",
+    );
   if (updateExpected && session.suite.upstream)
     throw new UsageError("--update-expected would edit a pinned `upstream`. Run it in a clone of that repository.");
   const specs = listOf(options.reporter);

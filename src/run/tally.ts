@@ -21,7 +21,7 @@ function keyOf(gates: Gates): string {
   return key;
 }
 
-/** A case that the suite sets aside, or of another revision, is in no group, so that it spoils no verdict. */
+/** A case that the suite sets aside, or of another revision, is in no group, so that it affects no verdict. */
 export function claimGatesOf(
   { profiles, capabilities, emptyClaim, claim, openProfiles }: ClaimRules,
   cases: readonly CaseInfo[],

@@ -24,7 +24,7 @@ export interface TestGroup {
   mayHaveProblems?: boolean;
 }
 
-/** Its stack would point into Concordat, where there is nothing to mend. */
+/** Its stack would point into Concordat, where there is nothing to fix. */
 function failure(message: string): Error {
   return Object.assign(new Error(message), { stack: `Error: ${message}` });
 }

@@ -54,7 +54,7 @@ export async function runForRemote(runner: RemoteRunner): Promise<void> {
     const suite = await loadSuiteFor(path, options);
     if (!hasRawAnswers(suite) || suite.protocol)
       throw new UsageError(
-        `${path} tests a whole program, and no function can stand in for one. Use \`concordat run\`.`,
+        `${path} tests a whole program, so it cannot be run against a function. Use \`concordat run\`.`,
       );
     // The runner sets the variables before the first call, and then asks for the plan.
     const mayNeedFresh = !isListable(suite) || suite.cases.some(({ fresh }) => fresh);

@@ -70,7 +70,7 @@ test("steps that cannot be meant are refused by name", async () => {
 });
 
 test.each([
-  ["json-lines", { impl: "exec:cat" }, "Give its plain command"],
+  ["json-lines", { impl: "exec:cat" }, "Give the command that starts it"],
   ["json-lines", { impl: PEER, ready: "/up" }, "`ready` is for"],
   [undefined, { impl: "cat", claim: { implementation: "p" } }, "`claim` is for"],
 ])("under %s, %j is refused", async (protocol, options, message) => {

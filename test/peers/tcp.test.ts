@@ -110,7 +110,7 @@ test.each([
   ["lines", { command: "ws://localhost:1" }, "is not reached over ws:"],
   ["lines", { command: "tcp://localhost" }, "a host and a port"],
   ["lines", { command: "cat", address: "tcp://localhost:25" }, "needs {port}"],
-  ["lines", { command: "tcp://localhost:1", address: "tcp://localhost:{port}" }, "an address already"],
+  ["lines", { command: "tcp://localhost:1", address: "tcp://localhost:{port}" }, "already an address"],
   ["http", { command: "cat", address: "tcp://localhost:{port}" }, "such as http://localhost:{port}"],
   ["http-client", { command: "http://localhost:1" }, "Give a command"],
   ["http-client", { command: "cat" }, "Put {url} in its command"],

@@ -66,7 +66,7 @@ export class CrashIsolator {
     if (first?.unconfirmedFault) this.callsToRetry.shift()?.settle(failureFrom(first.unconfirmedFault));
     else if (first && this.#unexplained.size > 0) {
       const names = firstOf(this.callsToRetry.map(nameOf), MOST_NAMED).join(", ");
-      this.#problem("unstable-adapter", `it failed while at work on ${names}. Try each with --filter.`);
+      this.#problem("unstable-adapter", `it failed while it was handling ${names}. Try each with --filter.`);
     }
   }
 
@@ -77,6 +77,6 @@ export class CrashIsolator {
   }
 
   #blameNobody(what: string): void {
-    this.#problem("unstable-adapter", `${what}. Look for state that one call leaves to the next.`);
+    this.#problem("unstable-adapter", `${what}. Check whether one call changes state that a later call uses.`);
   }
 }

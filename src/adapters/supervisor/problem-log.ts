@@ -52,6 +52,9 @@ export class ProblemLog {
     else if (isMerelyUntidy(reason) && !endsCleanly)
       this.warning("untidy-end", `${what}. End with code 0 at the end of input.`);
     else
-      this.problem("unstable-adapter", `${what}. Look for an error that a call left unhandled, or damage that it did.`);
+      this.problem(
+        "unstable-adapter",
+        `${what}. Look for an unhandled error or corrupted memory from an earlier call.`,
+      );
   }
 }

@@ -31,7 +31,7 @@ function adviceFor(reason: ErrorReason, { isProduct, address }: Starter): string
   // Node's pipes are sockets, which Linux will not open by name.
   if (/\/dev\/std(in|out|err)/.test(stderr) && /ENXIO|no such device/i.test(stderr))
     return "Use the standard streams that the process is given: they cannot be opened as /dev/stdin or /dev/stdout.";
-  return isProduct ? "Start it by hand, and see that it stays up." : "Check it with `concordat probe`.";
+  return isProduct ? "Start it by hand, and check that it keeps running." : "Check it with `concordat probe`.";
 }
 
 /** `CC=gcc node a.mjs` reads as the program `gcc` under the name CC. */

@@ -73,7 +73,7 @@ function countsSection(agreement: Agreement): FindingsSection {
   const sum = (column: number): number => rows.reduce((all, row) => all + Number(row[column]), 0);
   return {
     title: "Inputs",
-    summary: "Inputs that differ in the same way are one disagreement. A new one is like no earlier one.",
+    summary: "Inputs that differ in the same way are one disagreement. A new one differs from all earlier ones.",
     table: {
       columns: ["Source", "Compared", "Agree", "Differ", "Disagreements", "New", "Not compared", "Why not"],
       rows,

@@ -143,7 +143,7 @@ export function toText(agreement: Agreement, styled: Styler): string {
     ...suspects
       .slice(0, MOST_SHOWN)
       .flatMap(({ id, place, mismatch }) => [
-        `${styled("yellow", "SUSPECT")} ${styled("bold", id)}  all agree against the expectation, so check the fixture`,
+        `${styled("yellow", "SUSPECT")} ${styled("bold", id)}  all give the same unexpected answer, so check the case`,
         `  │ ${styled("dim", place)}`,
         printable(`  │ ${mismatch}`),
         "",

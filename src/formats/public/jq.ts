@@ -22,7 +22,7 @@ function outputIn({ text, line }: NumberedText): unknown {
 }
 
 function toCase([first, second, ...outputs]: NumberedText[]): CaseDefinition {
-  demand(first && second, first?.line, "a test is a program, an input and its outputs, a line each.");
+  demand(first && second, first?.line, "a test needs a program, an input and its outputs, each on its own line.");
   const common = { id: String(first.line), line: first.line, operation: "run" };
   if (first.text.startsWith("%%FAIL"))
     return { ...common, input: { program: second.text, input: "null" }, expect: REJECTION };

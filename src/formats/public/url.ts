@@ -26,7 +26,7 @@ function map(items: UserData, file: string, read: Reader): CaseDefinition[] {
     const { input, base = null, failure = false, comment } = test;
     const unknown = Object.keys(test).find((key) => !KEYS.includes(key));
     const listed = ATTRIBUTES.filter((name) => name in test);
-    demand(unknown === undefined, line, `"${unknown}" is no key of a URL test. Those are ${KEYS.join(", ")}.`);
+    demand(unknown === undefined, line, `"${unknown}" is not a key of a URL test. The keys are ${KEYS.join(", ")}.`);
     demand(base === null || isText(base), line, "`base` must be text or null.");
     demand(
       failure === (listed.length === 0),

@@ -41,7 +41,7 @@ export default defineFormat({
   name: "toml",
   options: {
     version: `the version of TOML (default: that of version.toml, or ${DEFAULT_VERSION})`,
-    encoder: "true tests an encoder in place of a decoder; both tests an adapter that is both",
+    encoder: "`true` tests an encoder instead of a decoder; `both` tests an adapter that encodes and decodes",
   },
   async load(context) {
     const tests = testsFolder(context.path);

@@ -47,7 +47,7 @@ function readList(tests: string, version: string): string[] {
 }
 
 function whyNotListable(name: string, tests: string, listed: ReadonlySet<string>): string | undefined {
-  if (!/^(in)?valid\/.+\.(toml|json)$/i.test(name)) return "is no .toml or .json file under valid/ or invalid/.";
+  if (!/^(in)?valid\/.+\.(toml|json)$/i.test(name)) return "is not a .toml or .json file under valid/ or invalid/.";
   if (!isFile(join(tests, name))) return "does not exist. Add the file, or remove this line.";
   const input = name.toLowerCase().replace(/json$/, "toml");
   return listed.has(input) ? undefined : "is listed without its .toml file, so its test would not run. List both.";
@@ -76,6 +76,6 @@ export async function refuseUnlistedTests(tests: string, context: LoadContext): 
   await context.refuseUnused(
     tests,
     [...folders.map((name) => `${name}/**/*`), "!**/*.{multi,md}"],
-    `A test is valid/NAME.toml with NAME.json, or invalid/NAME.toml${lists}. Make it one, or move it out.`,
+    `A test is valid/NAME.toml with NAME.json, or invalid/NAME.toml${lists}. Rename this file, or move it out of the folder.`,
   );
 }

@@ -82,7 +82,7 @@ export async function callContract<T>(
   requireRightCalls();
   // A schema takes a Set, a Map or a generator for an object without fields.
   const opaque = isRecord(value) && describeNonJson(value, "serialisable");
-  if (opaque) throw new BrokenContract(contract, `${name}() returned ${opaque}, which is no plain object`);
+  if (opaque) throw new BrokenContract(contract, `${name}() returned ${opaque}, which is not a plain object`);
   const checked = checkValue(returns, value);
   if (checked.ok) return { ok: true, value: value as T };
   const causes = checked.error.map(({ message }) => message).join("; ");

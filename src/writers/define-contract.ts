@@ -53,7 +53,7 @@ const definitionSchema = fields({
   holds: z.record(z.string(), code()).optional(),
   concurrent: fields({
     action: word,
-    ids: z.array(word).min(2, "a race needs two writes or more"),
+    ids: z.array(word).min(2, "the concurrent case needs at least two writes"),
     digest: code(),
     params: code(),
     written: code(),

@@ -34,7 +34,7 @@ async function askForFacts(session: WriterSession): Promise<ReadOnlyCall> {
   if (first && refusals.every(Boolean))
     return none(first.kind === "mistake" ? first : violation(`every read of facts() was refused: ${first.message}`));
   if (!returned.ok || returned.value != null) return facts;
-  return none(violation(`facts() returned ${returned.value}, not what the writer shows`));
+  return none(violation(`facts() returned ${returned.value}, but it must return what the writer displays`));
 }
 
 function shownBy(facts: ReadOnlyCall | undefined): unknown {

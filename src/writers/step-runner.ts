@@ -95,6 +95,9 @@ export class StepRunner {
     if (written) return written.document;
     if (!this.#ended.has(id))
       throw new BrokenContract(this.#session.contract, `output(): ${unknownName("earlier step", id, this.#ended)}`);
-    throw new ContractProblemError({ kind: "not-run", message: `the step ${id} left no output to go on from` });
+    throw new ContractProblemError({
+      kind: "not-run",
+      message: `the step ${id} gave no output, which this step needs`,
+    });
   }
 }

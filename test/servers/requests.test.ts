@@ -43,7 +43,7 @@ test("what cannot be sent or matched is refused by name, before any request", as
     [{ path: ["/", address.slice(6)] }, {}, "would leave the target's origin"],
     [{ path: "/a\r\nX: y" }, {}, "request.path holds a line break"],
     [{ headers: { a: "b\r\nc: d" } }, {}, "request.headers.a holds a line break"],
-    [{ headers: { "a\nb": "c" } }, {}, "is no header name"],
+    [{ headers: { "a\nb": "c" } }, {}, "is not a valid header name"],
     [{ method: "GET /" }, {}, "request.method must be one word"],
     [{ json: 1, text: "1" }, {}, "request.text is a second body"],
     [{ base64: "a b!" }, {}, "request.base64 is not base64"],

@@ -90,7 +90,7 @@ describe("the document", () => {
       { ledgerCommand: [join(folder(), "missing")] },
     );
     expect([...statuses]).toEqual([null]);
-    expect(results[1].problems).toEqual([`${REVIEW}the step new left no output to go on from`]);
+    expect(results[1].problems).toEqual([`${REVIEW}the step new gave no output, which this step needs`]);
   });
 });
 

@@ -66,7 +66,9 @@ function undecided({ result }: Envelope, expect: unknown): Mismatch[] | undefine
   const isResponse = isRecord(result) && "status" in result;
   if (!isResponse || "text" in result || !deniesText(valueAt(expect, "result"))) return undefined;
   const why = "base64" in result ? "is not UTF-8 text" : "was not read";
-  return [{ path: "result.text", message: `the body ${why}, so \`not\` cannot be judged of it`, undecided: true }];
+  return [
+    { path: "result.text", message: `the body ${why}, so \`not\` cannot be checked against it`, undecided: true },
+  ];
 }
 
 function always(status: number): () => Envelope {

@@ -126,7 +126,7 @@ export const textLines: Protocol = {
       if (!canMatchText(pattern))
         flag(
           [key],
-          `${key} must be text, or a pattern for text such as {$regex: "^250"}. Quote a line that YAML reads otherwise`,
+          `${key} must be text, or a pattern for text such as {$regex: "^250"}. Put the line in quotes if YAML reads it as another type`,
         );
       return pattern;
     },

@@ -21,7 +21,7 @@ export function withRequestDefaults(
   const hasBoth = isRecord(own) && isRecord(common);
   if (isSubstitution(request) || (hasBoth && (isSubstitution(own) || isSubstitution(common)))) {
     flag(
-      "the suite's `request` cannot be merged with a whole request, or all its headers, from elsewhere. Write out the names",
+      "the suite's `request` cannot be merged when a whole request, or all its headers, is one substitution. Write each field or header by name",
     );
     return request;
   }

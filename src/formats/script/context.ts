@@ -74,7 +74,8 @@ export class Conversation {
       reply: quiet(async (received, reply) => {
         this.#protocolWith("reply", "reply");
         const replyTo = this.#origins.get(received)?.envelope.number;
-        if (!this.#origins.has(received)) run.refuse("t.reply takes the very request that t.receive gave");
+        if (!this.#origins.has(received))
+          run.refuse("t.reply needs the request object that t.receive returned, not a copy");
         await act("reply", { reply, replyTo: replyTo ?? 0 });
       }),
       expect: (value, pattern) => run.judge(this.#mismatches(value, pattern)),
@@ -161,7 +162,9 @@ export class Conversation {
     const { result } = await this.#answer(call, true);
     const isSilent = Array.isArray(result) && result.length === 0;
     this.#run.judge(
-      isSilent ? [] : [{ path: "<root>", expected: [], actual: result, message: "a message broke the silence" }],
+      isSilent
+        ? []
+        : [{ path: "<root>", expected: [], actual: result, message: "a message came when none was expected" }],
     );
   }
 
@@ -175,7 +178,8 @@ export class Conversation {
 
   async #open(given: unknown): Promise<ScriptStream> {
     const { input: request } = this.#requestCall("open", given);
-    if (valueAt(request, "take") !== undefined) this.#run.refuse("t.open reads as the script asks, so remove `take`");
+    if (valueAt(request, "take") !== undefined)
+      this.#run.refuse("t.open does not use `take`. Remove it, and call receive() for each message");
     const stream = ++this.#streamCount;
     let isClosed = false;
     const head = this.#give("head", await this.#answer({ operation: "open", input: { stream, request } }));

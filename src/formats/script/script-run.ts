@@ -149,7 +149,7 @@ export class ScriptRun {
         try {
           const value = await check();
           if (this.#checks > checks) return value;
-          this.refuse("the check of t.within checks nothing, so it would hold at once. Call t.expect in it");
+          this.refuse("the check of t.within checks nothing, so it would always pass. Call t.expect in it");
         } catch (error) {
           if (!(error instanceof Missed)) throw error;
           if (!(await poll.again(askInTurn, this.#calls - calls))) throw this.#ranOut(error, ms);
@@ -207,8 +207,10 @@ export class ScriptRun {
     const mistake = (): string | undefined => {
       if (this.#queue.hasOpenCalls || this.#openPolls > 0) return "it ended with a call still open. Await each call";
       if (this.#checks === 0) return "it checked nothing. Call t.expect";
-      if (this.#calls === 0) return "it made no call, so it says nothing of the implementation";
-      return value === false ? "it returned false, which means nothing. Call t.expect" : undefined;
+      if (this.#calls === 0) return "it made no call, so it does not test the implementation";
+      return value === false
+        ? "it returned false, but a script's return value is not checked. Call t.expect"
+        : undefined;
     };
     const found = this.#declined === undefined ? mistake() : undefined;
     if (found) this.#blameSuite("is wrong", found);

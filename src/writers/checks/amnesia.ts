@@ -9,7 +9,7 @@ export async function reopenWithoutState(session: WriterSession): Promise<ReadOn
   try {
     session.workspace.emptyStateDir();
   } catch (cause) {
-    const message = `stateDir could not be emptied: ${systemCause(cause)}. Let go of it in close()`;
+    const message = `stateDir could not be emptied: ${systemCause(cause)}. Close its files in close()`;
     const error: ContractProblem = { kind: "threw", message };
     return { returned: { ok: false, error }, problems: [error] };
   }

@@ -57,7 +57,9 @@ export class ClientServer {
     const onRequest = (request: IncomingMessage, response: ServerResponse): void => this.#read(request, response);
     this.#server = createServer(options, onRequest)
       .on("checkExpectation", onRequest)
-      .on("connect", () => this.#break({ kind: "protocol", message: "a CONNECT request came, and we are no proxy" }))
+      .on("connect", () =>
+        this.#break({ kind: "protocol", message: "the client sent a CONNECT request, but Concordat is not a proxy" }),
+      )
       .on("clientError", (error: ParseError, socket) => {
         socket.destroy();
         this.#onClientError(error);

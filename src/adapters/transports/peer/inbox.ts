@@ -76,7 +76,10 @@ export class Inbox {
     if (this.broken) return;
     if (this.#queued.size >= MOST_QUEUED || this.#bytes + bytes > this.#maxBytes) {
       const limit = `${formatCount(MOST_QUEUED)} messages or ${formatBytes(this.#maxBytes)}`;
-      this.broken = { kind: "limit", message: `what no step has received is over the limit of ${limit}` };
+      this.broken = {
+        kind: "limit",
+        message: `the queue of messages that no step has received is over the limit of ${limit}`,
+      };
       return;
     }
     const message = { value, bytes };

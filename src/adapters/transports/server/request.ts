@@ -71,7 +71,7 @@ export function textOf(value: unknown, path: Path): string {
   if (value instanceof ExactNumber) return value.written;
   if (typeof value !== "string" && typeof value !== "boolean" && !isNumber(value))
     throw new RequestError(path, `must be text, and is ${preview(value, 60)}`);
-  if (/\p{Cs}/u.test(String(value))) throw new RequestError(path, "holds a lone surrogate, which UTF-8 cannot");
+  if (/\p{Cs}/u.test(String(value))) throw new RequestError(path, "holds a lone surrogate, which UTF-8 cannot encode");
   return String(value);
 }
 
@@ -89,7 +89,11 @@ export function headersOf(written: unknown): HeaderList {
   const headers = valuesByName(written, "headers");
   for (const [name, values] of headers) {
     const path = ["headers", name];
-    if (!TOKEN.test(name)) throw new RequestError(path, "is no header name: it holds a space, a line break or a sign");
+    if (!TOKEN.test(name))
+      throw new RequestError(
+        path,
+        "is not a valid header name: it holds a space, a line break or another forbidden character",
+      );
     if (values.some((value) => /[\r\n]/.test(value)))
       throw new RequestError(path, "holds a line break. To repeat a header, write a list");
     if (values.some((value) => /[^\t\x20-\x7e\x80-\xff]/.test(value)))
@@ -114,7 +118,10 @@ function withQuery(path: string, query: string): string {
 /** Where a request for `url`, which was written as `written`, goes. Throws `RequestError` where it may not. */
 export function placeAt(url: URL | undefined, written: string, { url: base, aliases, origins }: Site): Place {
   if (url?.protocol !== "http:" && url?.protocol !== "https:")
-    throw new RequestError(["path"], `would leave the target's origin, for no HTTP address: ${preview(written, 80)}`);
+    throw new RequestError(
+      ["path"],
+      `would leave the target's origin, and is not an HTTP address: ${preview(written, 80)}`,
+    );
   const target = url.pathname + url.search;
   if (url.origin === base.origin || aliases?.includes(url.origin)) return { target, elsewhere: undefined };
   if (origins === "any" || origins?.includes(url.origin)) return { target, elsewhere: new URL(url.origin) };

@@ -48,7 +48,7 @@ function parseFields(lines: string, kind: "header" | "trailer"): Fields {
   for (let at = 0; text.length - at > "\r\n".length; at = HEADER_LINE.lastIndex) {
     HEADER_LINE.lastIndex = at;
     const found = HEADER_LINE.exec(text);
-    if (!found) throw malformed(`has a line that is no ${kind}`, text.slice(at));
+    if (!found) throw malformed(`has a line that is not a ${kind}`, text.slice(at));
     const name = (found[1] as string).toLowerCase();
     const value = found[2] as string;
     const earlier = headers[name];

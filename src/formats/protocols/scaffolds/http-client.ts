@@ -44,5 +44,6 @@ export const HTTP_CLIENT_SCAFFOLD = scaffoldOf({
   implementation: "client.mjs",
   args: "{url}",
   code: CLIENT,
-  remark: "{url} is where Concordat plays the server. The case's input is one line of JSON on standard input.",
+  remark:
+    "{url} is the address at which Concordat acts as the server. The case's input is one line of JSON on standard input.",
 });

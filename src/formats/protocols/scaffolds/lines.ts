@@ -56,6 +56,6 @@ export function linesScaffold(protocol: string, lineBreak: string): Scaffold {
     args: "{port}",
     code: server(lineBreak),
     remark:
-      "With {port} it is reached over TCP, and without on its standard input and output. Or give tcp://HOST:PORT.",
+      "With {port}, Concordat connects over TCP. Without it, Concordat uses standard input and output. You can also give tcp://HOST:PORT.",
   });
 }

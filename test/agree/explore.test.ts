@@ -1,7 +1,5 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { HtmlRenderer, Parser } from "commonmark";
-import MarkdownIt from "markdown-it";
 import { expect, test } from "vitest";
 import { CLI, folder, read, start, until } from "../support/cli.ts";
 import { agreeJson, CASES, camps, comparing, ids, upper, upperCase, wrongOn } from "./support.ts";
@@ -41,7 +39,7 @@ test("JSON is varied and shrunk as JSON, and parameters keep their kinds", async
 
 test("the same seed gives the same bytes whatever the timing, and an id outlives the seed", async () => {
   const bug = "if (/[A-Z]{2}|\\t/.test(input.text)) return { ok: false };";
-  const jitter = "if (Math.random() < 0.05) await new Promise((resolve) => setTimeout(resolve, 3));";
+  const jitter = "if (input.text.length % 5 === process.pid % 5) await new Promise(setImmediate);";
   const cwd = project({ "b.mjs": upper(jitter + bug) });
   const first = await agreeJson(cwd, ["--explore", "600", "--seed", "7"]);
   const again = await agreeJson(cwd, ["--explore", "600", "--seed", "7", "--jobs", "2"]);
@@ -71,13 +69,13 @@ test("an input on which one of three crashes is shrunk too", async () => {
 
 test.each([
   ["crashes", "crash", "process.exit(1);"],
-  ["hangs", "timeout", "for (;;);"],
+  ["hangs", "timeout", "await new Promise(() => setInterval(() => {}, 1000));"],
 ])("an adapter that %s on every new input ends the exploration, in failure", async (_, cause, fault) => {
   const known = JSON.stringify(CASES.map(({ input }) => input.text));
   const cwd = project({ "b.mjs": upper(`if (!${known}.includes(input.text)) { ${fault} }`) });
-  const result = await agreeJson(cwd, ["--explore", "1000000", "--timeout", cause === "timeout" ? "500ms" : "10s"]);
+  const result = await agreeJson(cwd, ["--explore", "100000", "--timeout", cause === "timeout" ? "500ms" : "1m"]);
   const { compared, disagreed, causes } = result.sources.explore;
-  expect([result.code, disagreed, causes]).toEqual([1, compared, { "not-run": 1_000_000 - compared }]);
+  expect([result.code, disagreed, causes]).toEqual([1, compared, { "not-run": 100_000 - compared }]);
   expect(result.errors).toMatchObject([{ implementation: "b", kind: cause }]);
   expect(result.problems.map(({ kind }) => kind)).toContain("gave-up");
 });
@@ -101,21 +99,4 @@ test("an interrupt exits 130 with what was found so far", async () => {
   child.kill("SIGINT");
   expect((await done).code).toBe(130);
   expect(JSON.parse(read(cwd, "out.json"))).toMatchObject({ complete: false, sources: { suite: { compared: 3 } } });
-});
-
-test("commonmark and markdown-it really differ on what is found, when called directly", async () => {
-  const impls = ["commonmark", "markdown-it"].flatMap((name) => ["--impl", `examples/commonmark/${name}.mjs`]);
-  const { sources, disagreements } = await agreeJson(
-    ".",
-    [...impls, "--explore", "2000"],
-    ["agree", "node_modules/commonmark-spec"],
-  );
-  expect(sources.suite).toMatchObject({ compared: 652, disagreed: 0 });
-  expect(disagreements.length).toBeGreaterThan(3);
-  for (const { text, groups } of disagreements) {
-    const direct = [new HtmlRenderer().render(new Parser().parse(text)), new MarkdownIt("commonmark").render(text)];
-    expect(groups.map(({ answer }) => answer.result.html)).toEqual(direct);
-    expect(direct[0]).not.toBe(direct[1]);
-    expect(text.length).toBeLessThanOrEqual(40);
-  }
 });

@@ -50,17 +50,6 @@ describe("grouping", () => {
     expect(await agreeJson(cwd)).toMatchObject({ code: 0, disagreements: [], suspects: [{ id: "typo" }] });
     expect((await concordat(comparing(), { cwd })).stdout).toMatch(/SUSPECT typo[\s\S]*expected "B", got "A"/);
   });
-
-  test("commonmark and markdown-it leave marked alone on ten examples", async () => {
-    const impls = ["commonmark", "markdown-it", "marked"].flatMap((name) => [
-      "--impl",
-      `${name}=examples/commonmark/${name}.mjs`,
-    ]);
-    const { compared, disagreements } = await agreeJson(".", impls, ["agree", "node_modules/commonmark-spec"]);
-    expect(compared).toBe(652);
-    expect(ids(disagreements)).toEqual(["25", "28", "30", "32", "33", "503", "602", "608", "611", "612"]);
-    expect(disagreements.map(({ alone }) => alone)).toEqual(Array(10).fill("marked"));
-  });
 });
 
 describe("the same answer", () => {

@@ -91,8 +91,11 @@ describe("standard output", () => {
     expect(ran.stderr.match(/Cannot write to standard output: the disk is full/g)).toHaveLength(4);
   });
 
-  test("that its reader closes leaves the exit code as it is", async () => {
-    const ran = await inShell('"$@" run suite --impl a.mjs | true', [failing("a")]);
-    expect(ran).toMatchObject({ code: 1, stderr: "" });
+  test("that its reader closes leaves the exit code as it is, and the files are still written", async () => {
+    // The pipe is closed before the command starts, so every write meets that.
+    const run = '"$@" run suite --impl a.mjs --reporter tap --reporter json=r.json';
+    const script = `exec 3> >(:); wait $!; ${run} >&3; echo $?; cat r.json`;
+    const { stdout, stderr } = await inShell(script, [failing("a")]);
+    expect([stdout[0], JSON.parse(stdout.slice(1)).runs[0].summary.fail, stderr]).toEqual(["1", 1, ""]);
   });
 });

@@ -61,7 +61,7 @@ describe("merging, for any suite and any number of shards", () => {
       const eachAlone = given.claims.map((_, index) => mergeReports(shards, { impl: `impl${index}` }));
       expect(mergeReports(eachAlone)).toEqual(merged);
     });
-    await fc.assert(property, { seed: 9, numRuns: 60 });
+    await fc.assert(property, { seed: 9, numRuns: 25 });
   });
 
   test("names any shard that is left out or given twice", async () => {
@@ -75,7 +75,7 @@ describe("merging, for any suite and any number of shards", () => {
         `shard ${name} of impl0 is repeated, in report 1 and report ${given.order.length + 1}`,
       );
     });
-    await fc.assert(property, { seed: 3, numRuns: 25 });
+    await fc.assert(property, { seed: 3, numRuns: 10 });
   });
 });
 

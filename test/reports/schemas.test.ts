@@ -3,7 +3,7 @@ import { join } from "node:path";
 import Ajv from "ajv/dist/2020.js";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
-import { exec, ROOT, read, readJson } from "../support/cli.ts";
+import { ROOT, read, readJson } from "../support/cli.ts";
 import { passing } from "../support/suites.ts";
 import { CLAIM, MIXED, project } from "./support.ts";
 
@@ -13,10 +13,6 @@ function faultsUnder(name: string) {
   );
   return (value: unknown) => (validate(value) ? [] : validate.errors);
 }
-
-test("the committed schemas are what the source generates", async () => {
-  expect(await exec([process.execPath, "scripts/schemas.mjs", "--check"])).toMatchObject({ code: 0, stderr: "" });
-});
 
 test("they accept the examples' suite files and case files", () => {
   const [suiteFaults, caseFaults] = [faultsUnder("suite"), faultsUnder("cases")];

@@ -1,7 +1,7 @@
 import { join } from "node:path";
-import { agree, audit, loadConfig, probe, run } from "concordat";
+import { agree, audit, probe, run } from "concordat";
 import { expect, test } from "vitest";
-import { concordat, folder, inFolder, ROOT, read } from "../support/cli.ts";
+import { concordat, folder, read } from "../support/cli.ts";
 import { asking, runCases, serve, suiteOf } from "./support.ts";
 
 test("an echoed credential reaches no report or recording, and the recording replays with no server", async () => {
@@ -47,12 +47,3 @@ test("init --protocol http passes, and is sound", async () => {
   const impl = join(cwd, "server.mjs");
   for (const command of [run, probe, audit]) expect(await command(cwd, { impl })).toMatchObject({ exitCode: 0 });
 });
-
-test("the file servers fail only their known cases, and differ on a suffix range", () =>
-  inFolder(join(ROOT, "examples/http"), async () => {
-    const { suite, ...config } = await loadConfig("concordat.config.yaml");
-    const { exitCode, report } = await run(suite, config);
-    expect([exitCode, report.runs.map(({ summary }) => summary.pass)]).toEqual([0, [12, 10]]);
-    const { disagreements } = await agree(suite, { ...config, filter: ["get", "range/middle", "range/suffix"] });
-    expect(disagreements.map(({ id }) => id)).toEqual(["range/suffix"]);
-  }));

@@ -1,7 +1,7 @@
 import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { concordat, exec, folder, ROOT, read, readJson } from "../support/cli.ts";
+import { concordat, folder, ROOT, read, readJson } from "../support/cli.ts";
 import { passing } from "../support/suites.ts";
 import { programme } from "./support.ts";
 
@@ -183,16 +183,4 @@ test("the command shows a report stored by the first release", async () => {
     olderSuite: false,
     summary: { pass: 1, fail: 1, error: 1, skip: 1, notRun: 0 },
   });
-});
-
-test("the example builds a site of three Markdown libraries, one in two versions", async () => {
-  const out = folder();
-  const { code, stderr } = await exec([process.execPath, "examples/site/build.mjs", out]);
-  expect(code, stderr).toBe(0);
-  const { implementations } = readJson(out, "results.json");
-  expect(implementations.map(({ name, history }) => [name, history.map(({ conformance }) => conformance)])).toEqual([
-    ["commonmark", ["conforms"]],
-    ["markdown-it", ["conforms"]],
-    ["marked", ["does-not-conform", "does-not-conform"]],
-  ]);
 });

@@ -14,7 +14,7 @@ import {
   start,
   until,
 } from "../support/cli.ts";
-import { ECHO, echoModule, failing, passing } from "../support/suites.ts";
+import { failing, passing } from "../support/suites.ts";
 
 const cases = (count: number) => Array.from({ length: count }, (_, index) => passing(`c${index}`));
 
@@ -54,14 +54,12 @@ test("a case that crashes alone does not excuse another kind of crash in its bat
 });
 
 test("hangs on several processes at once are each their own case's error", async () => {
-  const { run } = await runPython(
-    'if data["id"] in ("c1", "c2", "c3", "c4", "c5"): time.sleep(600)',
-    60,
-    "--jobs",
-    "6",
-    "--timeout",
-    "2s",
-  );
+  const cwd = folder({
+    "cases.json": cases(60).map((one, index) => (index < 5 ? { ...one, timeout: "200ms" } : one)),
+    "adapter.py": python('if data["id"] in ("c0", "c1", "c2", "c3", "c4"): time.sleep(600)'),
+  });
+  const flags = ["--jobs", "6", "--timeout", "1m"];
+  const { run } = await runReport(["cases.json", "--impl", "python3 adapter.py", ...flags], { cwd });
   expect(run.summary).toMatchObject({ pass: 55, error: 5 });
   expect(run.problems).toEqual([]);
 });
@@ -238,22 +236,6 @@ test.each(["SIGINT", "SIGTERM"] as const)("%s leaves no process, and an incomple
     "not-run",
   ]);
   await until(() => !read(cwd, "pids").split(" ").map(Number).some(isAlive), "the processes to end");
-});
-
-test("a closed pipe prints no stack trace, and the files are still written", async () => {
-  const cwd = folder({ "suite/cases.json": cases(9000), "echo.mjs": echoModule() });
-  const { stdout, stderr } = await exec(
-    [
-      "sh",
-      "-c",
-      `"$0" "$1" run ${ECHO.join(" ")} --reporter tap --reporter json=r.json | head -1`,
-      process.execPath,
-      CLI,
-    ],
-    { cwd },
-  );
-  expect([stdout, stderr]).toEqual(["TAP version 14\n", ""]);
-  expect(readJson(cwd, "r.json").runs[0].summary.pass).toBe(9000);
 });
 
 test("control characters from an adapter never reach the terminal raw", async () => {

@@ -17,7 +17,7 @@ export type { Observation };
 export type ProbeOptions = Omit<SessionOptions, "record">;
 
 export interface ProbeOutcome {
-  /** 0 when the wiring is sound, 1 for a fault, and 2 when the adapter cannot start. */
+  /** 0 when nothing is wrong, 1 for a fault, and 2 when the adapter cannot start. */
   exitCode: 0 | 1 | 2;
   observations: Observation[];
 }

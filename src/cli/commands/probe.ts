@@ -25,7 +25,7 @@ export default defineCommand({
     const signal = io.interruptSignal();
     const { exitCode, observations } = await probe(hasSuite ? suite : undefined, { ...options, signal, io });
     const lines = observations.map((observation) => describe(observation, stylerFor({ io })));
-    print(io, `${[...lines, ...(exitCode === 0 ? ["The wiring is sound."] : [])].join("\n")}\n`);
+    print(io, `${[...lines, ...(exitCode === 0 ? ["No problem was found."] : [])].join("\n")}\n`);
     return exitCode;
   },
 });

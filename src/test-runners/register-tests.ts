@@ -41,7 +41,10 @@ async function failingOnExit<T>(work: () => Promise<T>): Promise<T> {
   return work().finally(cancel);
 }
 
-/** The whole run happens once, in the first test that is not filtered out, and so after the user's own hooks. */
+/**
+ * The whole run happens once, in the first test that is not filtered out, and so after the user's own hooks.
+ * Every failure must fail a test: `node --test` on Node 22, and on 24 before 24.15, exits 0 when only a group's hook fails.
+ */
 function registerTests(runner: TestRunner, { tests, run, mayHaveProblems }: TestGroup): void {
   let running: Promise<FinishedRun> | undefined;
   let areProblemsShown = false;

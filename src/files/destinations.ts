@@ -2,6 +2,7 @@ import { type BigIntStats, fstatSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { UsageError } from "../base/errors.ts";
 import { deadLinkTarget, displayPath } from "../base/paths.ts";
+import { withImports } from "./imports.ts";
 
 /** A file that a command is going to write. */
 export interface Destination {
@@ -48,7 +49,7 @@ export function isStandardOutput(file: string): boolean {
   return ["-", "/dev/stdout", "/dev/fd/1"].includes(file) || (statOf(file)?.isFile() === true && isOpenAs(file, 1));
 }
 
-/** Refuses an output that is a folder, one of the inputs or another output, under whatever name or link. */
+/** Refuses an output that is a folder, an input, a file that an input imports or another output, under whatever name or link. */
 export function checkDestinations(outputs: readonly Destination[], inputs: Iterable<string> = []): void {
   const taken = new Map<string | undefined, Destination>();
   for (const output of outputs) {
@@ -63,7 +64,8 @@ export function checkDestinations(outputs: readonly Destination[], inputs: Itera
     if (identity !== undefined) taken.set(identity, output);
   }
   if (taken.size === 0) return;
-  for (const input of inputs) {
+  const replacesAny = outputs.some(({ file }) => statOf(file)?.isFile());
+  for (const input of replacesAny ? withImports(inputs) : inputs) {
     const output = taken.get(identityOf(input));
     if (output)
       throw new UsageError(

@@ -20,6 +20,17 @@ test("no output replaces an input or another output", async () => {
   expect(read(cwd, "suite/cases.json")).toBe(before);
 });
 
+test("no output replaces a file that the adapter imports, however indirectly", async () => {
+  const { cwd, at, judge } = project([passing("a")], {
+    "echo.mjs": `import "./lib.cjs"; ${echoModule()}`,
+    "lib.cjs": 'require("./table.json")',
+    "table.json": "[1]",
+  });
+  for (const options of [{ record: at("lib.cjs") }, { reporter: `json=${at("table.json")}` }])
+    await expect(judge({ impl: at("echo.mjs"), ...options })).rejects.toThrow(/would replace/);
+  expect(read(cwd, "table.json")).toBe("[1]");
+});
+
 test("neither a refused run nor a part replaces a whole recording", async () => {
   const { at, judge } = project([passing("a"), passing("b")]);
   const record = at("calls.jsonl");

@@ -4,8 +4,9 @@ import { CASE_CONTENT } from "../adapters/secrets/hidden.ts";
 import { Secrets } from "../adapters/secrets/secrets.ts";
 import { parseHeaders } from "../adapters/settings.ts";
 import { listOf } from "../base/collections.ts";
-import { isUsageError } from "../base/errors.ts";
+import { isUsageError, UsageError } from "../base/errors.ts";
 import { canonical } from "../base/json.ts";
+import { formatSource } from "../base/problem.ts";
 import { isSuiteFileName } from "../formats/suite-file.ts";
 import type { Adapter } from "../model/adapter.ts";
 import { type CaseInfo, infoOf } from "../model/case.ts";
@@ -41,6 +42,22 @@ export function addSuite(secrets: Secrets, suite: Suite): void {
     ],
   });
   if (protocol) for (const testCase of cases) secrets.learnFrom(CASE_CONTENT.map((field) => testCase[field]));
+}
+
+/** Ids and tags select cases and pair them between reports, so they cannot be hidden. Only code can put a secret there. */
+export function refuseSecretNames({ code, cases }: Suite, secrets: Secrets): void {
+  if (code === undefined || secrets.count === 0) return;
+  for (const { id, tags = [], formerly = [], source } of cases) {
+    // A case that is named after its file says no more than the file's name does.
+    const found = secrets
+      .foundIn([id, ...tags, ...formerly].join("\n"))
+      .filter(({ value }) => !source.file.includes(value));
+    if (found.length === 0) continue;
+    const name = found.find(({ lead }) => lead.endsWith("="))?.lead.slice(0, -1);
+    throw new UsageError(
+      `${formatSource(source)}: the case "${id}" has ${name ? `the secret ${name}` : "a secret"} in its id or tags, which every report shows. Name the case without it.`,
+    );
+  }
 }
 
 /** A refusal may quote a case, into which a module has put a secret. */

@@ -17,7 +17,7 @@ import { atRevision } from "../model/revisions.ts";
 import type { Suite } from "../model/suite.ts";
 import type { Child } from "../process/child.ts";
 import { type KnownFlags, knownListsIn } from "./known-files.ts";
-import { addSuite, secretsGiven, throwHidden } from "./run-secrets.ts";
+import { addSuite, refuseSecretNames, secretsGiven, throwHidden } from "./run-secrets.ts";
 import { atClaimedRevision } from "./spec-version.ts";
 import type { OpenedImplementation, RunningImplementation, Watching } from "./start-implementation.ts";
 
@@ -116,6 +116,7 @@ export async function withSession<T>(
       named.length > 0 ? named : implementationsOf({ impl: listOf(suite.defaults?.impl), claim, ready });
     addSuite(secrets, suite);
     for (const implementation of implementations) secrets.addImplementation(implementation);
+    refuseSecretNames(suite, secrets);
     const runName = String(suite.params?.values[RUN_PARAM] ?? newRunName());
     const start: Session["start"] = async ({ isExpected, ...watching } = {}) => {
       if (implementations.length === 0)

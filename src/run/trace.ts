@@ -2,6 +2,7 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import { wrapCalls } from "../adapters/calls.ts";
 import { hideReason } from "../adapters/secrets/hidden.ts";
 import type { Secrets } from "../adapters/secrets/secrets.ts";
+import { startDeadline } from "../base/deadline.ts";
 import { printable, printableJson } from "../base/text.ts";
 import { type Adapter, type Caller, CLAIM_OPERATION, type Reply } from "../model/adapter.ts";
 import { isOwnCall } from "../model/own-calls.ts";
@@ -9,6 +10,7 @@ import type { Streams } from "../model/reporter.ts";
 import { printToStderr } from "../report/terminal.ts";
 
 const CLEAR_PROGRESS = "\r\u001b[2K";
+const LONGEST_LOG_WAIT_MS = 3000;
 
 /** For `--trace`: prints each request, each reply and all that the implementation prints, as they happen. */
 export class Trace {
@@ -20,11 +22,11 @@ export class Trace {
   /** The next request of its case may make part of a reply secret, and of what was printed while the reply was made. */
   readonly #waiting: (() => void)[] = [];
   #isLogWaiting = false;
-  /** Without a time limit a call may never end, and a debugger's address must be seen at once. */
-  readonly #mayLogWait: boolean;
+  /** Without a time limit a call may never end, and what a debugger prints must still be seen. */
+  readonly #hasNoTimeLimit: boolean;
 
   constructor(io: Streams, secrets: Secrets, { timeoutMs }: { timeoutMs?: number }) {
-    this.#mayLogWait = timeoutMs !== Infinity;
+    this.#hasNoTimeLimit = timeoutMs === Infinity;
     this.#io = io;
     this.#secrets = secrets;
   }
@@ -79,8 +81,10 @@ export class Trace {
       secrets.learnFrom(input);
       this.showReplies();
       this.#print(`→ ${label}  ${printable(operation)} ${printableJson(secrets.hide(input ?? {}))}`);
-      this.#isLogWaiting = this.#mayLogWait && secrets.isLearning;
-      const reply = await call(operation, input, caseId, ...rest);
+      this.#isLogWaiting = secrets.isLearning;
+      const mayStall = this.#isLogWaiting && this.#hasNoTimeLimit;
+      const cancel = mayStall ? startDeadline(LONGEST_LOG_WAIT_MS, () => this.showReplies()) : undefined;
+      const reply = await call(operation, input, caseId, ...rest).finally(cancel);
       await this.#finishLine();
       this.#waiting.push(() => this.#print(`← ${label}  ${this.#describe(reply)}`));
       if (!secrets.hasMessages) this.showReplies();

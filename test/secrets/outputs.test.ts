@@ -78,26 +78,29 @@ test("a token or a cookie that a server gives is in no output, not even an earli
   expect(await verifies(cwd, ["s"])).toBe(true);
 });
 
-test("a trace holds a reply and its log back until the next request has made its token secret", async () => {
-  const cwd = folder({
-    "s/suite.json": { protocol: "http", cases: [loggedIn("a", { status: 200 })] },
-    "server.mjs": `import { createServer } from "node:http";
+test.each(["1m", "none"])(
+  "a trace holds a reply and its log back until the next request has made its token secret (--timeout %s)",
+  async (timeout) => {
+    const cwd = folder({
+      "s/suite.json": { protocol: "http", cases: [loggedIn("a", { status: 200 })] },
+      "server.mjs": `import { createServer } from "node:http";
       createServer((_, response) => {
         console.error("gave ${TOKEN}");
         response.end('{"token":"${TOKEN}"}');
       }).listen(process.env.PORT, "127.0.0.1");`,
-  });
-  const { stderr } = await concordat(["run", "s", "--impl", "server.mjs", "--trace"], { cwd });
-  expect(stderr).toContain("│ gave [redacted]");
-  expect(stderr.match(/^[→←] a /gm)).toEqual(["→ a ", "← a ", "→ a ", "← a "]);
-  expect(stderr).not.toContain("HUSH");
-});
+    });
+    const { stderr } = await concordat(["run", "s", "--impl", "server.mjs", "--trace", "--timeout", timeout], { cwd });
+    expect(stderr).toContain("│ gave [redacted]");
+    expect(stderr.match(/^[→←] a /gm)).toEqual(["→ a ", "← a ", "→ a ", "← a "]);
+    expect(stderr).not.toContain("HUSH");
+  },
+);
 
 test("what a module puts into a case is in no case record or list, and the report verifies until it is edited", async () => {
   const cwd = folder({
     "s/suite.mjs": `const headers = { Authorization: "Bearer " + process.env.PLAIN, "X-Tenant": process.env.TENANT };
       export default { protocol: "http", cases: [
-        { id: "me", request: { path: "/", headers }, response: { status: 200, json: { tenant: process.env.TENANT } } },
+        { id: "me", note: "as " + process.env.TENANT, request: { path: "/", headers }, response: { status: 200, json: { tenant: process.env.TENANT } } },
         { id: "zip", request: { path: "/zip", headers }, response: { base64: "AAAA" } }] };`,
     "concordat.config.json": { secrets: ["TENANT"] },
   });
@@ -110,6 +113,25 @@ test("what a module puts into a case is in no case record or list, and the repor
   report.cases[0].expect.result.status = 404;
   write(cwd, { "out/json": report });
   expect(await verifies(cwd, ["s"], env)).toBe(false);
+});
+
+test("a secret in a note or a reason to skip is hidden, and one in an id or a tag is refused by its name", async () => {
+  const suite = (fields: string) =>
+    `const token = process.env.API_TOKEN; export default { cases: [{ ...${JSON.stringify(failing("a"))}, ${fields} }, ${JSON.stringify(failing("b"))}] };`;
+  const cwd = folder({
+    "id/suite.mjs": suite("id: 'as/' + token"),
+    "tag/suite.mjs": suite("tags: [token]"),
+    "note/suite.mjs": suite("note: token, skip: token"),
+  });
+  const env = { API_TOKEN: TOKEN };
+  for (const name of ["id", "tag"]) {
+    const { code, stdout, stderr } = await concordat(["list", name], { cwd, env });
+    expect([code, stderr]).toEqual([2, expect.stringContaining("has the secret API_TOKEN")]);
+    expect(stdout + stderr).not.toContain("HUSH");
+  }
+  const impl = await serve(({ input }, response) => echo(input, response));
+  expect(await everythingFrom(cwd, ["note", "--impl", impl], env)).not.toContain("HUSH");
+  expect(await verifies(cwd, ["note"], env)).toBe(true);
 });
 
 test("a changed case is judged on its recording, unless hiding had changed its verdict or it sends another token", async () => {

@@ -9,7 +9,7 @@ import { Secrets } from "./secrets.ts";
 // The parts of a run without their secrets. Each is hidden field by field, so that no secret can rename a field of ours.
 
 /** The fields of a case that may hold what a suite's module took from elsewhere. */
-export const CASE_CONTENT = ["input", "expect", "detail", "steps", "script"] as const;
+export const CASE_CONTENT = ["input", "expect", "detail", "steps", "script", "note", "skip"] as const;
 
 const PLACE = /(?:^|\.)(headers|query)(?:\.([^.[\]]+))?(?:\[\d+\])?$/;
 

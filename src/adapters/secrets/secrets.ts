@@ -118,6 +118,13 @@ export class Secrets {
     return this.#hideIn(value, this.#isSecret, (secret) => (this.#public.has(secret) ? secret : REDACTED));
   }
 
+  /** The secrets that `hide` would find in a text by their values. */
+  foundIn(text: string): Secret[] {
+    const found: Secret[] = [];
+    this.#echoes?.hide(text, (secret) => this.#isSecret(secret) && found.push(secret) > 0, String);
+    return found;
+  }
+
   /** For parameters: a secret one is hidden in its place even where it is short or public. */
   hideNamed<T>(values: Readonly<Record<string, T>>): Record<string, T | string> {
     return mapValues(values, (value, name) =>

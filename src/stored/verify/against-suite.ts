@@ -33,7 +33,7 @@ export function caseDifferences(report: Report, records: readonly CaseRecord[], 
     if (record && record.hash !== hash) differences.push(`${name()} was edited: the report has another version of it`);
     else if (record?.redacted && hashWithSecrets(record, testCase) !== hash)
       differences.push(`"${record.id}" was edited in the report: its hash does not match`);
-    else if (record && record.note !== testCase.note)
+    else if (record && restored(record.note, testCase.note) !== testCase.note)
       differences.push(
         `${name()} has the note ${preview(record.note)} in the report, and ${preview(testCase.note)} in the suite`,
       );

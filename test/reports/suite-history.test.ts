@@ -48,6 +48,25 @@ describe("a report for one revision", () => {
     expect((await verify(report, join(cwd, "edited"))).mismatches).toMatchObject([{ kind: "suite" }]);
   });
 
+  test("does not verify by a pass that only the suite's earlier code judged, unless it is run again", async () => {
+    const step = { operation: "echo", input: { id: "a" }, expect: { ok: true } };
+    const cases = [
+      { id: "by-pattern", steps: [step, step] },
+      { id: "by-code", steps: [{ ...step, assertion: "sound" }, step] },
+    ];
+    const suite = (revisions) =>
+      folder({
+        "suite.mjs": `export default { ...${JSON.stringify({ revisions, cases })}, assertions: { sound: () => true } };`,
+      });
+    const [one, two] = [suite(["1.0"]), suite(["1.0", "2.0"])];
+    const { report } = await run(one, { impl: ECHO_OBJECT });
+    expect((await verify(report, one)).mismatches).toEqual([]);
+    expect((await verify(report, two)).mismatches).toEqual([
+      { kind: "suite", message: expect.stringContaining('the pass of "by-code" again') },
+    ]);
+    expect((await verify(report, two, { impl: ECHO_OBJECT })).mismatches).toEqual([]);
+  });
+
   test("cannot move a failure to another revision, or take another's name", async () => {
     const { report, mismatchesOf } = suiteOf({ revisions: ["1.0", "2.0"] }, SECOND);
     const honest = await report({ filter: ["a", "b", "new"], revision: "1.0" });

@@ -1,12 +1,12 @@
 import { yieldIfDue } from "../../base/deadline.ts";
 import { canonical, isRecord } from "../../base/json.ts";
-import { plural } from "../../base/text.ts";
+import { andMore, plural } from "../../base/text.ts";
 import { CallCase, type Judge, matchesExpect, matchesTagged } from "../../formats/call-case.ts";
 import { DEFAULT_FORMAT } from "../../formats/registry.ts";
 import { checkPattern } from "../../match/check-pattern.ts";
 import { answer, type Envelope } from "../../model/adapter.ts";
 import type { Case } from "../../model/case.ts";
-import type { Report } from "../../model/report.ts";
+import type { CaseRecord, Report } from "../../model/report.ts";
 import type { Result } from "../../model/result.ts";
 import { stepsOf } from "../../model/steps.ts";
 import type { Suite } from "../../model/suite.ts";
@@ -56,6 +56,32 @@ async function judgeAgain(stored: Result, testCase: Case, suite: Suite | undefin
   // A suite may demand more of every answer than the case's pattern does.
   if (!suite && result.status === "pass" && stored.status === "fail") return undefined;
   return result.answer === undefined || result.answer === envelope ? result : undefined;
+}
+
+/** The hash of such a case covers all that judges it. */
+export function isJudgedByPatterns(record: CaseRecord, suite: Suite): boolean {
+  const steps = stepsOf(record);
+  return (
+    suite.everyAnswer === undefined &&
+    record.script === undefined &&
+    steps.length > 0 &&
+    steps.every(({ assertion, project }) => assertion === undefined && project === undefined)
+  );
+}
+
+/** For a suite whose code has changed: the passes that rest on the old code alone. */
+export function verifyPassesOutliveCode(report: Report, suite: Suite, notJudged: ReadonlySet<string>): Checks {
+  const passed = new Set(
+    report.runs.flatMap(({ results }) => results.flatMap(({ id, status }) => (status === "pass" ? id : []))),
+  );
+  const [first, ...others] = report.cases.filter(
+    (record) => passed.has(record.id) && notJudged.has(record.id) && !isJudgedByPatterns(record, suite),
+  );
+  const more = others.length > 0 ? ` ${andMore(others.length)}` : "";
+  const message =
+    first &&
+    `the suite's code has changed, and cannot judge the pass of "${first.id}"${more} again from the report. Add --impl, or make a new report`;
+  return { mismatches: about("suite", [message]), checked: [], unchecked: [] };
 }
 
 /** Judges the stored answers again, which catches a status that was changed together with its counts. */

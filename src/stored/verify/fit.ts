@@ -3,12 +3,11 @@ import type { Problem } from "../../base/problem.ts";
 import { andMore } from "../../base/text.ts";
 import type { CaseRecord, Report } from "../../model/report.ts";
 import type { Result } from "../../model/result.ts";
-import { stepsOf } from "../../model/steps.ts";
 import type { Suite } from "../../model/suite.ts";
 import { suiteTitle } from "../../report/describe-report.ts";
 import { whyIncomplete } from "../derive.ts";
 import { unreportedSkips, verifyAgainstSuite } from "./against-suite.ts";
-import { verifyAnswers } from "./answers.ts";
+import { isJudgedByPatterns, verifyAnswers } from "./answers.ts";
 import { withFoundCases } from "./found-cases.ts";
 import { runMismatches, verifyReportAlone } from "./report-alone.ts";
 import { atRevisionOf, type CasePair, digestOfPairs, pairWithReport } from "./suite-state.ts";
@@ -75,16 +74,6 @@ async function compareCases(report: Report, loaded: Suite): Promise<CaseComparis
   };
 }
 
-/** The hash of such a case covers all that judges it. */
-function isStepsOfPatterns(record: CaseRecord): boolean {
-  const steps = stepsOf(record);
-  return (
-    record.script === undefined &&
-    steps.length > 0 &&
-    steps.every(({ assertion, project }) => assertion === undefined && project === undefined)
-  );
-}
-
 async function fitRuns(report: Report, comparison: CaseComparison): Promise<Fit> {
   const { suite, pairs, hasSameCases, isCurrent, records, agreed } = comparison;
   const alone = report.runs.flatMap((run) => runMismatches(run, report));
@@ -99,7 +88,7 @@ async function fitRuns(report: Report, comparison: CaseComparison): Promise<Fit>
   const unproven = new Set(disputed);
   if (hasOtherCode)
     for (const record of records.values())
-      if (notJudged.has(record.id) && !isStepsOfPatterns(record)) unproven.add(record.id);
+      if (notJudged.has(record.id) && !isJudgedByPatterns(record, suite)) unproven.add(record.id);
   for (const { results } of runs) for (const result of results) if (!unproven.has(result.id)) agreed.add(result);
   if (unproven.size === 0) return { kind: isCurrent ? "current" : "older", suite, records };
   return { kind: "older", suite, records: new Map([...records].filter(([, { id }]) => !unproven.has(id))) };

@@ -14,7 +14,7 @@ import { isListable } from "../../run/suite-kinds.ts";
 import { whyIncomplete } from "../derive.ts";
 import { checkShape, readReportAsItStands } from "../read-report.ts";
 import { verifyAgainstSuite } from "./against-suite.ts";
-import { verifyAnswers } from "./answers.ts";
+import { verifyAnswers, verifyPassesOutliveCode } from "./answers.ts";
 import { about, type Checks } from "./checks.ts";
 import { verifyFoundCases } from "./found-cases.ts";
 import { verifyReportAlone } from "./report-alone.ts";
@@ -100,14 +100,20 @@ async function checkWithSuite(report: Report, loaded: Suite, options: VerifyOpti
   const suite = atRevisionOf(report, loaded);
   const pairs = pairWithReport(suite, report);
   const reruns = options.impl !== undefined;
+  // A rerun finds such cases itself, and compares the digest.
+  const found = isListable(suite) || reruns ? [] : [await verifyFoundCases(report, suite, options.signal)];
+  const answers = await verifyAnswers(report, { suite, pairs }, options.signal);
+  const rerun = reruns ? await verifyByRerun(report, suite, options) : NO_RERUN;
+  const restsOnOtherCode =
+    report.suite.code !== undefined && report.suite.code !== suite.code && rerun.unchecked.length > 0;
   return [
     verifyReportAlone(report),
     verifyDemands(report, suite, options),
     verifyAgainstSuite(report, suite, pairs),
-    // A rerun finds such cases itself, and compares the digest.
-    ...(isListable(suite) || reruns ? [] : [await verifyFoundCases(report, suite, options.signal)]),
-    await verifyAnswers(report, { suite, pairs }, options.signal),
-    reruns ? await verifyByRerun(report, suite, options) : NO_RERUN,
+    ...found,
+    answers,
+    ...(restsOnOtherCode ? [verifyPassesOutliveCode(report, suite, answers.notJudged)] : []),
+    rerun,
   ];
 }
 

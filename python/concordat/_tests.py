@@ -2,14 +2,32 @@ from __future__ import annotations
 
 import os
 import sys
+import weakref
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
+from types import FrameType
 from typing import Any, Literal
 
 from . import _fresh
 from ._wire import Execute
 
 FilePath = str | os.PathLike[str]
+
+
+def _importing_frame(frame: FrameType | None) -> FrameType | None:
+    """The top level of the file that is being imported. There is none inside a running test."""
+    while frame is not None and frame.f_code.co_name != "<module>":
+        frame = None if frame.f_code.co_name == "pytest_runtest_call" else frame.f_back
+    return frame
+
+
+def _add_failing_test(names: dict[str, Any], line: int) -> None:
+    def test() -> None:
+        __tracebackhide__ = True
+        raise AssertionError(f"the cases of tests() in line {line} did not run. Assign it to a name of its own.")
+
+    vars(test)["__test__"] = True
+    names[f"test_unassigned_line_{line}"] = test
 
 
 def tests(
@@ -45,6 +63,9 @@ def tests(
     __tracebackhide__ = True
     if not callable(execute):
         raise TypeError("the second argument of tests() is your function execute(operation, input)")
+    top = _importing_frame(sys._getframe(1))
+    if top is None:
+        raise RuntimeError("tests() only makes a test, and runs nothing. Assign it to a name at the top of the test file.")
     options = {
         "known": [os.fspath(path) for path in ([known] if isinstance(known, (str, os.PathLike)) else known)],
         "format": format,
@@ -63,7 +84,10 @@ def tests(
     given = {name: value for name, value in options.items() if value is not None}
     folder = Path(sys._getframe(1).f_code.co_filename).absolute().parent
     opening = {"suite": os.fspath(suite), "options": given}
-    return SuiteRun(folder, opening, Implementation(execute, metadata)).test_function()
+    test = SuiteRun(folder, opening, Implementation(execute, metadata)).test_function()
+    # A test that no name holds is freed at once, and pytest would pass without it.
+    weakref.finalize(test, _add_failing_test, top.f_globals, top.f_lineno)
+    return test
 
 
 # Its name begins with "test", so pytest would collect it from every file that imports it.

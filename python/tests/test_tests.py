@@ -190,3 +190,13 @@ def test_no_process_is_left_when_pytest_is_killed(project):
     while is_alive(child):
         assert time.monotonic() < deadline
         time.sleep(0.02)
+
+
+def test_a_suite_that_pytest_cannot_collect_fails(pytester, project):
+    project(["a"], ["pass"])
+    file = Path("checks/test_it.py")
+    call = "tests('suite', execute, metadata={})"
+    file.write_text("\n".join([file.read_text(), call, f"def test_inside(): {call}"]))
+    result = pytester.runpytest()
+    result.assert_outcomes(passed=1, failed=2)
+    result.stdout.fnmatch_lines(["*tests() in line 7 did not run*", "*tests() only makes a test*"])

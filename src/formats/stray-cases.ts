@@ -16,7 +16,8 @@ const BACKUP_ENDING = /(~|\.(bak|orig))$/i;
 /** The cases that the suite's loader finds in a file, whatever its name. Undefined when it has none. */
 export async function casesIn(path: string, suite?: SuiteContext, isCase?: IsCase): Promise<unknown[] | undefined> {
   const head = readHead(path);
-  if (!BEGINS_AS_DATA.test(head) || !/\bid["']?\s*:/.test(head) || (await isOwnFile(path))) return undefined;
+  // Only a suite's own loader can tell a case that has no id.
+  if (!BEGINS_AS_DATA.test(head) || !(suite || /\bid["']?\s*:/.test(head)) || (await isOwnFile(path))) return undefined;
   return (await import("./native/recognise-cases.ts")).recogniseCases(path, head, suite, isCase);
 }
 

@@ -104,7 +104,11 @@ export async function refuseUnlisted(
       ...Array.from(id.matchAll(/\W/g), ({ index }) => id.slice(index + 1)),
     ]),
   );
-  const hasRun = (written: unknown): boolean => ranIds.has(String((written as { id: unknown }).id));
+  const hasRun = (written: unknown): boolean => {
+    const { id } = written as { id?: unknown };
+    // A module that reads cases without ids gives them ids of its own, so nothing tells that it did not.
+    return id === undefined ? ranIds.size > 0 : ranIds.has(String(id));
+  };
   const isStray = async (path: string): Promise<boolean> => {
     const cases = imported.has(path) ? undefined : await casesIn(path, suite);
     return cases !== undefined && !cases.some(hasRun);

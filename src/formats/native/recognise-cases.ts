@@ -28,14 +28,14 @@ export function countCallKeys(item: JsonObject, suite: SuiteContext | undefined)
 }
 
 /**
- * Whether it loads, once the keys that no case has are left out. It may lack its expectation, unless its id is a number, as
- * that of a request to an adapter is.
+ * Whether it loads, once the keys that no case has are left out. It may lack its expectation if its id is text, unlike
+ * that of a request to an adapter.
  */
 function loads(item: JsonObject, path: string, suite: SuiteContext): boolean {
   const known = suite.checker.caseKeys;
   const written = Object.fromEntries(Object.entries(item).filter(([key]) => known.includes(key)));
   const context = { ...suite, folder: dirname(path), textFiles: new TextFiles(suite.root) };
-  const { cases, problems } = buildCases(written, { file: path }, context);
+  const { cases, problems } = buildCases({ id: "unnamed", ...written }, { file: path }, context);
   const isOfExpectation = ({ path }: ValueProblem): boolean =>
     path.length === 0 || ["expect", suite.protocol?.expectKey].includes(path.at(-1) as string);
   return problems.length === 0 || (cases.length > 0 && typeof item.id === "string" && problems.every(isOfExpectation));
@@ -54,6 +54,7 @@ async function readAnyData(path: string): Promise<unknown> {
 
 /**
  * An item is a case when it has an id, and either two keys of a call, so that one with a mistake counts too, or loads.
+ * One without an id is a case when it has two keys of a call, and would load with one.
  * A file that cannot be parsed holds cases when it begins with a key of one, and goes on to those of a call.
  */
 export async function recogniseCases(
@@ -64,15 +65,19 @@ export async function recogniseCases(
 ): Promise<unknown[] | undefined> {
   const keys = keysIn(head);
   const beginsAsCase = (suite?.checker.caseKeys ?? CASE_KEYS).includes(keys[0] ?? "");
+  const hasIds = keys.includes("id");
+  if (!hasIds && callKeysOf(suite).filter((key) => keys.includes(key)).length < 2) return undefined;
   // Much prose is valid YAML.
   if (!beginsAsCase && !isDataFile(path) && !/^\s*[[{]/.test(head)) return undefined;
   await suite?.checker.loadSchemas();
   const isCase = (item: unknown): boolean =>
     isRecord(item) &&
-    "id" in item &&
     !isDraft(item) &&
-    (countCallKeys(item, suite) > 1 || (suite ? loads(item, path, suite) : isOfFormat?.(item) === true));
-  const hasKeysOfCase = beginsAsCase && ["input", ...callKeysOf(suite)].filter((key) => keys.includes(key)).length > 1;
+    ("id" in item
+      ? countCallKeys(item, suite) > 1 || (suite ? loads(item, path, suite) : isOfFormat?.(item) === true)
+      : suite !== undefined && countCallKeys(item, suite) > 1 && loads(item, path, suite));
+  const hasKeysOfCase =
+    hasIds && beginsAsCase && ["input", ...callKeysOf(suite)].filter((key) => keys.includes(key)).length > 1;
   // We cannot parse these, though a suite's module may have, which their ids tell.
   if (/^json[c5]$/.test(extensionOf(path)) && hasKeysOfCase)
     return Array.from(head.matchAll(/\bid["']?\s*:\s*["']?([^"',\n]+)/g), ([, id]) => ({ id }));

@@ -18,13 +18,18 @@ const ENDING_TYPES = new Set([
   "TCPWRAP",
   "HTTPCLIENTREQUEST",
   "PROCESSWRAP",
+  "WORKER",
+  "ZLIB",
 ]);
+const CRYPTO_JOB = /^(?:CHECKPRIME|CIPHER|DERIVEBITS|HASH|KEY\w+|PBKDF2|RANDOM\w+|SCRYPT|SIGN|VERIFY)REQUEST$/;
 const LOOK_MS = 2;
 
 interface Resource {
   hasRef?(): boolean;
   unref?(): void;
   pid?: number;
+  ondone?: unknown;
+  buffer?: unknown;
 }
 
 interface Leftover {
@@ -60,6 +65,15 @@ export function timerNames(): object {
   };
 }
 
+/** Node keeps a zlib handle, and a crypto job that ran synchronously, until they are collected. */
+function isRunning({ type, resource }: Leftover): boolean {
+  if (CRYPTO_JOB.test(type)) return resource.ondone !== undefined;
+  if (type !== "ZLIB") return !resource.hasRef || resource.hasRef();
+  // The handle holds the chunk that it is working on, also after that has failed and destroyed its stream.
+  const isDestroyed = Object.getOwnPropertySymbols(resource).some((key) => Reflect.get(resource, key)?.destroyed);
+  return Boolean(resource.buffer) && !isDestroyed;
+}
+
 function stop({ type, resource }: Leftover): void {
   if (type === "Timeout") clearTimeout(resource as NodeJS.Timeout);
   else if (type === "PROCESSWRAP" && resource.pid) sendSignal(resource.pid, "SIGKILL");
@@ -71,7 +85,7 @@ export class Leftovers {
   readonly #byId = new Map<number | object, Leftover>();
 
   static counts(type: string): boolean {
-    return ENDING_TYPES.has(type);
+    return ENDING_TYPES.has(type) || CRYPTO_JOB.test(type);
   }
 
   add(id: number | object, type: string, resource: object): void {
@@ -83,7 +97,7 @@ export class Leftovers {
   }
 
   #running(): Leftover[] {
-    return [...this.#byId.values()].filter(({ resource }) => !resource.hasRef || resource.hasRef());
+    return [...this.#byId.values()].filter(isRunning);
   }
 
   /** Waits for the timers that are due within `timersMs`, and for anything else as long as for a cleanup. */

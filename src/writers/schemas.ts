@@ -53,13 +53,13 @@ function dialectOf(schema: SchemaObject): Dialect {
   return (String(schema.$schema).match(/draft-07|2019-09/)?.[0] as Dialect | undefined) ?? "2020-12";
 }
 
-async function checkSchema(schema: SchemaObject): Promise<void> {
+async function checkSchema(schema: SchemaObject, shared: readonly SchemaObject[]): Promise<void> {
   const dialect = dialectOf(schema);
   const meta = (metaValidators[dialect] ??= new (await CLASSES[dialect]())(OPTIONS));
   // With `$async`, ajv would answer with a promise, and any promise looks like a pass.
   if ("$async" in schema) throw new Error("$async is not supported");
   // ajv resolves `$anchor` without listing it.
-  const unknown = unknownKeywords(schema, [...Object.keys(meta.RULES.keywords), "$anchor"]);
+  const unknown = unknownKeywords(schema, [...Object.keys(meta.RULES.keywords), "$anchor"], shared);
   if (unknown.length > 0) throw new Error(unknown.join("\n  "));
   meta.validateSchema(schema, true);
 }
@@ -85,11 +85,12 @@ async function compile(contract: Contract): Promise<CheckSchema> {
     (error: unknown): never => {
       throw new BrokenContract(contract, `${which}: ${messageOf(error)}`);
     };
-  for (const [index, schema] of schemas.entries()) await checkSchema(schema).catch(broken(`schemas[${index}]`));
+  for (const [index, schema] of schemas.entries())
+    await checkSchema(schema, schemas).catch(broken(`schemas[${index}]`));
   const bySchema = new Map<object | undefined, ValidateFunction>();
   for (const [action, { schema }] of Object.entries(actions)) {
     if (!schema || bySchema.has(schema)) continue;
-    const compiling = checkSchema(schema).then(() => compileSchema(schema, schemas));
+    const compiling = checkSchema(schema, schemas).then(() => compileSchema(schema, schemas));
     bySchema.set(schema, await compiling.catch(broken(`the schema of "${action}"`)));
   }
   return (action, document) => {

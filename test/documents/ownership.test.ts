@@ -75,6 +75,9 @@ test("a late error fails the test that made it, and never the next", async () =>
     "import { stat } from 'node:fs'; stat('.', () => stat('.', () => { throw new Error('late') }))",
     "import { execFile } from 'node:child_process'; execFile('true', () => { throw new Error('late') })",
     "ensure(() => void setTimeout(() => { throw new Error('late') }))",
+    "import { pbkdf2 } from 'node:crypto'; pbkdf2('a', 'b', 50_000, 1, 'sha1', () => { throw new Error('late') })",
+    "import { gzip } from 'node:zlib'; gzip(Buffer.alloc(5e6), () => { throw new Error('late') })",
+    "import { Worker } from 'node:worker_threads'; new Worker('throw new Error(`late`)', { eval: true })",
     "globalThis.fetch(url).then(() => { throw new Error('late') })",
   ];
   // The last of them goes over a connection that was opened outside the tests.

@@ -40,6 +40,15 @@ test.each([
   ["concurrent.params", ({ expect }) => ({ text: "same", expect }), /gives alice and bob the same command/],
   ["actions.new.schema", { items: [{ requried: ["id"] }] }, /"requried" at items\[0\]; did you mean "required"/],
   ["schemas", [{ $id: "urn:a", $defs: { unused: { tpye: "string" } } }], /schemas\[0\]: .*"tpye" at/],
+  ["actions.new.schema", { $ref: "#/x-a/b", "x-a": { b: { items: { $ref: "#/x-a/b" }, tpye: 1 } } }, /"tpye" at .*x-a/],
+  [
+    "schemas",
+    [
+      { $ref: "urn:b#/x-a", $id: "urn:a" },
+      { $id: "urn:b", "x-a": { tpye: 1 } },
+    ],
+    /"tpye" at .*x-a/,
+  ],
   ["ignore", ["records/a"], /without a slash/],
   ["host.command", ["./missing.sh"], /missing.sh, was not found.*--set command=/],
 ])("a mistake in %s is the contract's (%#)", async (path, value, message) => {

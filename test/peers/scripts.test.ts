@@ -42,3 +42,16 @@ test.each([
   expect(live.byId.a).toMatchObject({ status: "pass" });
   expect((await outcomesOf(suite, { impl: `replay:${record}` })).outcomes).toEqual({ a: "pass" });
 });
+
+test("a second reply to one request is the script's mistake, at its line", async () => {
+  const input = JSON.stringify([{ raw: GET("/a") }, { exit: 0 }]);
+  const suite = folder({
+    "suite.mjs": `export default { protocol: "http-client", cases: [{ id: "a", input: ${input}, async script(t) {
+      const request = await t.receive();
+      await t.reply(request, {});
+      await t.reply(request, {});
+    } }] };`,
+  });
+  const { byId } = await outcomesOf(suite, logged("client.mjs", ["{url}"]).options);
+  expect(byId.a.reason.message).toMatch(/script is wrong at .*suite.mjs:4: .*already has its reply/);
+});

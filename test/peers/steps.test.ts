@@ -113,6 +113,13 @@ test("`within` and `skipIf` work on a peer's waits", async () => {
   const [cases, expected] = split({
     inTime: ["pass", [{ ...say(1), receive: 1, within: "1m" }]],
     noMessage: ["fail", [{ receive: 1, within: "20ms" }]],
+    endsInstead: [
+      "fail",
+      [
+        { ...say(1), receive: 1 },
+        { send: { exit: 0 }, receive: 1, within: "1m" },
+      ],
+    ],
     noExit: ["fail", [{ exit: 0, within: "20ms" }]],
     notClosed: ["fail", [{ closed: true, within: "20ms" }]],
     closes: ["pass", [{ send: { exit: 0 }, closed: true, within: "1m" }]],

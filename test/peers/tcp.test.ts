@@ -38,7 +38,9 @@ test("a server that greets first is started once, and each case gets a new conne
     inTime: ["pass", [{ ...HELLO, within: "1m" }]],
     late: ["fail", [HELLO, { sendText: "IGNORE\n", ...ANY_LINE, within: "1ms" }]],
     declines: ["unavailable", [{ receive: "hi", skipIf: HELLO.receive }]],
-    last: ["pass", [{ receive: "hello 19" }]],
+    closesInstead: ["fail", [HELLO, { send: "BYE", ...ANY_LINE, within: "1m" }]],
+    cutOffInTime: ["protocol", [HELLO, { send: "BYE half", ...ANY_LINE, within: "1m" }]],
+    last: ["pass", [{ receive: "hello 21" }]],
   });
   const { options, starts, left } = server();
   const { outcomes, problems, byId } = await outcomesOf(suiteOf("crlf-lines", cases), {
@@ -52,6 +54,7 @@ test("a server that greets first is started once, and each case gets a new conne
 test("a server that ends or hangs is started again, and only its own case is blamed", async () => {
   const [cases, expected] = split({
     crashIsNoClose: ["crash", [HELLO, { send: "EXIT 3", closed: true }]],
+    crashIsNoMiss: ["crash", [HELLO, { send: "EXIT 3", ...ANY_LINE, within: "1m" }]],
     crashesAfterItsReply: ["crash", [HELLO, { send: "CRASH_AFTER", receive: "ok" }]],
     exitsAsAsked: ["pass", [{ send: "EXIT 1", exit: 1 }, { closed: true }]],
     spins: ["timeout", { timeout: "200ms", steps: [{ send: "SPIN" }, { where: "x", ...ANY_LINE }] }],

@@ -42,6 +42,7 @@ export class Conversation {
   readonly #suite: SuiteContext;
   readonly #request: JsonObject | undefined;
   readonly #origins = new WeakMap<object, Origin>();
+  readonly #repliedTo = new WeakSet<object>();
   #streamCount = 0;
 
   /** `request` is the suite's, filled in. */
@@ -76,6 +77,8 @@ export class Conversation {
         const replyTo = this.#origins.get(received)?.envelope.number;
         if (!this.#origins.has(received))
           run.refuse("t.reply needs the request object that t.receive returned, not a copy");
+        if (this.#repliedTo.has(received)) run.refuse("t.reply was given a request that already has its reply");
+        this.#repliedTo.add(received);
         await act("reply", { reply, replyTo: replyTo ?? 0 });
       }),
       expect: (value, pattern) => run.judge(this.#mismatches(value, pattern)),

@@ -31,6 +31,8 @@ export interface Channel {
   readonly gone: ErrorReason | undefined;
   /** What a `closed` step matches, once the other side has closed. */
   readonly closed?: unknown;
+  /** It closed without the farewell that its protocol asks for. */
+  readonly isDropped?: boolean;
   /** The other side has begun to close, so it is neither there nor `gone` yet. */
   readonly isClosing?: boolean;
   /** Describes a message that has begun and not ended. */

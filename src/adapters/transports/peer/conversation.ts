@@ -110,7 +110,8 @@ export class Conversation<Carrier extends Channel = Channel> {
 
   #outcomeOf({ operation, input }: PeerCall): Outcome {
     const { where, ms, reply, to } = input;
-    if (operation === "receive") return this.#upTo(ms, "no such message came", this.#receive(where, reply));
+    if (operation === "receive")
+      return this.#upTo(ms, "no such message came", this.#receive(where, reply, ms !== undefined));
     if (operation === "exit") return this.#upTo(ms, "the process did not exit", () => this.#exit());
     if (operation === "closed") return this.#upTo(ms, "the peer did not close", () => this.#closed());
     if (operation === "silence") return this.#silence(where, ms ?? 0);
@@ -147,13 +148,23 @@ export class Conversation<Carrier extends Channel = Channel> {
     return Boolean(client && gone && program?.exit?.kind === "code" && hasBegun && !this.inbox.broken);
   }
 
-  #receive(where: unknown, response: unknown): Outcome {
+  /** The peer has ended the conversation as its protocol allows. A program that only started and ended never began one. */
+  get #hasLeftInOrder(): boolean {
+    const { gone, closed, isDropped } = this.channel;
+    if (!gone || closed === undefined || isDropped || this.crash || this.misframing) return false;
+    return this.inbox.hasHeard || gone.cause?.kind === "connection";
+  }
+
+  #receive(where: unknown, response: unknown, hasOwnTime: boolean): Outcome {
     const find = this.inbox.search(where);
     return () => {
       const message = find();
-      if (!message && !this.#isClientDone) return this.#gone();
-      if (!message)
-        return answer({ ok: false, error: this.inbox.explain(`no such request came: ${this.channel.gone?.message}`) });
+      if (!message) {
+        if (!this.#isClientDone && !(hasOwnTime && this.#hasLeftInOrder)) return this.#gone();
+        const { client, gone } = this.channel;
+        const error = this.inbox.explain(`no such ${client ? "request" : "message"} came: ${gone?.message}`);
+        return answer({ ok: false, error });
+      }
       const value = this.inbox.take(message);
       if (!this.channel.client) return result(value);
       const number = this.#requests.push(value);

@@ -162,6 +162,10 @@ class WebSocketChannel extends SocketChannel {
       this.#settle(failure("protocol", `the answer to the upgrade is malformed: ${messageOf(error)}`));
   }
 
+  get isDropped(): boolean {
+    return this.closed === ABNORMAL_CLOSURE;
+  }
+
   #onClose(code: number, reason: string): void {
     if (this.gone) return;
     const how =

@@ -65,7 +65,7 @@ def tests(
         raise TypeError("the second argument of tests() is your function execute(operation, input)")
     top = _importing_frame(sys._getframe(1))
     if top is None:
-        raise RuntimeError("tests() only makes a test, and runs nothing. Assign it to a name at the top of the test file.")
+        raise RuntimeError("tests() only makes a test. Assign it to a name at the top of the test file.")
     options = {
         "known": [os.fspath(path) for path in ([known] if isinstance(known, (str, os.PathLike)) else known)],
         "format": format,

@@ -1,5 +1,5 @@
 import { FileError } from "../base/errors.ts";
-import type { Path } from "../base/json.ts";
+import { isRecord, type Path } from "../base/json.ts";
 import { displayPath, extensionOf, isScript } from "../base/paths.ts";
 import type { Source, ValueProblem } from "../base/problem.ts";
 import type { DataFile, DataOptions } from "./data.ts";
@@ -41,6 +41,11 @@ async function readScriptFile(path: string): Promise<DataFile> {
   const module = await importUserModule(path);
   if (module.default === undefined) throw fileError(path, "has no default export. Write `export default { … }`.");
   const value: unknown = await module.default;
+  if (module.cases !== undefined && isRecord(value) && !("cases" in value))
+    throw fileError(
+      path,
+      "exports `cases` by name, and only its default export is read. Write `export default { cases }`.",
+    );
   let locator: Locator | undefined;
   const lineAt = (keys: Path): number => (locator ??= scriptLocator(readBytes(path).toString(), value))(keys);
   return { file: displayPath(path), value, itemLine: () => undefined, lineAt };

@@ -247,3 +247,10 @@ test("a loop of redirects shows no query", async () => {
   expect(all).toContain("/loop?… → /loop?…");
   expect(all).not.toContain("HUSH");
 });
+
+test("the login of an address without its scheme is not in the refusal", async () => {
+  const cwd = folder({ "cases.json": [passing("a")] });
+  const { code, stderr } = await concordat(["run", "cases.json", "--impl", "me:HUSHword@localhost:1"], { cwd });
+  expect([code, stderr]).toEqual([2, expect.stringContaining("me:[redacted]@localhost")]);
+  expect(stderr).not.toContain("HUSH");
+});

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { run } from "concordat";
 import { describe, expect, test } from "vitest";
 import { loadSuite } from "../../src/formats/load-suite.ts";
+import { folder } from "../support/cli.ts";
 import { passing } from "../support/suites.ts";
 import { echo, idsIn, refusalOf, resultsOf, suiteOf } from "./load.ts";
 
@@ -278,4 +279,19 @@ test("a mistake that every case repeats is shown a hundred times at most", async
   const lines = (await refusalOf({ "a.json": cases })).split("\n");
   expect(lines).toHaveLength(102);
   expect(lines[1]).toContain('a.json:10: case "c1": unknown field "expcet"; did you mean "expect"?');
+});
+
+test("cases that a module exports by name, and not in its default export, are refused", async () => {
+  const named = `export const cases = ${JSON.stringify([passing("b")])};`;
+  expect(await refusalOf({ ...A, "suite.mjs": `${named} export default {};` })).toContain("exports `cases` by name");
+});
+
+test("a script checks nothing by matching a whole answer against a pattern for any object", async () => {
+  const script = (id, part) => `{ id: "${id}", script: async (t) => t.expect((await t.call("echo", {}))${part}, {}) }`;
+  const suite = folder({ "suite.mjs": `export default { cases: [${script("a", "")}, ${script("b", ".result")}] };` });
+  const { report } = await run(suite, { impl: { execute: () => ({ ok: true, result: {} }) } });
+  expect(report.runs[0].results).toMatchObject([
+    { status: "error", reason: { message: expect.stringContaining("it checked nothing") } },
+    { status: "pass" },
+  ]);
 });

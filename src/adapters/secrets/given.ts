@@ -21,6 +21,8 @@ const ISSUED_TOKEN = /\b(?:gh[opsur]_|github_pat_|glpat-|sk-|[sr]k_(?:live|test)
 const PLAIN_WORDS = /^[a-z]+(?:[_.-]+[a-z]+\d{0,2}){2,}$/;
 const WORD_OR_NUMBER = /^(?:[a-z][a-z_-]{0,11}|v?[\d.-]{1,10}|[a-z]+[\d.-]+|.{0,5})$/;
 const ADDRESS = /\b[a-z][a-z\d+.-]{0,30}:\/\/\S+/gi;
+/** No program has such a name, so it is an address without its scheme. */
+const BARE_LOGIN = /^([^\s:/\\]+:[^\s/\\]+)@[^\s@]+$/;
 const SCRIPT_WORD = /(?:"[^"]*"|'[^']*'|[^\s"';])+/g;
 const ASSIGNMENT = /(?<![\w.-])([\w.-]+)("?(?:=|: ?)["']?)(?=([^\s;&"']*))/g;
 
@@ -104,6 +106,8 @@ function* inNamed(
 }
 
 export function* inCommand(words: readonly string[], names: SecretNames): Generator<Secret> {
+  const [, login] = BARE_LOGIN.exec(words[0] ?? "") ?? [];
+  if (login) for (const secret of inLogin(login)) yield { ...secret, onlyLooksSecret: true };
   for (const [index, word] of words.entries()) {
     const flag = words[index - 1] ?? "";
     const [, name, value = ""] = /^([\w.-]+)=(.*)$/s.exec(word) ?? [];

@@ -8,6 +8,7 @@ import { checkPattern } from "../../match/check-pattern.ts";
 import { type Call, CLAIM_OPERATION, type Envelope } from "../../model/adapter.ts";
 import type { Mismatch } from "../../model/case.ts";
 import type { ScriptContext, ScriptStream, UserData } from "../../model/script.ts";
+import { takesAnyObject } from "../check-suite.ts";
 import type { SuiteContext } from "../native/build-context.ts";
 import { didNotCome } from "../native/steps.ts";
 import type { Protocol } from "../protocols/protocol.ts";
@@ -43,6 +44,8 @@ export class Conversation {
   readonly #request: JsonObject | undefined;
   readonly #origins = new WeakMap<object, Origin>();
   readonly #repliedTo = new WeakSet<object>();
+  /** What `call`, `request` and `open` gave, which is an object whatever the implementation does. */
+  readonly #wholeAnswers = new WeakSet<object>();
   #streamCount = 0;
 
   /** `request` is the suite's, filled in. */
@@ -56,7 +59,9 @@ export class Conversation {
       this.#toCode((await this.#wait(this.#toCall(member, { [key]: ANYTHING })))[field]);
     this.t = {
       params: this.#toCode(params),
-      call: quiet(async (operation, input = {}) => this.#toCode(await run.ask(this.#adapterCall(operation, input)))),
+      call: quiet(async (operation, input = {}) =>
+        this.#whole(this.#toCode(await run.ask(this.#adapterCall(operation, input)))),
+      ),
       request: quiet(async (given) => this.#give("response", await this.#answer(this.#requestCall("request", given)))),
       open: quiet((given) => this.#open(given)),
       send: quiet((send) => act("send", { send })),
@@ -81,7 +86,10 @@ export class Conversation {
         this.#repliedTo.add(received);
         await act("reply", { reply, replyTo: replyTo ?? 0 });
       }),
-      expect: (value, pattern) => run.judge(this.#mismatches(value, pattern)),
+      expect: (value, pattern) => {
+        const mismatches = this.#mismatches(value, pattern);
+        if (!this.#wholeAnswers.has(value as object) || !takesAnyObject(pattern)) run.judge(mismatches);
+      },
       within: quiet(async (time, check) => await run.within(this.#duration("within", time), check)),
       skip: (reason) =>
         typeof reason === "string" && reason !== "" ? run.skip(reason) : run.refuse("t.skip takes the reason, as text"),
@@ -90,6 +98,11 @@ export class Conversation {
 
   #toCode(value: unknown): UserData {
     return this.#suite.judging.values.toCode(value);
+  }
+
+  #whole(answer: UserData): UserData {
+    this.#wholeAnswers.add(answer);
+    return answer;
   }
 
   #refuseAny(member: string, [problem]: readonly (Pick<ValueProblem, "message"> | undefined)[]): void {
@@ -176,7 +189,7 @@ export class Conversation {
     if (!isRecord(value)) return value;
     this.#origins.set(value, { key, envelope });
     if (isRecord(value.headers)) this.#origins.set(value.headers, { key, envelope, isHeaders: true });
-    return value;
+    return key === "response" || key === "head" ? this.#whole(value) : value;
   }
 
   async #open(given: unknown): Promise<ScriptStream> {

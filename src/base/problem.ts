@@ -7,8 +7,9 @@ export interface Source {
   column?: number;
 }
 
-export function formatSource(source: Source): string {
-  return [source.file, source.line, source.line && source.column].filter((part) => part !== undefined).join(":");
+export function formatSource({ file, line, column }: Source): string {
+  if (line === undefined) return file;
+  return column === undefined ? `${file}:${line}` : `${file}:${line}:${column}`;
 }
 
 /** Something that is wrong. Logic reads `kind`, and only people read `message`. */

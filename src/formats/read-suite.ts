@@ -118,8 +118,12 @@ async function runFormat(format: Format, context: LoadContext): Promise<LoadedSu
   }
 }
 
+function isWhole(written: Case | PatternCase): boolean {
+  return "check" in written && Boolean(written.gates && written.source);
+}
+
 function toCase(written: Case | PatternCase, context: LoadContext, { values }: SuiteSettings): Case {
-  if ("check" in written && written.gates && written.source) return written;
+  if (isWhole(written)) return written as Case;
   const given =
     values && !("check" in written)
       ? { ...written, input: toTagged(written.input), expect: toTagged(written.expect) }
@@ -198,7 +202,9 @@ export async function readSuite(
   const { cases: given, codeTexts = [], baseEnv, ...loaded } = await runFormat(format, loading);
   const expectsPatterns = given.length > 0 && given.every((testCase) => !("check" in testCase));
   const merged = await mergeSettings({ expectsPatterns, ...loading.implied, ...loaded }, suiteFile);
-  const cases = given.map((testCase) => toCase(testCase, loading, merged));
+  const cases = given.every(isWhole)
+    ? (given as readonly Case[])
+    : given.map((testCase) => toCase(testCase, loading, merged));
   const { env, values, protocol, fresh } = merged;
   // These decide verdicts as the suite's code does, and no case holds them.
   const conditions = env || values || protocol || fresh ? [canonical({ env, values, protocol, fresh })] : [];

@@ -9,7 +9,7 @@ const NODE_20_BUDGET = 67_584;
 const HOT_FACTOR = 16;
 /** With fewer, nothing gets hot enough to be optimised. */
 const FEW_CASES = { from: 500, to: 20_000 };
-const SHORT_LOAD_MS = 50;
+const SHORT_LOAD_MS = 300;
 const LONG_RUN_MS = 2000;
 
 /** Node's built-in modules load more slowly under a changed flag, so none is set before it is needed. */
@@ -31,7 +31,7 @@ export function optimiseCodeThatIs(heat: "warm" | "hot"): void {
  * A very large suite can afford neither.
  */
 export function keepHeapTight(): void {
-  const flags = ["--heap-growing-percent=25", "--no-allocation-site-pretenuring"];
+  const flags = ["--heap-growing-percent=20", "--no-allocation-site-pretenuring"];
   setTimeout(() => flags.forEach(setEngineFlag), LONG_RUN_MS).unref();
 }
 

@@ -178,7 +178,7 @@ export class Supervisor implements Adapter {
   #dispatch(): void {
     if (this.#abandoned) return;
     for (const worker of this.#workers) worker.advance(this.#waiting > 0 || this.#resumers.has(worker));
-    for (const [worker, resume] of this.#resumers) if (worker.hasRoom) resume();
+    if (this.#resumers.size > 0) for (const [worker, resume] of this.#resumers) if (worker.hasRoom) resume();
     for (let entry = this.#queue[this.#next]; entry; entry = this.#queue[this.#next]) {
       let worker: Worker | undefined;
       for (const candidate of this.#workers) {

@@ -130,7 +130,8 @@ export class StepBuilder {
     if (this.problems.length > earlier) return undefined;
     const origin = protocol.originOf?.(call);
     if (origin !== undefined) origins.add(origin);
-    if (fields.within == null && fields.skipIf == null) return { ...fields, ...call };
+    // A second spread is several times slower.
+    if (fields.within == null && fields.skipIf == null) return Object.assign({}, fields, call);
     const skipIf = fields.skipIf == null ? undefined : skipPattern(protocol, step, fields.skipIf, flag);
     const waiting = fields.within == null ? call : withWaiting(protocol, call, fields.within, flag);
     return this.problems.length > earlier ? undefined : { ...fields, ...waiting, skipIf };

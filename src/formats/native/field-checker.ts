@@ -22,7 +22,7 @@ export class FieldChecker {
   }
 
   async loadSchemas(): Promise<void> {
-    const [{ checkFields, fields }, { caseFieldsSchema, stepSchema }] = await Promise.all([
+    const [{ checkFields, compiledOnceBusy, fields }, { caseFieldsSchema, stepSchema }] = await Promise.all([
       import("../../model/schemas/common.ts"),
       import("../../model/schemas/case-file.ts"),
     ]);
@@ -32,8 +32,8 @@ export class FieldChecker {
       : caseFieldsSchema;
     const ofStep = protocol ? fields({ ...protocol.fields, ...stepSchema.shape }) : stepSchema;
     this.#bySchema ??= {
-      case: (...given) => checkFields(ofCase, ...given),
-      step: (...given) => checkFields(ofStep, ...given),
+      case: (...given) => checkFields(compiledOnceBusy(ofCase), ...given),
+      step: (...given) => checkFields(compiledOnceBusy(ofStep), ...given),
     };
   }
 

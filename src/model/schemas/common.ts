@@ -68,6 +68,18 @@ function problemsOf(issue: z.core.$ZodIssue, base: Path): ValueProblem[] {
   return [{ path, message: at(issue.message.replace(/^Invalid (input|option): /, "")) }];
 }
 
+/** Compiling a schema costs about as much as checking this many values without it. */
+const USES_BEFORE_COMPILING = 500;
+const usage = new WeakMap<z.ZodType, number | z.ZodType>();
+
+/** For a schema that checks every case of a suite, however large. */
+export function compiledOnceBusy<T>(schema: z.ZodType<T>): z.ZodType<T> {
+  const uses = usage.get(schema) ?? 0;
+  if (typeof uses !== "number") return uses as z.ZodType<T>;
+  usage.set(schema, uses < USES_BEFORE_COMPILING ? uses + 1 : z.compile(schema));
+  return schema;
+}
+
 /** The value as the schema reads it, or all that is wrong with it. Paths start from `at`. */
 export function checkValue<T>(schema: z.ZodType<T>, value: unknown, at: Path = []): Attempt<T, ValueProblem[]> {
   const quick = schema.safeParse(value);

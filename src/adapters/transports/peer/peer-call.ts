@@ -1,7 +1,7 @@
 import * as z from "zod";
 import type { Attempt } from "../../../base/attempt.ts";
 import { type Call, END_OPERATION, failure, type Reply } from "../../../model/adapter.ts";
-import { amount, checkValue, fields } from "../../../model/schemas/common.ts";
+import { amount, checkValue, compiledOnceBusy, fields } from "../../../model/schemas/common.ts";
 import { SERVER_SETTLING } from "./channel.ts";
 
 /** Opens a WebSocket with its input as the request, or starts a client with its input. */
@@ -27,7 +27,7 @@ const peerCall = z.object({
 export type PeerCall = z.output<typeof peerCall>;
 
 export function readPeerCall({ operation, input = {} }: Call): Attempt<PeerCall, Reply> {
-  const checked = checkValue(peerCall, { operation, input });
+  const checked = checkValue(compiledOnceBusy(peerCall), { operation, input });
   if (checked.ok) return checked;
   return { ok: false, error: failure("protocol", `the step cannot be sent to a peer: ${checked.error[0]?.message}`) };
 }

@@ -79,6 +79,13 @@ describe("a file", () => {
         "a.jsonc": `// read\n${JSON.stringify([passing("a")])}`,
       },
     ],
+    [
+      "data with ids, under a protocol whose cases need no call of their own",
+      {
+        "suite.yaml": "protocol: websocket\ncases: [{id: a, receive: {text: a}}]",
+        "requirements.yaml": "- {id: R-1, level: must, quote: It answers.}",
+      },
+    ],
     ["drafts", { ...LISTED, "drafts.json": [passing("b", { draft: true })] }],
     [
       "fixtures with ids",

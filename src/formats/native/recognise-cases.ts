@@ -38,7 +38,8 @@ function loads(item: JsonObject, path: string, suite: SuiteContext): boolean {
   const { cases, problems } = buildCases({ id: "unnamed", ...written }, { file: path }, context);
   const isOfExpectation = ({ path }: ValueProblem): boolean =>
     path.length === 0 || ["expect", suite.protocol?.expectKey].includes(path.at(-1) as string);
-  return problems.length === 0 || (cases.length > 0 && typeof item.id === "string" && problems.every(isOfExpectation));
+  const hasCall = cases.length > 0 && countCallKeys(item, suite) > 0;
+  return problems.length === 0 || (hasCall && typeof item.id === "string" && problems.every(isOfExpectation));
 }
 
 function keysIn(text: string): string[] {

@@ -62,6 +62,7 @@ const PATH_KEY = /\.?([^.[\]]+)|\[(\d+|\*)\]|\[("(?:[^"\\\p{Cc}]|\\["\\/bfnrt]|\
 
 /** The keys of a path. Undefined when the text is no path. */
 export function parsePath(path: string): string[] | undefined {
+  if (/^\w+$/.test(path)) return [path];
   const parts = [...path.matchAll(PATH_KEY)];
   if (path === "" || parts.map(([text]) => text).join("") !== path) return undefined;
   return parts.map(([, key, index, quoted]) => key ?? index ?? JSON.parse(quoted as string));

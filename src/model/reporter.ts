@@ -7,6 +7,8 @@ export interface ReportStart {
   head: ReportHead;
   runNames: readonly string[];
   caseCount: number;
+  /** The suite's, in a live run. */
+  protocol?: string;
   /** The selected cases with their hashes, made as they are read. */
   cases(): Iterable<CaseRecord>;
 }

@@ -40,7 +40,9 @@ export function postponeOptimising(): Reporter {
   optimiseCodeThatIs("hot");
   setTimeout(() => optimiseCodeThatIs("warm"), SHORT_LOAD_MS).unref();
   return {
-    begin({ caseCount }) {
+    begin({ caseCount, protocol }) {
+      // We and a server or a peer work in turns, so a core is free.
+      if (protocol) return optimiseCodeThatIs("warm");
       if (caseCount < FEW_CASES.from || caseCount > FEW_CASES.to) return;
       setEngineFlag("--no-opt");
       setTimeout(() => setEngineFlag("--opt"), LONG_RUN_MS).unref();

@@ -59,6 +59,7 @@ export function describePlan(
     },
     runNames: runs.map(({ started }) => started.implementation.name),
     caseCount: indexes.length,
+    protocol: suite.protocol,
     *cases() {
       for (const index of indexes) {
         const testCase = cases[index] as Case;

@@ -13,6 +13,8 @@ const OAUTH_FIELD = /^(?:(?:access|refresh|id)_?token|client_?secret)$/i;
 const SWITCH = /^(?:true|false|yes|no|on|off|none|null|\d{0,3})$/i;
 const CHOICE = /^(?:[a-z]{1,12}|.{1,5})$/;
 
+const MOST_KEPT_NAMES = 1000;
+
 export const RUN = { secret: 20, looksSecret: 10 };
 
 /** The runs of letters and digits of that length or more, with both among them. */
@@ -31,6 +33,8 @@ function wordsOf(name: string): string {
 /** Says what the name of a variable, a flag, a header or a parameter tells of its value. */
 export class SecretNames {
   readonly #declared: ReadonlySet<string>;
+  /** Every response has much the same headers. */
+  readonly #words = new Map<string, string>();
 
   constructor(declared: readonly string[]) {
     this.#declared = new Set(declared.map(wordsOf));
@@ -47,10 +51,16 @@ export class SecretNames {
   }
 
   makesSecret(name: string, value: string): boolean {
-    const words = wordsOf(name);
+    const words = this.#wordsOf(name);
     if (this.#declared.has(words)) return value !== "";
     const isNamed = SECRET_WORD.test(words) || (SECRET_OR_CHOICE.test(words) && !CHOICE.test(value));
     return isNamed && !SWITCH.test(value) && !ABOUT_A_SECRET.test(words);
+  }
+
+  #wordsOf(name: string): string {
+    const words = this.#words.get(name) ?? wordsOf(name);
+    if (this.#words.size < MOST_KEPT_NAMES) this.#words.set(name, words);
+    return words;
   }
 }
 

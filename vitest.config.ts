@@ -1,6 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { delimiter, dirname } from "node:path";
 import { defineConfig } from "vitest/config";
+import { BaseSequencer } from "vitest/node";
 
 // Loading extra certificates doubles the time that each Node process takes to start. Only an install needs them.
 const { NODE_EXTRA_CA_CERTS = "" } = process.env;
@@ -22,10 +23,21 @@ const shared = {
   server: { deps: { external: [/\/dist\//] } },
 };
 
+/** These take longest, so they begin first. A new clone has no record of how long each file takes. */
+const LONG = /test\/(package|corpora|languages|docs\/examples|process|transports\/faults|agree\/explore)/;
+
+class LongFirst extends BaseSequencer {
+  override async sort(files: Parameters<BaseSequencer["sort"]>[0]) {
+    const isLong = (file: { moduleId: string }): number => Number(LONG.test(file.moduleId));
+    return (await super.sort(files)).toSorted((a, b) => isLong(b) - isLong(a));
+  }
+}
+
 export default defineConfig({
   test: {
     // Many tests wait on a process, so two cores keep four workers busy.
     maxWorkers: 4,
+    sequence: { sequencer: LongFirst },
     projects: [
       {
         test: {

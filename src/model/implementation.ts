@@ -48,7 +48,7 @@ export interface AdapterSettings {
   /** Whether a known failure excuses an error of this case. Its crash or hang is no reason to give up on the implementation. */
   isExpected?(caseId: string): boolean;
   /** Told all that the implementation's processes print besides their replies, as it comes. */
-  onOutput?(output: Buffer | string): void;
+  onOutput?(output: Uint8Array | string): void;
   /** Told at once why the run stands still. */
   onWait?(message: string): void;
 }

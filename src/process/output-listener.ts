@@ -1,6 +1,6 @@
 import { AsyncLocalStorage } from "node:async_hooks";
 
-export type OutputListener = (output: Buffer | string) => void;
+export type OutputListener = (output: Uint8Array | string) => void;
 
 const listeners = new AsyncLocalStorage<OutputListener>();
 

@@ -88,7 +88,7 @@ export async function openImplementation(
   const trace = opening.trace ? new (await import("./trace.ts")).Trace(io, secrets, settings) : undefined;
   const decoder = new TextDecoder();
   let output = "";
-  const onOutput = (chunk: Buffer | string): void => {
+  const onOutput = (chunk: Uint8Array | string): void => {
     trace?.printed(chunk);
     output += typeof chunk === "string" ? chunk : decoder.decode(chunk, { stream: true });
     if (output.length > KEPT_OUTPUT) output = `…${output.slice(-KEPT_OUTPUT)}`;

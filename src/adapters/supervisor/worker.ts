@@ -40,7 +40,7 @@ export interface WorkerOwner {
   startTimeoutMs?: number;
   stateful?: boolean;
   clock: Clock;
-  onOutput?(output: Buffer | string): void;
+  onOutput?(output: Uint8Array | string): void;
   log: ProblemLog;
   /** The worker may have room again. */
   wake(): void;

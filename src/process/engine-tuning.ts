@@ -1,7 +1,7 @@
 // V8's defaults suit a server. These settings are only for processes that are ours: the command line and a module's host.
 // The library leaves its caller's engine as it is.
 
-import { setTimeout } from "node:timers";
+import { setImmediate, setTimeout } from "node:timers";
 import type { Reporter } from "../model/reporter.ts";
 
 /** V8's own default, in bytes of bytecode run. Later versions count differently, and gain little from a change. */
@@ -37,7 +37,8 @@ export function keepHeapTight(): void {
 
 /** The optimising compiler takes a core from the implementation, and a small run is over before that pays. Call it before the suite loads. */
 export function postponeOptimising(): Reporter {
-  optimiseCodeThatIs("hot");
+  // Not at once, so that a module's process need not wait for it to start.
+  setImmediate(() => optimiseCodeThatIs("hot"));
   setTimeout(() => optimiseCodeThatIs("warm"), SHORT_LOAD_MS).unref();
   return {
     begin({ caseCount, protocol }) {

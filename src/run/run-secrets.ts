@@ -16,8 +16,8 @@ import type { Suite } from "../model/suite.ts";
 import { replayedParams } from "./stored-params.ts";
 
 /** The secrets of what a run is given. Those of the config's other implementations count too, since a suite may hold them. */
-export function secretsGiven(options: AdapterOptions & SuiteOptions): Secrets {
-  const secrets = new Secrets({ declared: listOf(options.secrets) });
+export function secretsGiven(options: AdapterOptions & SuiteOptions, inherited: NodeJS.ProcessEnv): Secrets {
+  const secrets = new Secrets({ declared: listOf(options.secrets), inherited });
   secrets.addNamed(options.set);
   secrets.addHeaders(parseHeaders(options.header));
   for (const named of Object.values(options.implementations ?? {})) {

@@ -104,13 +104,14 @@ export async function withSession<T>(
   if (options.onInputs) await options.onInputs([]);
   let hosts = new Map<Implementation, Child>();
   const opened: OpenedImplementation[] = [];
+  // The variables are searched once the hosts have started, by when a suite's module may have changed them.
+  const inherited = { ...process.env };
   let knownSecrets: Secrets | undefined;
   try {
     const { revision, claim, ready, io = process } = options;
-    const secrets = secretsGiven(options);
-    knownSecrets = secrets;
     const startHosts = (located: LocatedSuite): void => void (hosts = startModuleHosts(named, located));
     const loaded = typeof source === "string" ? await loadSuiteFor(source, options, startHosts) : source;
+    const secrets = (knownSecrets = secretsGiven(options, inherited));
     const suite = revision === undefined ? loaded : atRevision(loaded, String(revision));
     const implementations =
       named.length > 0 ? named : implementationsOf({ impl: listOf(suite.defaults?.impl), claim, ready });
@@ -139,7 +140,7 @@ export async function withSession<T>(
     await options.onInputs?.(inputs);
     return await work({ suite, implementations, settings, secrets, runName, inputs, start, suiteFor });
   } catch (error) {
-    return throwHidden(error, knownSecrets);
+    return throwHidden(error, knownSecrets ?? secretsGiven(options, inherited));
   } finally {
     // A run that finished has saved its recording by now. Any other must not replace the file.
     for (const { recorder } of opened) recorder?.discard();

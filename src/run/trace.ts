@@ -31,7 +31,7 @@ export class Trace {
     this.#secrets = secrets;
   }
 
-  readonly printed = (output: Buffer | string): void => {
+  readonly printed = (output: Uint8Array | string): void => {
     const text = typeof output === "string" ? output : this.#decoder.decode(output, { stream: true });
     const lines = text.split("\n");
     lines[0] = this.#unfinishedLine + lines[0];

@@ -52,9 +52,9 @@ export function outlineJson(text: string, maxDepth: number = limits.nesting): Js
   return { keys, numbersSurvive, itemLines };
 }
 
-/** Most lines are too short to nest deeply and have no number but short integers, even in their strings. */
+/** Most lines are objects, too short to nest deeply and have no number but short integers, even in their strings. */
 function isPlainLine(text: string): boolean {
-  return text.length <= limits.nesting && !/(?:^|[\s,:[])(?:-0|-?\d+[.eE]|-?\d{16})/.test(text);
+  return text.length <= limits.nesting && text[0] === "{" && !/[\s,:[](?:-0|-?\d+[.eE]|-?\d{16})/.test(text);
 }
 
 /** A key that JavaScript would move to the front of its object. */

@@ -9,7 +9,7 @@ const NODE_20_BUDGET = 67_584;
 const HOT_FACTOR = 16;
 /** With fewer, nothing gets hot enough to be optimised. */
 const FEW_CASES = { from: 500, to: 20_000 };
-const SHORT_LOAD_MS = 300;
+const SHORT_LOAD_MS = 120;
 const LONG_RUN_MS = 2000;
 
 /** Node's built-in modules load more slowly under a changed flag, so none is set before it is needed. */

@@ -14,6 +14,8 @@ export class FieldChecker {
   readonly stepKeys: readonly string[];
   readonly #protocol: Protocol | undefined;
   #bySchema: { case: Check<CaseFields>; step: Check<StepFields> } | undefined;
+  /** The lines of a large file are prepared for one by one, and need not be read twice. */
+  #last: { written: unknown; fields: CaseFields } | undefined;
 
   constructor(protocol?: Protocol) {
     this.#protocol = protocol;
@@ -39,11 +41,18 @@ export class FieldChecker {
 
   /** Await this before the cases are checked. It gives a promise only where there is something to load. */
   prepareFor(cases: readonly unknown[]): Promise<void> | undefined {
-    return this.#bySchema || cases.every((one) => plainCase(one) !== NOT_PLAIN) ? undefined : this.loadSchemas();
+    if (this.#bySchema) return undefined;
+    for (const written of cases) {
+      const fields = plainCase(written);
+      if (fields === NOT_PLAIN) return this.loadSchemas();
+      this.#last = { written, fields };
+    }
+    return undefined;
   }
 
   checkCase(written: unknown, problems: ValueProblem[]): CaseFields | undefined {
-    const fields = plainCase(written);
+    const fields = this.#last && this.#last.written === written ? this.#last.fields : plainCase(written);
+    this.#last = undefined;
     return fields === NOT_PLAIN ? this.#schemas.case(written, [], problems) : fields;
   }
 

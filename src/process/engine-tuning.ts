@@ -31,7 +31,7 @@ export function optimiseCodeThatIs(heat: "warm" | "hot"): void {
  * A very large suite can afford neither.
  */
 export function keepHeapTight(): void {
-  const flags = ["--heap-growing-percent=20", "--no-allocation-site-pretenuring"];
+  const flags = ["--heap-growing-percent=25", "--no-allocation-site-pretenuring"];
   setTimeout(() => flags.forEach(setEngineFlag), LONG_RUN_MS).unref();
 }
 

@@ -30,7 +30,7 @@ export function caseJudge(
   const begun = new Map<string, Promise<Result>>();
 
   const judgeOn = (send: Caller): Judge => {
-    const call: Caller = inTurn ? (...sent) => send(...sent).then(inTurn) : send;
+    const call: Caller = inTurn ? inTurn(send) : send;
     if (!protocol) return (testCase) => judgeWith(testCase, call, everyAnswer);
     const transcript = new Transcript(call);
     return async (testCase, hasMoreSteps) => {

@@ -20,8 +20,8 @@ export default function* (scratch) {
 
   yield {
     what: "a document of 200 trivial tests, against a bare Node start",
-    // The command and the document each start a Node.
-    atMost: 10,
+    // The command and the document each start a Node, and the document asks the command before each test.
+    atMost: 15,
     ...ratio(tests(200), { command: [NODE, "-e", ""] }, 15),
   };
   yield {

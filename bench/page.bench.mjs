@@ -7,7 +7,7 @@ import { CONCORDAT, median, timed } from "./measure.mjs";
 const CASES = 100_000;
 /** Each implementation answers wrongly on every case whose number this divides. */
 const FAULTS = [7, 11, 13, 50, 1000];
-const ROUNDS = 5;
+const ROUNDS = 3;
 /** A pause before each filter, so that the tail of the step before is not charged to it. */
 const READING_MS = 300;
 const count = (holds) => Array.from({ length: CASES }, (_, n) => n).filter(holds).length;

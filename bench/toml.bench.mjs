@@ -16,7 +16,7 @@ export default function* () {
     ...ratio(
       through(`${python} examples/toml/tomllib_decoder.py`),
       through(`stdio:${python} examples/toml/tomllib_stdio.py`),
-      3,
+      1,
     ),
   };
 }

@@ -159,7 +159,7 @@ test.each([
   ["url", { "urltestdata.json": '[\n{"input": }]' }, /urltestdata.json:2/],
   ["url", { "urltestdata.json": "{}" }, /urltestdata.json:1: expected a list/],
   ["url", { "urltestdata.json": '["a",\n{"input": "a"}]' }, /json:2: .*`failure: true` or attributes/],
-  ["url", { "urltestdata.json": '[\n{"input": "a:", "href": "a:", "hots": ""}]' }, /json:2: "hots" is no key/],
+  ["url", { "urltestdata.json": '[\n{"input": "a:", "href": "a:", "hots": ""}]' }, /json:2: "hots" is not a key/],
   [
     "uri-template",
     { "a.json": '{"g": {"variables": {}, "testcases": [\n["a", "a"],\n["a", []]]}}' },
@@ -193,7 +193,7 @@ test.each([
   ["yaml", { "A/in.yaml": "a", "A/in.json": '"a"\n{"b" 1}' }, /A\/in.json:2: .*a colon/],
   ["yaml", { "A/in.yaml": "a", "B/===": "t", "B/in.yml": "a" }, /B\/===: .*no in.yaml/],
   ["jq", { "jq.test": ".\n1\n1\n.a\n{}\n" }, /jq.test:4: expected an output/],
-  ["jq", { "jq.test": "# a\n.\n" }, /jq.test:2: a test is a program/],
+  ["jq", { "jq.test": "# a\n.\n" }, /jq.test:2: a test needs a program/],
 ])("%s names the file, the line and the cause for %j", async (format, files, message) => {
   await expect(inFolder(folder(files), () => loadSuite(".", { format }))).rejects.toThrow(message);
 });

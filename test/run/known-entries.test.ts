@@ -48,7 +48,7 @@ describe("an entry excuses only what it names", () => {
 test.each([
   ["status: failed", /status/],
   ["step: 0x", undefined],
-  ["status: error, answer: { ok: true }", /only a fail/],
+  ["status: error, answer: { ok: true }", /needs the status fail/],
   ["answer: 2", /pattern for the envelope/],
   ["answer: { result: { $regx: a } }", undefined],
   ["answer: { result: { $is: { not: { $regx: b } } } }", /\$regex/],

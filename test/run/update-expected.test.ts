@@ -65,5 +65,5 @@ test("an interrupted run rewrites nothing", async () => {
 test("it takes one implementation, and no --update-known", async () => {
   const { judge, at } = project([says("a", "new")], stale("a"));
   await expect(judge({ updateExpected: true, impl: [echo(), echo()] })).rejects.toThrow(/one implementation/);
-  await expect(judge({ updateExpected: true, updateKnown: true, known: at("k.yaml") })).rejects.toThrow(/Give one/);
+  await expect(judge({ updateExpected: true, updateKnown: true, known: at("k.yaml") })).rejects.toThrow(/Use only one/);
 });

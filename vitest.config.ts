@@ -12,19 +12,32 @@ delete process.env.FORCE_COLOR;
 const python = execFileSync("python3", ["-c", "import sys; print(sys.executable)"], { encoding: "utf8" }).trim();
 process.env.PATH = [dirname(process.execPath), dirname(python), process.env.PATH].join(delimiter);
 
-const apart = ["docs", "slips", "runners", "corpora", "browser", "consumers", "examples", "languages", "package"];
+const apart = [
+  "slow",
+  "docs",
+  "slips",
+  "runners",
+  "corpora",
+  "browser",
+  "consumers",
+  "examples",
+  "languages",
+  "package",
+];
 const shared = {
   testTimeout: 120_000,
   hookTimeout: 240_000,
   unstubEnvs: true,
   // A worker loads the package once, and runs one file after another.
   isolate: false,
+  // Both cores are busy, so the threads that collect garbage beside a worker only take time from other tests.
+  execArgv: ["--single-threaded-gc", "--max-semi-space-size=32"],
   // The built package finds its sibling files by URL, so it must load as Node loads it.
   server: { deps: { external: [/\/dist\//] } },
 };
 
 /** These take longest, so they begin first. A new clone has no record of how long each file takes. */
-const LONG = /test\/(package|corpora|languages|docs\/examples|process|transports\/faults|agree\/explore)/;
+const LONG = /test\/(package|corpora|languages|slow|docs\/examples|process|transports\/faults|agree\/explore)/;
 
 class LongFirst extends BaseSequencer {
   override async sort(files: Parameters<BaseSequencer["sort"]>[0]) {

@@ -1,11 +1,8 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { CLI, folder, read, start, until } from "../support/cli.ts";
-import { agreeJson, CASES, camps, comparing, ids, upper, upperCase, wrongOn } from "./support.ts";
-
-const project = (files: object) =>
-  folder({ "suite/cases.json": CASES, "a.mjs": upper(), "b.mjs": upper(), "c.mjs": upper(), ...files });
+import { CLI, read, start, until } from "../support/cli.ts";
+import { agreeJson, camps, comparing, ids, project, upper, upperCase, wrongOn } from "./support.ts";
 
 test("a bug that passes every case is found, shrunk and folded into one", async () => {
   const result = await agreeJson(project({ "b.mjs": wrongOn("  ") }), ["--explore", "500"]);
@@ -14,27 +11,6 @@ test("a bug that passes every case is found, shrunk and folded into one", async 
     { source: "explore", input: { text: "  " }, count: result.sources.explore.disagreed },
   ]);
   expect(result.sources.explore.disagreed).toBeGreaterThan(5);
-});
-
-test("JSON is varied and shrunk as JSON, and parameters keep their kinds", async () => {
-  const sum = (items: string) =>
-    upper(`if (!Array.isArray(input.items) || !["number", "bigint"].includes(typeof input.limit)) throw new Error("not an input of sum");
-           const numbers = ${items}.filter((item) => typeof item === "number");
-           return { ok: true, result: numbers.reduce((a, b) => a + b, 0) };`);
-  const sumCase = (id: string, items: number[]) => ({
-    id,
-    operation: "sum",
-    input: { items, limit: 9 },
-    expect: { ok: { $type: "boolean" } },
-  });
-  const cwd = project({
-    "suite/cases.json": [sumCase("few", [1, 2]), sumCase("more", [5, 7, 9])],
-    "a.mjs": sum("input.items"),
-    "b.mjs": sum("input.items.filter((item) => !(item > 50))"),
-  });
-  const { notCompared, disagreements } = await agreeJson(cwd, ["--explore", "1000"]);
-  expect(notCompared).toBe(0);
-  expect(disagreements.map(({ input }) => input)).toEqual([{ items: [51], limit: 0 }]);
 });
 
 test("the same seed gives the same bytes whatever the timing, and an id outlives the seed", async () => {
@@ -65,19 +41,6 @@ test("an input on which one of three crashes is shrunk too", async () => {
   const { disagreements, problems } = await agreeJson(cwd, ["--explore", "40"], comparing("abc"));
   expect(disagreements.map((one) => [camps(one), one.input])).toEqual([[["ab", "c"], { text: "  " }]]);
   expect(problems).toEqual([]);
-});
-
-test.each([
-  ["crashes", "crash", "process.exit(1);"],
-  ["hangs", "timeout", "await new Promise(() => setInterval(() => {}, 1000));"],
-])("an adapter that %s on every new input ends the exploration, in failure", async (_, cause, fault) => {
-  const known = JSON.stringify(CASES.map(({ input }) => input.text));
-  const cwd = project({ "b.mjs": upper(`if (!${known}.includes(input.text)) { ${fault} }`) });
-  const result = await agreeJson(cwd, ["--explore", "100000", "--timeout", cause === "timeout" ? "500ms" : "1m"]);
-  const { compared, disagreed, causes } = result.sources.explore;
-  expect([result.code, disagreed, causes]).toEqual([1, compared, { "not-run": 100_000 - compared }]);
-  expect(result.errors).toMatchObject([{ implementation: "b", kind: cause }]);
-  expect(result.problems.map(({ kind }) => kind)).toContain("gave-up");
 });
 
 test("a suite with nothing to vary fails rather than agrees", async () => {

@@ -1,9 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { CLI, concordat, exec, folder, read, STACK_TRACE } from "../support/cli.ts";
-import { agreeJson, CASES, camps, comparing, ids, upper, upperCase, wrongOn } from "./support.ts";
-
-const project = (files: object) =>
-  folder({ "suite/cases.json": CASES, "a.mjs": upper(), "b.mjs": upper(), "c.mjs": upper(), ...files });
+import { agreeJson, camps, comparing, ids, project, upper, upperCase, wrongOn } from "./support.ts";
 
 /** Answers each case with the envelope that its input holds under this implementation's name. */
 const scripted = (name: string) => upper(`return input.${name};`);

@@ -1,4 +1,4 @@
-import { concordat } from "../support/cli.ts";
+import { concordat, folder } from "../support/cli.ts";
 
 /** A module adapter. `body` sees `operation` and `input`; unless it returns, the answer is the input's text in upper case. */
 export const upper = (body = "", metadata: object = { implementation: "upper" }) => `
@@ -17,6 +17,10 @@ export const upperCase = (id: string, text: string, more: object = {}) => ({
 });
 
 export const CASES = [upperCase("one", "hello world"), upperCase("two", "a-b c"), upperCase("three", "x 12")];
+
+/** A suite of `CASES` and three right implementations, but for these files. */
+export const project = (files: object) =>
+  folder({ "suite/cases.json": CASES, "a.mjs": upper(), "b.mjs": upper(), "c.mjs": upper(), ...files });
 
 /** Goes wrong on any text that holds `trigger`, which none of `CASES` does. */
 export const wrongOn = (trigger: string) =>

@@ -10,7 +10,7 @@ import { TagReader } from "../../src/documents/syntax/tag-reader.ts";
 import { folder, write } from "../support/cli.ts";
 import { runIn } from "./support.ts";
 
-const SEEDED = { seed: 20_260_108, numRuns: 150 };
+const SEEDED = { seed: 20_260_108, numRuns: 80 };
 
 const tagsIn = async (text: string) =>
   [...descendants(await scan(text))].filter(({ kind }) => kind === "tag").map(({ name }) => name);

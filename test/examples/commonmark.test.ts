@@ -2,7 +2,7 @@ import { HtmlRenderer, Parser } from "commonmark";
 import MarkdownIt from "markdown-it";
 import { expect, test } from "vitest";
 import { agreeJson, ids } from "../agree/support.ts";
-import { exec, folder, readJson } from "../support/cli.ts";
+import { exec, folder, readJson, runReport } from "../support/cli.ts";
 
 test("commonmark and markdown-it leave marked alone on ten examples", async () => {
   const impls = ["commonmark", "markdown-it", "marked"].flatMap((name) => [
@@ -42,4 +42,22 @@ test("the example builds a site of three Markdown libraries, one in two versions
     ["markdown-it", ["conforms"]],
     ["marked", ["does-not-conform", "does-not-conform"]],
   ]);
+});
+
+const config = ["--config", "examples/commonmark/concordat.config.yaml"];
+
+test("two libraries pass it, and marked's ten known differences stay in the counts", async () => {
+  const { code, report } = await runReport(["commonmark-spec", ...config]);
+  expect(report.runs.map(({ name, summary }) => [name, summary.pass, summary.fail, summary.known])).toEqual([
+    ["commonmark", 652, 0, 0],
+    ["markdown-it", 652, 0, 0],
+    ["marked", 642, 10, 10],
+  ]);
+  expect(report.suite.version).toBe("0.31.2");
+  expect(code).toBe(0);
+});
+
+test("`exact` compares without normalising", async () => {
+  const { report } = await runReport(["node_modules/commonmark-spec/spec.txt", ...config, "--set", "exact=true"]);
+  expect(report.runs.map(({ summary }) => summary.pass)).toEqual([652, 649, 514]);
 });

@@ -43,22 +43,6 @@ describe("normalisation", () => {
 describe("the real spec", () => {
   const config = ["--config", "examples/commonmark/concordat.config.yaml"];
 
-  test("two libraries pass it, and marked's ten known differences stay in the counts", async () => {
-    const { code, report } = await runReport(["commonmark-spec", ...config]);
-    expect(report.runs.map(({ name, summary }) => [name, summary.pass, summary.fail, summary.known])).toEqual([
-      ["commonmark", 652, 0, 0],
-      ["markdown-it", 652, 0, 0],
-      ["marked", 642, 10, 10],
-    ]);
-    expect(report.suite.version).toBe("0.31.2");
-    expect(code).toBe(0);
-  });
-
-  test("`exact` compares without normalising", async () => {
-    const { report } = await runReport(["node_modules/commonmark-spec/spec.txt", ...config, "--set", "exact=true"]);
-    expect(report.runs.map(({ summary }) => summary.pass)).toEqual([652, 649, 514]);
-  });
-
   test("sections are the rules", async () => {
     const { run } = await runReport([
       "node_modules/commonmark-spec",

@@ -105,27 +105,3 @@ test("neither spelling of a workflow command reaches the log, and XML keeps its 
   expect(annotationsIn(logs[0])).toHaveLength(1);
   expect(elementsIn(logs[1]).find(({ name }) => name === "testcase").attributes.name).toBe(id);
 });
-
-describe("where room is short, new failures come first", () => {
-  const crowded = (count, input) => ({
-    "suite/cases.json": [...Array.from({ length: count }, (_, n) => failing(`old${n}`, { input })), failing("fresh")],
-    "known.json": [{ id: "old*", reason: "<not built> ".repeat(80) }],
-  });
-
-  test("in GitHub's summary, beside what the step wrote before", async () => {
-    const { cwd, cli } = project([], CLAIM, { ...crowded(1500, 1), "summary.md": "x".repeat(500_000) });
-    await cli(["run", "suite", "--impl", "echo.mjs", "--known", "known.json", "--reporter", "github"], {
-      GITHUB_STEP_SUMMARY: "summary.md",
-    });
-    expect(Buffer.byteLength(read(cwd, "summary.md"))).toBeLessThanOrEqual(1024 * 1024);
-    expect(read(cwd, "summary.md").slice(500_000)).toMatch(/\| fresh \|.*\n\| old0 \|[\s\S]* more; the stored report/);
-  });
-
-  test("in a JUnit file, which keeps every case under GitLab's limit", async () => {
-    const { junit } = await outputs(crowded(3000, "&".repeat(1000)), ["junit"]);
-    expect(Buffer.byteLength(junit)).toBeGreaterThan(28e6);
-    expect(Buffer.byteLength(junit)).toBeLessThan(30e6);
-    expect(junit.match(/<skipped message="known failure/g)).toHaveLength(3000);
-    expect(junit.slice(-2000)).toMatch(/<failure .*--filter fresh/);
-  });
-});

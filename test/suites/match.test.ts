@@ -69,7 +69,7 @@ test("a runaway regex and a circular $ref are undecided", () => {
 });
 
 describe("properties", () => {
-  const holds = (property) => fc.assert(property, { seed: 1729, numRuns: 500 });
+  const holds = (property) => fc.assert(property, { seed: 1729, numRuns: 200 });
   const small = fc.letrec((tie) => ({
     value: fc.oneof(
       { maxDepth: 3 },

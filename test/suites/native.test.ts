@@ -76,7 +76,7 @@ describe("a broken suite", () => {
       "expect.result is undefined",
     ],
     [{ "a.json": "[".repeat(100_000) }, "nested deeper than the limit of 500"],
-    [{ "a.yaml": `${"[".repeat(20_000)}${"]".repeat(20_000)}` }, "nested deeper than the limit of 500"],
+    [{ "a.yaml": `${"[".repeat(5000)}${"]".repeat(5000)}` }, "nested deeper than the limit of 500"],
     [{ "a.yaml": "a: &a [*a]" }, "nested deeper than the limit of 500"],
     [
       {

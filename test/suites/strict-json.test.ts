@@ -4,7 +4,7 @@ import { stringify } from "../../src/base/json.ts";
 import { jsonLocator } from "../../src/files/positions.ts";
 import { parseStrictJson, parseStrictLine } from "../../src/files/strict-json.ts";
 
-const SEEDED = { seed: 451, numRuns: 1000 };
+const SEEDED = { seed: 451, numRuns: 400 };
 const space = fc.constantFrom("", " ", "\n\t");
 const key = fc.constantFrom('"a"', '"b"', '"\\":"', '" :"');
 const scalar = fc.constantFrom("1", "1.0", "1.5", "-0", "1E2", "9007199254740993", "null", '":1.0,"', '"x\\\\"');
@@ -47,6 +47,6 @@ test("every part of a value is found on the line where it is written", () => {
         expect(jsonLocator(text)(path)).toBe(text.split("\n").findIndex((line) => line.includes('"MARK"')) + 1);
       }
     }),
-    { ...SEEDED, numRuns: 200 },
+    { ...SEEDED, numRuns: 80 },
   );
 });

@@ -35,11 +35,13 @@ const suiteWith = (faults: string[]) => ({
   ]),
 });
 
+// To a command, running out of memory is one more signal.
 describe.concurrent.each(Object.entries(TARGETS))("%s", (transport, target) => {
   test.for(
-    [FAULTS.filter((fault) => KINDS[fault] === "timeout"), FAULTS.filter((fault) => KINDS[fault] !== "timeout")].map(
-      (faults) => ({ faults }),
-    ),
+    [
+      FAULTS.filter((fault) => KINDS[fault] === "timeout"),
+      FAULTS.filter((fault) => KINDS[fault] !== "timeout" && (fault !== "memory" || transport === "module")),
+    ].map((faults) => ({ faults })),
   )("each of $faults is its own case's error", async ({ faults }, { expect, onTestFinished }) => {
     const cwd = folder(suiteWith(faults), onTestFinished);
     const env = { PID_FILE: join(cwd, "pids"), NODE_OPTIONS: "--max-old-space-size=48" };

@@ -69,7 +69,8 @@ let yieldedAt = 0;
 
 /** Await this in a long loop, so that signals and timers are heard. It gives a promise only once in a while. */
 export function yieldIfDue(): Promise<void> | undefined {
-  if (performance.now() - yieldedAt < LONGEST_BUSY_MS) return undefined;
+  // A test in this process may have moved the clock forward, and back again.
+  if (Math.abs(performance.now() - yieldedAt) < LONGEST_BUSY_MS) return undefined;
   return new Promise((resolve) =>
     setImmediate(() => {
       yieldedAt = performance.now();

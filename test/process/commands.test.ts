@@ -68,8 +68,8 @@ describe("the words of a command", () => {
   test("keep their backslashes on Windows", async () => {
     const { platform } = process;
     Object.defineProperty(process, "platform", { value: "win32" });
-    vi.resetModules();
-    const windows = await import("../../src/process/command.ts").finally(() =>
+    // The query makes it a module of its own, which no later test in this worker can get.
+    const windows = await import("../../src/process/command.ts?windows").finally(() =>
       Object.defineProperty(process, "platform", { value: platform }),
     );
     expect(windows.splitCommand(String.raw`"C:\Program Files\O'Py\" .\a.py '\\host\a b' x\ y`)).toEqual([

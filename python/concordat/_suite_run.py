@@ -74,7 +74,7 @@ class SuiteRun:
         ended = self._ask({"kind": "end"})
         self._close()
         if ended["problems"]:
-            lines = ["The run has a problem that does not belong to a single case:", *ended["problems"], *ended["warnings"]]
+            lines = ["The run has a problem that is not about one case:", *ended["problems"], *ended["warnings"]]
             pytest.fail("\n".join(lines), pytrace=False)
         for message in ended["warnings"]:
             warnings.warn(f"concordat: {message}", stacklevel=1)

@@ -1,4 +1,4 @@
-import { wantsPort } from "../adapters/transports/launch.ts";
+import { wantsPort } from "../adapters/transports/placeholders.ts";
 import { Random } from "../base/random.ts";
 import { formatCount } from "../base/text.ts";
 import { PROTOCOLS } from "../formats/protocols/registry.ts";

@@ -52,3 +52,8 @@ export interface AdapterSettings {
   /** Told at once why the run stands still. */
   onWait?(message: string): void;
 }
+
+/** An implementation's own variables lie over those of the suite. */
+export function withSuiteEnv(implementation: Implementation, env: Implementation["env"]): Implementation {
+  return { ...implementation, env: { ...env, ...implementation.env } };
+}

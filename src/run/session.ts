@@ -9,7 +9,7 @@ import { isFolder } from "../base/paths.ts";
 import { locateAndLoad } from "../formats/load-suite.ts";
 import { type LocatedSuite, takesPlainAdapter } from "../formats/locate-suite.ts";
 import type { AdapterOptions, SuiteOptions } from "../model/config.ts";
-import type { AdapterSettings, Implementation } from "../model/implementation.ts";
+import { type AdapterSettings, type Implementation, withSuiteEnv } from "../model/implementation.ts";
 import type { Options } from "../model/options.ts";
 import { RUN_PARAM } from "../model/params.ts";
 import type { Streams } from "../model/reporter.ts";
@@ -81,9 +81,9 @@ function startModuleHosts(
 ): Map<Implementation, Child> {
   const hosts = new Map<Implementation, Child>();
   for (const implementation of takesPlainAdapter(located) ? implementations : []) {
-    const { target, cwd, env } = implementation;
+    const { target, cwd, env } = withSuiteEnv(implementation, located.suiteFile?.settings.env);
     if (target.kind === "module" && isFolder(cwd ?? "."))
-      hosts.set(implementation, startModuleHost(target, { cwd, env: { ...located.suiteFile?.settings.env, ...env } }));
+      hosts.set(implementation, startModuleHost(target, { cwd, env }));
   }
   return hosts;
 }

@@ -5,7 +5,7 @@ import { answer, type Call, type ErrorReason, failureFrom, type Reply } from "..
 import { Child, describeExit, unstarted } from "../../../process/child.ts";
 import { environmentWith } from "../../../process/command.ts";
 import { overLimit, toLine } from "../../wire.ts";
-import { mentions } from "../launch.ts";
+import { mentions } from "../placeholders.ts";
 import { addJson } from "../server/answer.ts";
 import type { Connection, ConnectionEvents, Product, Transport, TransportOptions } from "../transport.ts";
 import { type Channel, type ChannelOwner, LONGEST_LOADING_MS, loadWatcher, STOP_GRACE_MS } from "./channel.ts";

@@ -1,24 +1,14 @@
 import { connect, isIP, type Socket } from "node:net";
-import { setTimeout as pause } from "node:timers/promises";
 import type { Attempt } from "../../../base/attempt.ts";
-import { withTimeout } from "../../../base/deadline.ts";
 import { messageOf } from "../../../base/errors.ts";
-import { formatDuration } from "../../../base/units.ts";
-import { answer, type Call, type ErrorReason, failure, failureFrom, type Reply } from "../../../model/adapter.ts";
-import { type Child, describeExit, unstarted } from "../../../process/child.ts";
-import { isWorthWaiting, launch } from "../launch.ts";
-import { connectionFailed, unreached } from "../server/exchange.ts";
+import { type Call, type ErrorReason, failure, failureFrom, type Reply } from "../../../model/adapter.ts";
+import { ReachedServer, type ServerSettings, serverTransportOf } from "../reached-server.ts";
+import { unreached } from "../server/exchange.ts";
 import type { Connection, ConnectionEvents, Product, Transport, TransportOptions } from "../transport.ts";
 import { type ChannelOwner, SERVER_SETTLING } from "./channel.ts";
 import { Conversation } from "./conversation.ts";
 import { pauseOf } from "./peer-call.ts";
 import type { SocketChannel, SocketEnd } from "./socket-channel.ts";
-
-const START_MS = 30_000;
-/** A server that somebody else starts is mostly up already, or else its address is wrong. */
-const RUNNING_SERVER_START_MS = 5000;
-const POLL_MS = 10;
-const STOP_GRACE_MS = 1000;
 
 /** What a protocol does with a socket. */
 export interface SocketProtocol {
@@ -27,34 +17,34 @@ export interface SocketProtocol {
   channel(end: SocketEnd, owner: ChannelOwner): SocketChannel;
 }
 
-interface SocketSettings extends TransportOptions, SocketProtocol {
-  product: Product;
-  startTimeoutMs: number;
-}
+type SocketSettings = ServerSettings & SocketProtocol;
 
-/** A server, and a new connection to it for each case. It serves one case at a time, so that a crash has one to blame. */
+/** A server, and a new connection to it for each case. */
 class SocketPeer implements Connection {
   readonly #settings: SocketSettings;
   readonly #events: ConnectionEvents;
-  #child: Child | undefined;
-  #url: URL | undefined;
+  readonly #server: ReachedServer;
   #socket: Socket | undefined;
   #conversation: Conversation<SocketChannel> | undefined;
   /** A call of this case has got an error, which accounts for a crash. */
   #hasErred = false;
-  #whyNotReady = "it did not answer";
-  #isStopped = false;
 
   constructor(settings: SocketSettings, events: ConnectionEvents) {
     this.#settings = settings;
     this.#events = events;
+    this.#server = new ReachedServer(settings, events);
   }
 
   handshake(id: number): void {
-    this.#start().then(
-      () => this.#url && this.#events.reply(id, answer({ ok: true })),
-      (error) => this.#events.fault(describeExit(unstarted(error))),
-    );
+    this.#server.handshake(id, {
+      // The connection that shows the server to be up serves the first case, since some servers accept only one.
+      isReadyAt: async (url) => {
+        const error = await this.#dial(url);
+        if (error) this.#server.noteRefusal(url, error);
+        return !error;
+      },
+      tellsOfExit: () => this.#conversation !== undefined,
+    });
   }
 
   send(id: number, call: Call): void {
@@ -70,7 +60,7 @@ class SocketPeer implements Connection {
 
   /** Some servers end with their one connection, so we wait to see whether this one does. */
   async endCase(): Promise<"kept" | "spent"> {
-    const [conversation, child] = [this.#conversation, this.#child];
+    const [conversation, child] = [this.#conversation, this.#server.child];
     if (!conversation) return "kept";
     await conversation.channel.hangUp();
     if (child) await new Promise<void>((resolve) => child.onceIdle(SERVER_SETTLING, resolve));
@@ -86,20 +76,18 @@ class SocketPeer implements Connection {
   }
 
   evidence(): string {
-    return this.#child?.tail ?? "";
+    return this.#server.child?.tail ?? "";
   }
 
   explainSilence(timeout: ErrorReason): ErrorReason {
-    if (this.#url) return this.#conversation?.explainSilence(timeout) ?? timeout;
-    const within = formatDuration(this.#settings.startTimeoutMs);
-    return { ...timeout, message: `it was not ready within ${within}: ${this.#whyNotReady}` };
+    if (!this.#server.url) return this.#server.explainSlowStart(timeout);
+    return this.#conversation?.explainSilence(timeout) ?? timeout;
   }
 
-  async kill(): Promise<void> {
-    this.#isStopped = true;
+  kill(): Promise<void> {
     this.#conversation?.abandon();
     this.#socket?.destroy();
-    await this.#child?.stop(STOP_GRACE_MS);
+    return this.#server.stop();
   }
 
   /** Gives the error, if the port does not accept. Never settles once we have stopped. */
@@ -119,63 +107,28 @@ class SocketPeer implements Connection {
     );
   }
 
-  /** The connection that shows the server to be up serves the first case, since some servers accept only one. */
-  async #start(): Promise<void> {
-    const { product } = this.#settings;
-    const urls = "address" in product ? [new URL(product.address)] : await this.#launch(product.command);
-    for (; !this.#isStopped; await pause(POLL_MS)) {
-      for (const url of urls) {
-        if (this.#isStopped) return;
-        const error = await this.#dial(url);
-        if (!error) return void (this.#url = url);
-        if (!this.#child) this.#whyNotReady = `nothing listens at ${url.host}`;
-        if (!isWorthWaiting(error, this.#child !== undefined)) this.#events.fault(connectionFailed(error));
-      }
-    }
-  }
-
-  async #launch(command: readonly string[]): Promise<URL[]> {
-    const launched = await launch(command, this.#settings.scheme, this.#settings, () => this.#isStopped);
-    if (!launched) return [];
-    this.#whyNotReady = launched.whyNotReady;
-    this.#child = launched.child;
-    // During a case, its steps tell of the exit.
-    void launched.child.ended.then((exit) => {
-      if (!this.#isStopped && !this.#conversation) this.#events.fault(describeExit(exit));
-    });
-    return launched.addresses;
-  }
-
   async #converse(): Promise<Attempt<Conversation, NodeJS.ErrnoException>> {
     const { channel, maxAnswerBytes } = this.#settings;
-    const url = this.#url as URL;
+    const url = this.#server.url as URL;
     const error = this.#socket?.destroyed ? await this.#dial(url) : undefined;
     if (error) return { ok: false, error };
-    const end = { socket: this.#socket as Socket, url, program: this.#child };
+    const end = { socket: this.#socket as Socket, url, program: this.#server.child };
     this.#conversation = new Conversation((owner) => channel(end, owner), maxAnswerBytes, true);
     return { ok: true, value: this.#conversation };
   }
 
-  /** A server that has died is reported by its exit. */
   async #explainRefusal(error: NodeJS.ErrnoException, done: (reply: Reply) => void): Promise<void> {
     const { kind, reason } = unreached(error);
     if (kind === "failed") return done(failureFrom(reason));
-    if (this.#child) await withTimeout(STOP_GRACE_MS, this.#child.ended);
-    if (!this.#isStopped) this.#events.fault(reason);
+    await this.#server.reportGone(reason);
   }
 }
 
-/** A server that is reached over TCP. With `--jobs`, a command is started that many times. */
+/** A server that is reached over TCP. */
 export function socketPeers(protocol: SocketProtocol, product: Product, options: TransportOptions): Transport {
-  const isBorrowed = "address" in product;
-  const { startTimeoutMs = isBorrowed ? RUNNING_SERVER_START_MS : START_MS } = options;
-  return {
-    workers: options.jobs ?? 1,
-    depth: 1,
-    longLived: true,
-    isBorrowed,
-    startTimeoutMs,
+  return serverTransportOf(
+    { ...options, product, scheme: protocol.scheme },
     pauseOf,
-    connect: (events) => new SocketPeer({ ...options, ...protocol, product, startTimeoutMs }, events),
-  };
+    (settings, events) => new SocketPeer({ ...settings, ...protocol }, events),
+  );
 }

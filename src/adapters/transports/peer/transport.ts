@@ -1,4 +1,4 @@
-import { wantsPort } from "../launch.ts";
+import { wantsPort } from "../placeholders.ts";
 import type { Product, Transport, TransportOptions } from "../transport.ts";
 import { FRAMINGS } from "./framing.ts";
 import { stdioPeers } from "./stdio-peer.ts";

@@ -6,6 +6,7 @@ import { stopOrphanKiller } from "../process/orphan-killer.ts";
 import { extendWindUp, INTERRUPTED, interruptSignal, isInterrupted, listenForInterrupts } from "../process/signals.ts";
 import { onUncaught } from "../process/uncaught.ts";
 import { complain, type Io } from "./command.ts";
+import { takeOverConsole } from "./console.ts";
 
 /** A reader such as `head` may close the pipe. The run goes on, so that the exit code and the files are true. */
 const READER_LEFT = ["EPIPE", "ECONNRESET", "EOF"];
@@ -27,8 +28,7 @@ async function flushOutput(): Promise<void> {
  * No other way of ending may look like success, not even a suite's `process.exit(0)`.
  */
 export async function runAsProcess(command: (io: Io) => Promise<number>): Promise<never> {
-  // A suite's code runs in this process, and what it logs must not land in a report on stdout.
-  Object.assign(console, new console.Console(process.stderr));
+  const hideInConsole = takeOverConsole();
   keepHeapTight();
   let exitCode: number | undefined;
   let writeFailure: unknown;
@@ -62,6 +62,7 @@ export async function runAsProcess(command: (io: Io) => Promise<number>): Promis
   const code = await command({
     stdout: process.stdout,
     stderr: process.stderr,
+    hideInConsole,
     interruptSignal,
     followRun: () => [postponeOptimising(), { result: extendWindUp }],
   });

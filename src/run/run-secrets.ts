@@ -12,11 +12,16 @@ import type { Adapter } from "../model/adapter.ts";
 import { type CaseInfo, infoOf } from "../model/case.ts";
 import type { AdapterOptions, SuiteOptions } from "../model/config.ts";
 import { digestOf, hashCase } from "../model/digest.ts";
+import type { Implementation } from "../model/implementation.ts";
 import type { Suite } from "../model/suite.ts";
 import { replayedParams } from "./stored-params.ts";
 
 /** The secrets of what a run is given. Those of the config's other implementations count too, since a suite may hold them. */
-export function secretsGiven(options: AdapterOptions & SuiteOptions, inherited: NodeJS.ProcessEnv): Secrets {
+export function secretsGiven(
+  options: AdapterOptions & SuiteOptions,
+  implementations: readonly Implementation[],
+  inherited: NodeJS.ProcessEnv,
+): Secrets {
   const secrets = new Secrets({ declared: listOf(options.secrets), inherited });
   secrets.addNamed(options.set);
   secrets.addHeaders(parseHeaders(options.header));
@@ -25,6 +30,7 @@ export function secretsGiven(options: AdapterOptions & SuiteOptions, inherited: 
     secrets.addNamed(named.env, true);
     secrets.addHeaders(parseHeaders(named.header));
   }
+  for (const implementation of implementations) secrets.addImplementation(implementation);
   return secrets;
 }
 

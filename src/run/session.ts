@@ -107,16 +107,18 @@ export async function withSession<T>(
   // The variables are searched once the hosts have started, by when a suite's module may have changed them.
   const inherited = { ...process.env };
   let knownSecrets: Secrets | undefined;
+  const secretsSoFar = (): Secrets => (knownSecrets ??= secretsGiven(options, named, inherited));
+  const { revision, claim, ready, io = process as Streams } = options;
+  io.hideInConsole?.((text) => secretsSoFar().hideInLog(text));
   try {
-    const { revision, claim, ready, io = process } = options;
     const startHosts = (located: LocatedSuite): void => void (hosts = startModuleHosts(named, located));
     const loaded = typeof source === "string" ? await loadSuiteFor(source, options, startHosts) : source;
-    const secrets = (knownSecrets = secretsGiven(options, inherited));
+    const secrets = secretsSoFar();
     const suite = revision === undefined ? loaded : atRevision(loaded, String(revision));
     const implementations =
       named.length > 0 ? named : implementationsOf({ impl: listOf(suite.defaults?.impl), claim, ready });
     addSuite(secrets, suite);
-    for (const implementation of implementations) secrets.addImplementation(implementation);
+    if (named.length === 0) for (const implementation of implementations) secrets.addImplementation(implementation);
     refuseSecretNames(suite, secrets);
     const runName = String(suite.params?.values[RUN_PARAM] ?? newRunName());
     const start: Session["start"] = async ({ isExpected, ...watching } = {}) => {
@@ -140,7 +142,7 @@ export async function withSession<T>(
     await options.onInputs?.(inputs);
     return await work({ suite, implementations, settings, secrets, runName, inputs, start, suiteFor });
   } catch (error) {
-    return throwHidden(error, knownSecrets ?? secretsGiven(options, inherited));
+    return throwHidden(error, secretsSoFar());
   } finally {
     // A run that finished has saved its recording by now. Any other must not replace the file.
     for (const { recorder } of opened) recorder?.discard();

@@ -2,7 +2,7 @@ import { readdirSync } from "node:fs";
 import { createServer } from "node:http";
 import { gzipSync } from "node:zlib";
 import { expect, onTestFinished, test } from "vitest";
-import { concordat, folder, read, readJson, runReport, write } from "../support/cli.ts";
+import { concordat, concordatProcess, folder, read, readJson, runReport, write } from "../support/cli.ts";
 import { failing, passing } from "../support/suites.ts";
 import { echo, serve } from "../transports/fixtures/server.ts";
 
@@ -253,4 +253,20 @@ test("the login of an address without its scheme is not in the refusal", async (
   const { code, stderr } = await concordat(["run", "cases.json", "--impl", "me:HUSHword@localhost:1"], { cwd });
   expect([code, stderr]).toEqual([2, expect.stringContaining("me:[redacted]@localhost")]);
   expect(stderr).not.toContain("HUSH");
+});
+
+test("what a suite's code logs is shown without its secrets", async () => {
+  const cwd = folder({
+    "suite.mjs": `console.log("loading with", process.env.API_TOKEN);
+      const script = async (t) => {
+        const headers = { Authorization: "Bearer " + (await t.request({ path: "/login" })).json.token };
+        const me = await t.request({ path: "/me", headers });
+        console.error(me.json);
+        t.expect(me.status, 200);
+      };
+      export default { protocol: "http", cases: [{ id: "a", script }] };`,
+  });
+  const env = { API_TOKEN: "HUSHvariable" };
+  const { code, stderr } = await concordatProcess(["run", "--impl", await site()], { cwd, env });
+  expect([code, stderr]).toEqual([0, "loading with [redacted]\n{ got: 'Bearer [redacted]' }\n"]);
 });

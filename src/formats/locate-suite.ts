@@ -9,6 +9,7 @@ import { fileError } from "../files/read.ts";
 import type { Upstream } from "../model/report.ts";
 import { DEFAULT_FORMAT, DETECTORS } from "./registry.ts";
 import { findSuiteFile, isSuiteFileName, readSuiteFile, readSuiteFileNearby, type SuiteFile } from "./suite-file.ts";
+import { refusePartOfSuite } from "./suite-part.ts";
 
 export interface LocatedSuite {
   /** The absolute path of the folder or file that holds the cases. */
@@ -79,6 +80,7 @@ export async function locateSuite(
     const detector = DETECTORS.find((one) =>
       formatName === undefined ? one.recognises?.(given) : one.name === formatName,
     );
+    if ((formatName ?? detector?.name ?? DEFAULT_FORMAT) === DEFAULT_FORMAT) await refusePartOfSuite(given);
     const suiteFile = detector && (await readSuiteFileNearby(given, detector));
     return { path: given, suiteFile, formatName: formatName ?? detector?.name ?? DEFAULT_FORMAT };
   }

@@ -4,6 +4,7 @@ import { displayPath, isFile } from "../base/paths.ts";
 import { findFiles, namesIn } from "../files/find.ts";
 import { isOwnFile } from "../files/own-files.ts";
 import { readHead } from "../files/read.ts";
+import { withReadLog } from "../files/read-log.ts";
 import type { LoadContext } from "../model/format.ts";
 import type { SuiteContext } from "./native/build-context.ts";
 import type { IsCase } from "./native/recognise-cases.ts";
@@ -15,10 +16,10 @@ const BACKUP_ENDING = /(~|\.(bak|orig))$/i;
 
 /** The cases that the suite's loader finds in a file, whatever its name. Undefined when it has none. */
 export async function casesIn(path: string, suite?: SuiteContext, isCase?: IsCase): Promise<unknown[] | undefined> {
-  const head = readHead(path);
-  // Only a suite's own loader can tell a case that has no id.
-  if (!BEGINS_AS_DATA.test(head) || !(suite || /\bid["']?\s*:/.test(head)) || (await isOwnFile(path))) return undefined;
-  return (await import("./native/recognise-cases.ts")).recogniseCases(path, head, suite, isCase);
+  if (!BEGINS_AS_DATA.test(readHead(path)) || (await isOwnFile(path))) return undefined;
+  const { recogniseCases } = await import("./native/recognise-cases.ts");
+  // In a log of its own, since a file that is only looked at is not the suite's.
+  return withReadLog(() => recogniseCases(path, suite, isCase));
 }
 
 /** Those of the files that were not read, and of which `isTest` holds. A backup of a file that was read, or a link to it, is none. */

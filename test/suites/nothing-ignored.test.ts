@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { run } from "concordat";
 import { describe, expect, test } from "vitest";
 import { loadSuite } from "../../src/formats/load-suite.ts";
-import { folder } from "../support/cli.ts";
+import { folder, inFolder } from "../support/cli.ts";
 import { passing } from "../support/suites.ts";
 import { echo, idsIn, refusalOf, resultsOf, suiteOf } from "./load.ts";
 
@@ -26,6 +26,7 @@ describe("a file", () => {
     ["cases/.b.yaml", { ...A, "cases/.b.yaml": B }],
     ["cases/b.yaml.bak", { ...A, "cases/b.yaml.bak": B }],
     ["cases/b.yml", { ...LISTED, "cases/b.yml": B }],
+    ["cases/b.txt", { ...A, "cases/b.txt": [{ note: "long ".repeat(5000), ...passing("b") }] }],
     ["cases/bjson", { ...LISTED, "cases/bjson": [passing("b")] }],
     ["cases/b.ndjson", { ...LISTED, "cases/b.ndjson": JSON.stringify([passing("b")]) }],
     ["cases/b.jsn", { ...LISTED, "cases/b.jsn": [passing("b")] }],
@@ -301,4 +302,28 @@ test("a script checks nothing by matching a whole answer against a pattern for a
     { status: "error", reason: { message: expect.stringContaining("it checked nothing") } },
     { status: "pass" },
   ]);
+});
+
+describe("a part of a suite that is named by itself", () => {
+  const BEFORE = "before: [{operation: login, expect: {ok: true}}]";
+  const load = (files, part) => inFolder(folder({ ...A, ...files }), () => loadSuite(part));
+
+  test.each([
+    ["cases/a.json", "before", { "suite.yaml": BEFORE }],
+    ["cases", "env", { "suite.yaml": "cases: cases/*.json\nenv: {TZ: UTC}" }],
+    ["cases/a.json", "fresh", { "suite.mjs": 'export default { fresh: true, cases: "**/*.json" };' }],
+  ])("is refused where %s would run without `%s`", async (part, key, files) => {
+    await expect(load(files, part)).rejects.toThrow(
+      `${part}: is part of a suite, and would run without the \`${key}\``,
+    );
+  });
+
+  test.each([
+    ["has no such setting", { "suite.yaml": "name: whole" }],
+    ["leaves it out", { "suite.yaml": `cases: [more/*.json]\n${BEFORE}`, "more/b.json": [passing("b")] }],
+    ["is broken", { "suite.yaml": "before: [" }],
+  ])("runs where the suite file %s", async (_, files) => {
+    const suite = await load(files, "cases/a.json");
+    expect([suite.cases.length, suite.files.length]).toEqual([1, 1]);
+  });
 });

@@ -1,10 +1,12 @@
+import { readFileSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import { FileError } from "../../base/errors.ts";
 import { isRecord, type JsonObject } from "../../base/json.ts";
+import { limits } from "../../base/limits.ts";
 import { extensionOf } from "../../base/paths.ts";
 import type { ValueProblem } from "../../base/problem.ts";
-import { isDataFile, readDataFile } from "../../files/data-file.ts";
-import { withReadLog } from "../../files/read-log.ts";
+import { isDataFile, readDataFile, readJsonFile } from "../../files/data-file.ts";
+import { readHead } from "../../files/read.ts";
 import { tagScalar } from "../../model/extended-values.ts";
 import { CASE_KEYS, STEP_KEYS } from "../../model/schemas/plain-case.ts";
 import { buildCases, isDraft } from "./build-case.ts";
@@ -12,6 +14,10 @@ import type { SuiteContext } from "./build-context.ts";
 import { TextFiles } from "./text-files.ts";
 
 // Every key here comes from the suite's own schemas, so that a new key or protocol is known at once.
+
+const COMMENT = /^[ \t]*(#|\/\/).*/gm;
+const KEY = /\b(\w+)["']?\s*:/g;
+const ID = /\bid["']?\s*:\s*["']?([^"',\n]+)/g;
 
 /** Tells another format's case, in the form in which it is written. */
 export type IsCase = (item: unknown) => boolean;
@@ -42,55 +48,50 @@ function loads(item: JsonObject, path: string, suite: SuiteContext): boolean {
   return problems.length === 0 || (hasCall && typeof item.id === "string" && problems.every(isOfExpectation));
 }
 
-function keysIn(text: string): string[] {
-  return Array.from(text.replace(/^\s*(#|\/\/).*/gm, "").matchAll(/(\w+)["']?\s*:/g), ([, key]) => key as string);
-}
-
 /** Under an ending that tells nothing, JSON is read as the YAML that it also is. */
 async function readAnyData(path: string): Promise<unknown> {
+  if (/^json[c5]$/.test(extensionOf(path))) return (await readJsonFile(path)).value;
   if (isDataFile(path) && !/^y/.test(extensionOf(path))) return (await readDataFile(path)).value;
   const { readYamlFile } = await import("../../files/yaml-file.ts");
   return readYamlFile(path, { tolerant: true, beyondJson: tagScalar }).value;
 }
 
+/** With an id it needs two keys of a call, so that one with a mistake counts too, or it must load. Without one it needs both. */
+function isCase(item: unknown, path: string, suite: SuiteContext | undefined, isOfFormat: IsCase | undefined): boolean {
+  if (!isRecord(item) || isDraft(item)) return false;
+  const hasCall = countCallKeys(item, suite) > 1;
+  if ("id" in item) return hasCall || (suite ? loads(item, path, suite) : isOfFormat?.(item) === true);
+  return hasCall && suite !== undefined && loads(item, path, suite);
+}
+
 /**
- * An item is a case when it has an id, and either two keys of a call, so that one with a mistake counts too, or loads.
- * One without an id is a case when it has two keys of a call, and would load with one.
- * A file that cannot be parsed holds cases when it begins with a key of one, and goes on to those of a call.
+ * The items of a file that are cases. A file that cannot be parsed holds cases when it begins with a key of one, and has an id
+ * and the keys of a call.
  */
 export async function recogniseCases(
   path: string,
-  head: string,
   suite: SuiteContext | undefined,
   isOfFormat: IsCase | undefined,
 ): Promise<unknown[] | undefined> {
-  const keys = keysIn(head);
-  const beginsAsCase = (suite?.checker.caseKeys ?? CASE_KEYS).includes(keys[0] ?? "");
-  const hasIds = keys.includes("id");
-  if (!hasIds && callKeysOf(suite).filter((key) => keys.includes(key)).length < 2) return undefined;
+  const text = statSync(path).size > limits.fileBytes ? readHead(path) : readFileSync(path, "utf8");
+  const keys = new Set(Array.from(text.replace(COMMENT, "").matchAll(KEY), ([, key]) => key as string));
+  const callKeys = callKeysOf(suite).filter((key) => keys.has(key)).length;
+  // No item can be a case without these keys, and looking for them is much quicker than parsing.
+  if (!keys.has("id") && callKeys < 2) return undefined;
+  const [first = ""] = keys;
+  const beginsAsCase = (suite?.checker.caseKeys ?? CASE_KEYS).includes(first);
   // Much prose is valid YAML.
-  if (!beginsAsCase && !isDataFile(path) && !/^\s*[[{]/.test(head)) return undefined;
+  if (!beginsAsCase && !isDataFile(path) && !/^\s*[[{]/.test(text)) return undefined;
   await suite?.checker.loadSchemas();
-  const isCase = (item: unknown): boolean =>
-    isRecord(item) &&
-    !isDraft(item) &&
-    ("id" in item
-      ? countCallKeys(item, suite) > 1 || (suite ? loads(item, path, suite) : isOfFormat?.(item) === true)
-      : suite !== undefined && countCallKeys(item, suite) > 1 && loads(item, path, suite));
-  const hasKeysOfCase =
-    hasIds && beginsAsCase && ["input", ...callKeysOf(suite)].filter((key) => keys.includes(key)).length > 1;
-  // We cannot parse these, though a suite's module may have, which their ids tell.
-  if (/^json[c5]$/.test(extensionOf(path)) && hasKeysOfCase)
-    return Array.from(head.matchAll(/\bid["']?\s*:\s*["']?([^"',\n]+)/g), ([, id]) => ({ id }));
-  // In a log of its own, since a file that is only looked at is not the suite's.
-  return withReadLog(async () => {
-    try {
-      const value = await readAnyData(path);
-      const cases = [value, isRecord(value) ? value.cases : []].flat(2).filter(isCase);
-      return cases.length > 0 ? cases : undefined;
-    } catch (error) {
-      if (!(error instanceof FileError)) throw error;
-      return hasKeysOfCase ? [] : undefined;
-    }
-  });
+  try {
+    const value = await readAnyData(path);
+    const items = [value, isRecord(value) ? value.cases : []].flat(2);
+    const cases = items.filter((item) => isCase(item, path, suite, isOfFormat));
+    return cases.length > 0 ? cases : undefined;
+  } catch (error) {
+    if (!(error instanceof FileError)) throw error;
+    if (!beginsAsCase || !keys.has("id") || callKeys + Number(keys.has("input")) < 2) return undefined;
+    // A suite's module may have a parser of its own for this file, which the ids tell.
+    return Array.from(text.matchAll(ID), ([, id]) => ({ id }));
+  }
 }

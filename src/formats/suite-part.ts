@@ -1,0 +1,44 @@
+import { dirname, join, resolve } from "node:path";
+import { displayPath, isFile, isScript } from "../base/paths.ts";
+import { liesWithin, surveyFiles } from "../files/find.ts";
+import { fileError } from "../files/read.ts";
+import { withReadLog } from "../files/read-log.ts";
+import { readSuiteFile, type SuiteFile } from "./suite-file.ts";
+
+const SUITE_FILES = ["yaml", "yml", "json", "mjs", "js", "ts", "mts"].map((ending) => `suite.${ending}`);
+/** A case that ran without one of these could pass where the suite's own run of it fails. */
+const CONDITIONS = ["before", "env", "fresh", "values", "protocol", "command"] as const;
+
+/** A module is code, so one outside the working directory is not run only to look at it. */
+function suiteFileAbove(path: string): string | undefined {
+  const folder = dirname(path);
+  if (folder === path) return undefined;
+  const found = SUITE_FILES.map((name) => join(folder, name)).find(isFile);
+  if (found === undefined) return suiteFileAbove(folder);
+  return !isScript(found) || liesWithin(found, [process.cwd()]) ? found : undefined;
+}
+
+async function runsCasesIn({ path: file, settings }: SuiteFile, part: string): Promise<boolean> {
+  const { cases, path, upstream } = settings;
+  if (path !== undefined || upstream) return false;
+  if (cases === undefined) return !/[\\/]\./.test(part.slice(dirname(file).length));
+  const globs = Array.isArray(cases) ? cases : cases.files;
+  const names = await surveyFiles(
+    globs.filter((item) => typeof item === "string"),
+    dirname(file),
+  );
+  return names.some((name) => liesWithin(resolve(dirname(file), name), [part]));
+}
+
+/** Refuses a file or a folder that is named by itself, where the suite that it is part of says how its cases must run. */
+export async function refusePartOfSuite(part: string): Promise<void> {
+  const file = suiteFileAbove(part);
+  // In a log of its own, since this file is not the suite's. Its mistakes are for its own runs to explain.
+  const whole = file && (await withReadLog(() => readSuiteFile(file)).catch(() => undefined));
+  const key = whole && CONDITIONS.find((one) => whole.settings[one]);
+  if (!whole || !key || !(await runsCasesIn(whole, part))) return;
+  throw fileError(
+    part,
+    `is part of a suite, and would run without the \`${key}\` of ${displayPath(whole.path)}. Name that file instead, and choose cases with --filter.`,
+  );
+}

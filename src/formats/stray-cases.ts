@@ -1,5 +1,6 @@
-import { realpathSync } from "node:fs";
+import { readFileSync, realpathSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
+import { limits } from "../base/limits.ts";
 import { displayPath, isFile } from "../base/paths.ts";
 import { findFiles, namesIn } from "../files/find.ts";
 import { isOwnFile } from "../files/own-files.ts";
@@ -17,9 +18,12 @@ const BACKUP_ENDING = /(~|\.(bak|orig))$/i;
 /** The cases that the suite's loader finds in a file, whatever its name. Undefined when it has none. */
 export async function casesIn(path: string, suite?: SuiteContext, isCase?: IsCase): Promise<unknown[] | undefined> {
   if (!BEGINS_AS_DATA.test(readHead(path)) || (await isOwnFile(path))) return undefined;
+  const text = statSync(path).size > limits.fileBytes ? readHead(path) : readFileSync(path, "utf8");
+  // Only a suite's own loader can tell a case that has no id.
+  if (!suite && !/\bid["']?\s*:/.test(text)) return undefined;
   const { recogniseCases } = await import("./native/recognise-cases.ts");
   // In a log of its own, since a file that is only looked at is not the suite's.
-  return withReadLog(() => recogniseCases(path, suite, isCase));
+  return withReadLog(() => recogniseCases(path, text, suite, isCase));
 }
 
 /** Those of the files that were not read, and of which `isTest` holds. A backup of a file that was read, or a link to it, is none. */

@@ -1,12 +1,9 @@
-import { readFileSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import { FileError } from "../../base/errors.ts";
 import { isRecord, type JsonObject } from "../../base/json.ts";
-import { limits } from "../../base/limits.ts";
 import { extensionOf } from "../../base/paths.ts";
 import type { ValueProblem } from "../../base/problem.ts";
 import { isDataFile, readDataFile, readJsonFile } from "../../files/data-file.ts";
-import { readHead } from "../../files/read.ts";
 import { tagScalar } from "../../model/extended-values.ts";
 import { CASE_KEYS, STEP_KEYS } from "../../model/schemas/plain-case.ts";
 import { buildCases, isDraft } from "./build-case.ts";
@@ -70,10 +67,10 @@ function isCase(item: unknown, path: string, suite: SuiteContext | undefined, is
  */
 export async function recogniseCases(
   path: string,
+  text: string,
   suite: SuiteContext | undefined,
   isOfFormat: IsCase | undefined,
 ): Promise<unknown[] | undefined> {
-  const text = statSync(path).size > limits.fileBytes ? readHead(path) : readFileSync(path, "utf8");
   const keys = new Set(Array.from(text.replace(COMMENT, "").matchAll(KEY), ([, key]) => key as string));
   const callKeys = callKeysOf(suite).filter((key) => keys.has(key)).length;
   // No item can be a case without these keys, and looking for them is much quicker than parsing.

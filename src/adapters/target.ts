@@ -11,6 +11,7 @@ import type { Implementation, Target } from "../model/implementation.ts";
 import type { NamedImplementation } from "../model/options.ts";
 import type { AdapterModule } from "../model/transport-hooks.ts";
 import { environmentWith, findProgram, splitCommand } from "../process/command.ts";
+import { partsOfAddress } from "./secrets/given.ts";
 import { targetHider } from "./secrets/hidden.ts";
 
 /** `[name=]target`, or an adapter that runs in this process. */
@@ -52,7 +53,7 @@ function parseTarget(text: string, place: Pick<Implementation, "env" | "cwd"> = 
 
 function defaultName({ target, text = "" }: Omit<Implementation, "name">): string {
   if (target.kind === "object") return "in-process";
-  if (target.kind === "address") return /\/\/(?:[^/]*@)?([^/?#]*)/.exec(target.address)?.[1] ?? "server";
+  if (target.kind === "address") return partsOfAddress(target.address).host ?? "server";
   if (target.kind === "module") return target.exportName ?? (isFile(text) ? basename(text) : text.replace(/^@/, ""));
   if (target.kind === "replay") return basename(target.file);
   const command = targetHider(target)(target.command);
@@ -62,7 +63,7 @@ function defaultName({ target, text = "" }: Omit<Implementation, "name">): strin
 /** Quoting may break a credential up, so a command that holds one is written anew from its words. */
 function withoutCredentials(text: string, target: Target): string {
   const redact = targetHider(target);
-  if (!("command" in target)) return redact(text.replace(/^(\w+:\/\/)[^/]*@/, "$1"));
+  if (!("command" in target)) return redact(text.replace(`//${partsOfAddress(text).login}@`, "//"));
   const line = target.command.map(shellWord).join(" ");
   const hidden = redact(redact(target.command).map(shellWord).join(" "));
   return hidden === line ? text : `${target.kind === "command" ? "" : `${target.kind}:`}${hidden}`;

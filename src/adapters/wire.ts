@@ -1,9 +1,8 @@
 import type { Attempt } from "../base/attempt.ts";
-import { messageOf } from "../base/errors.ts";
 import { formatPath, isRecord, type JsonObject, stringify } from "../base/json.ts";
 import { findNonJson } from "../base/json-value.ts";
 import { formatBytes } from "../base/limits.ts";
-import { NestingError, parseJson } from "../base/parse-json.ts";
+import { NestingError, parseJson, whyNotJson } from "../base/parse-json.ts";
 import { clip, preview } from "../base/text.ts";
 import { decodeUtf8, withoutByteOrderMark } from "../base/utf8.ts";
 import {
@@ -81,7 +80,7 @@ function unreadable(error: unknown, text: string): ErrorReason {
   if (error instanceof NestingError) return { kind: "limit", message: `the answer is ${error.message}` };
   return {
     kind: "protocol",
-    message: `the reply is not JSON (${clip(messageOf(error), 100)}): ${preview(clip(text, 200))}`,
+    message: `the reply is not JSON (${clip(whyNotJson(error), 100)}): ${preview(clip(text, 200))}`,
   };
 }
 

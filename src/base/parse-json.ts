@@ -1,3 +1,4 @@
+import { messageOf } from "./errors.ts";
 import { numberFromText } from "./exact-number.ts";
 import { recordOf } from "./json.ts";
 import { limits } from "./limits.ts";
@@ -9,6 +10,11 @@ export class NestingError extends Error {
     super(`nested deeper than the limit of ${limits.nesting} levels`);
     this.line = line;
   }
+}
+
+/** Why text is not JSON. The engine's own excerpt is left out, since it may hold too little of a secret for that to be found. */
+export function whyNotJson(error: unknown): string {
+  return messageOf(error).replace(/(^|, )(\.\.\.)?".*/s, "") || "Unexpected token";
 }
 
 /** What one pass over JSON text learns that `JSON.parse` does not tell. */

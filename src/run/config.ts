@@ -1,20 +1,22 @@
 import { existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
+import { hideArguments } from "../adapters/secrets/hidden.ts";
 import { listOf } from "../base/collections.ts";
-import { UsageError } from "../base/errors.ts";
+import { isUsageError, UsageError } from "../base/errors.ts";
 import { getOwn, mapValues } from "../base/json.ts";
 import { displayPath, isFile, isScript } from "../base/paths.ts";
 import { type DataFile, errorInFile, readDataFile } from "../files/data-file.ts";
 import { realDestination } from "../files/destinations.ts";
 import { namesIn } from "../files/find.ts";
 import { findInstalled, resolvePackage } from "../files/packages.ts";
+import { readHead } from "../files/read.ts";
 import type { Config } from "../model/config.ts";
 import type { NamedImplementation } from "../model/options.ts";
 import { NOT_PLAIN } from "../model/schemas/plain.ts";
 import { plainConfig } from "../model/schemas/plain-config.ts";
 
 export function findConfigFile(folder = "."): string | undefined {
-  const candidates = namesIn(folder).filter((name) => /^concordat\.config(\.\w+)?$/i.test(name));
+  const candidates = namesIn(folder).filter((name) => /^concordat\.config(\.\w+(\.txt)?)?$/i.test(name));
   const names = candidates.filter((name) => isScript(name) || /\.(ya?ml|json)$/i.test(name));
   if (names.length === 0 && candidates[0] !== undefined)
     throw new UsageError(
@@ -97,9 +99,19 @@ async function checkConfig(data: DataFile): Promise<Config & { $schema?: string 
   return checked.value;
 }
 
+/** A refusal may quote a mistyped setting. YAML's own signs are no part of the value that was meant. */
+function throwWithoutSecrets(error: unknown, file: string): never {
+  const text = readHead(file);
+  if (isUsageError(error))
+    error.message = hideArguments(error.message, [text, text.replace(/(?<=: )[*!&]/g, "").replace(/[[\]{},]/g, " ")]);
+  throw error;
+}
+
 /** Its paths are made to start from the working directory. Without `file`, the working directory's `concordat.config.*` is read if there is one. */
 export async function loadConfig(file: string | undefined = findConfigFile()): Promise<Config> {
   if (file === undefined) return {};
-  const { $schema: _, ...config } = await checkConfig(await readDataFile(file));
+  const { $schema: _, ...config } = await readDataFile(file)
+    .then(checkConfig)
+    .catch((error) => throwWithoutSecrets(error, file));
   return rebase(handedToNamed(config), dirname(resolve(file)));
 }

@@ -47,7 +47,7 @@ export function addSuite(secrets: Secrets, suite: Suite): void {
       ...cases.map(({ source }) => source.file),
     ],
   });
-  if (protocol) for (const testCase of cases) secrets.learnFrom(CASE_CONTENT.map((field) => testCase[field]));
+  if (secrets.readsCalls) for (const testCase of cases) secrets.learnFrom(CASE_CONTENT.map((field) => testCase[field]));
 }
 
 /** Ids and tags select cases and pair them between reports, so they cannot be hidden. Only code can put a secret there. */
@@ -72,13 +72,16 @@ export function throwHidden(error: unknown, secrets: Secrets | undefined): never
   throw error;
 }
 
-/** The same adapter, whose every request and response tells its secrets. */
-export function learningSecrets(adapter: Adapter, secrets: Secrets): Adapter {
-  if (!secrets.hasMessages) return adapter;
-  return wrapCalls(adapter, (call) => async (operation, input, ...rest) => {
+/** The same adapter, whose every request and response tells its secrets. So does a request that a failure keeps from being sent. */
+export function learningSecrets(adapter: Adapter, secrets: Secrets, { cases }: Suite): Adapter {
+  if (!secrets.readsCalls) return adapter;
+  const senders = new Map(cases.filter(({ inputsFrom }) => inputsFrom).map((testCase) => [testCase.id, testCase]));
+  return wrapCalls(adapter, (call) => async (operation, input, caseId, timeoutMs, step) => {
     secrets.learnFrom(input);
-    const reply = await call(operation, input, ...rest);
-    if (reply.kind === "answer") secrets.learnFrom(reply.envelope);
+    const reply = await call(operation, input, caseId, timeoutMs, step);
+    if (reply.kind !== "answer") return reply;
+    secrets.learnFrom(reply.envelope);
+    if (step !== undefined) secrets.learnFrom(senders.get(caseId ?? "")?.inputsFrom?.(step, reply.envelope));
     return reply;
   });
 }

@@ -100,7 +100,7 @@ export async function openImplementation(
     onOutput: trace || keepsOutput ? onOutput : undefined,
     onWait: (message) => printWarning(io, secrets.hideInLog(message)),
   });
-  const learning = learningSecrets(inner, secrets);
+  const learning = learningSecrets(inner, secrets, suite);
   const followed = trace?.follow(learning) ?? learning;
   const secretParams = Object.entries(suite.params?.values ?? {}).filter(([, value]) => secrets.hide(value) !== value);
   const facts = {

@@ -19,6 +19,7 @@ const bearing = (token: string, more = {}) => secretsOf({ headers: { authorizati
 describe("a target", () => {
   test.each([
     "http://me:HUSH@localhost/",
+    "http://me:HUSH/xHUSH@localhost/",
     "http://localhost/?token=HUSH&mode=strict",
     "http://localhost/?t=xxHUSHxx#access_token=HUSH",
     "http://localhost/hooks/a1b2c3d4e5f6HUSHa1b2c3d4",
@@ -256,4 +257,8 @@ describe("a request or a response", () => {
       text: "test-token [redacted]",
     });
   });
+});
+
+test("a secret is found where Python shows its bytes", () => {
+  expect(bearing("HUSHpäss1").hide(String.raw`got b'HUSHp\xc3\xa4ss1'`)).toBe("got b'[redacted]'");
 });

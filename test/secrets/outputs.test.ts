@@ -270,3 +270,47 @@ test("what a suite's code logs is shown without its secrets", async () => {
   const { code, stderr } = await concordatProcess(["run", "--impl", await site()], { cwd, env });
   expect([code, stderr]).toEqual([0, "loading with [redacted]\n{ got: 'Bearer [redacted]' }\n"]);
 });
+
+const shown = (cwd, ran) =>
+  [ran.stdout, ran.stderr, ...readdirSync(`${cwd}/out`).map((name) => read(cwd, "out", name))].join("\n");
+
+test("a token is hidden where the step that gave it fails, so that it is never sent", async () => {
+  const failed = loggedIn("a", { status: 200 });
+  failed.steps[0].response = { status: 201 };
+  const cwd = folder({ "suite.json": { protocol: "http", cases: [failed] } });
+  const ran = await concordat(["run", "--impl", await site(), ...STORED, "--record", "out/calls", "--trace"], { cwd });
+  expect(ran.code).toBe(1);
+  expect(shown(cwd, ran)).toContain('"token":"[redacted]"');
+  expect(shown(cwd, ran)).not.toContain("HUSH");
+});
+
+test("a declared name covers a key in an adapter's answer", async () => {
+  const cwd = folder({
+    "concordat.config.json": { secrets: ["session_key"] },
+    "suite/a.json": [{ id: "a", operation: "login", expect: { result: { sessionKey: "other" } } }],
+    "a.mjs": 'export const execute = () => ({ ok: true, result: { sessionKey: "HUSHsession" } });',
+  });
+  const ran = await concordat(["run", "suite", "--impl", "a.mjs", ...STORED, "--record", "out/calls"], { cwd });
+  expect([ran.code, shown(cwd, ran).includes("HUSH")]).toEqual([1, false]);
+  expect((await concordat(["run", "suite", "--impl", "replay:out/calls"], { cwd })).stdout).toContain("1 fail");
+});
+
+test.each(["{API_TOKEN=HUSH123456}", "{API_TOKEN:HUSH123456}", "{DB_PASSWORD: !HUSH123456 }", "{PW: *HUSH123456 }"])(
+  "the refusal of a config with the env %s does not show the value",
+  async (env) => {
+    const cwd = folder({ "concordat.config.yaml": `implementations:\n  a:\n    command: x\n    env: ${env}\n` });
+    const { code, stderr } = await concordat(["run"], { cwd });
+    expect([code, stderr]).toEqual([2, expect.stringMatching(/concordat.config.yaml:4: .*\[redacted\]/)]);
+    expect(stderr).not.toContain("HUSH");
+  },
+);
+
+test("no piece of a secret is quoted from a line that is not JSON", async () => {
+  const cwd = folder({
+    "suite.yaml": "protocol: json-lines\ncases: [{id: a, send: 1, receive: 1}]",
+    "peer.mjs": 'console.log(process.env.DB_PASSWORD + " was refused by the database"); process.stdin.resume();',
+  });
+  const { stdout } = await concordat(["run", "--impl", "peer.mjs"], { cwd, env: { DB_PASSWORD: "HUSHpw12345" } });
+  expect(stdout).toContain("[redacted] was refused");
+  expect(stdout).not.toContain("HUSH");
+});

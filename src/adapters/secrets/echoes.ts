@@ -4,9 +4,9 @@ import { type Span, TextFinder } from "./text-finder.ts";
 /** Ruby, PEM and MIME break base64 into lines of these lengths. The breaks may be escaped, as in JSON. */
 const BASE64_RUN =
   /(?:(?:[a-z\d+/]{60}(?:[a-z\d+/]{4}|[a-z\d+/]{16})?(?:\r?\n|(?:\\r)?\\n)){1,10000}|[a-z\d+/]{16})[a-z\d+/]*={0,2}/gi;
-/** As a URL, JSON or HTML escapes a sign, once or more. No two encoders escape the same signs. */
+/** As a URL, JSON, HTML or Python escapes a sign, once or more. No two encoders escape the same signs. */
 const ESCAPE =
-  /%(?:25)?([\dA-Fa-f]{2})|\\{1,4}u([\dA-Fa-f]{4})|&#[xX]([\dA-Fa-f]{1,5});|&#(\d{1,6});|&(amp|lt|gt|quot|apos);|\\{1,4}([bfnrt"'/]?)|\+/g;
+  /(?:%(?:25)?|\\{1,4}x)([\dA-Fa-f]{2})|\\{1,4}u([\dA-Fa-f]{4})|&#[xX]([\dA-Fa-f]{1,5});|&#(\d{1,6});|&(amp|lt|gt|quot|apos);|\\{1,4}([bfnrt"'/]?)|\+/g;
 const NAMED_SIGNS: Readonly<Record<string, string>> = {
   ...{ amp: "&", lt: "<", gt: ">", quot: '"', apos: "'" },
   ...{ b: "\b", f: "\f", n: "\n", r: "\r", t: "\t", "": "\\" },

@@ -49,8 +49,15 @@ export function* withParts(value: string, lead: string): Generator<Secret> {
       if (looksRandom(part)) yield { value: part, lead: name + sign };
 }
 
+/** In an address that cannot be parsed, a password may hold a slash. */
+export function partsOfAddress(address: string): Partial<Record<"login" | "host" | "path" | "query", string>> {
+  const login = URL.canParse(address.replaceAll("{port}", "1")) ? "[^/]*" : ".*";
+  const parts = `//(?:(?<login>${login})@)?(?<host>[^/?#]*)(?<path>[^?#]*)(?<query>.*)`;
+  return new RegExp(parts, "s").exec(address)?.groups ?? {};
+}
+
 export function* inAddress(address: string, names: SecretNames): Generator<Secret> {
-  const [, login, path = "", query = ""] = /\/\/(?:([^/]*)@)?[^/?#]*([^?#]*)(.*)/s.exec(address) ?? [];
+  const { login, path = "", query = "" } = partsOfAddress(address);
   if (login?.includes(":") || (login && /^(http|ws)/i.test(address)))
     for (const form of [login, percentDecoded(login)]) yield* inLogin(form);
   for (const value of path.split("/"))

@@ -40,9 +40,17 @@ export class SecretNames {
     this.#declared = new Set(declared.map(wordsOf));
   }
 
+  get hasDeclared(): boolean {
+    return this.#declared.size > 0;
+  }
+
+  isDeclared(name: string): boolean {
+    return this.hasDeclared && this.#declared.has(this.#wordsOf(name));
+  }
+
   /** For a key at any depth of a message. */
   isSecretField(name: string): boolean {
-    return OAUTH_FIELD.test(name) || (this.#declared.size > 0 && this.#declared.has(wordsOf(name)));
+    return OAUTH_FIELD.test(name) || this.isDeclared(name);
   }
 
   /** For a parameter of a query or a form. */

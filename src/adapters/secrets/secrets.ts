@@ -61,9 +61,14 @@ export class Secrets {
     this.addNamed(inherited);
   }
 
+  /** Whether a key of an input or an answer can make its value secret. */
+  get readsCalls(): boolean {
+    return this.hasMessages || this.#names.hasDeclared;
+  }
+
   /** Whether hiding could change nothing. */
   get isEmpty(): boolean {
-    return this.count === 0 && !this.hasMessages;
+    return this.count === 0 && !this.readsCalls;
   }
 
   takeSuite({ publicFiles = () => [], hasMessages = false }: SuiteFacts): void {
@@ -92,12 +97,12 @@ export class Secrets {
 
   /** Takes the secrets of every request and response within a call's input, its answer or a case. */
   learnFrom(value: unknown): void {
-    if (!this.hasMessages || typeof value !== "object" || value === null) return;
+    if (!this.readsCalls || typeof value !== "object" || value === null) return;
     if (Array.isArray(value)) for (const item of value) this.learnFrom(item);
     else
       for (const [field, part] of Object.entries(value)) {
         this.isLearning ||= field === "headers";
-        mapField(field, part, this.#names, this.#learn);
+        this.#mapField(field, part, this.#learn);
         this.learnFrom(part);
       }
   }
@@ -130,6 +135,10 @@ export class Secrets {
     return mapValues(values, (value, name) =>
       this.#names.makesSecret(name, String(value)) ? REDACTED : this.hide(value),
     );
+  }
+
+  #mapField(field: string, value: unknown, visit: Visit): unknown {
+    return this.hasMessages || this.#names.isDeclared(field) ? mapField(field, value, this.#names, visit) : value;
   }
 
   readonly #learn: Visit = (secret, lead) => {
@@ -186,7 +195,7 @@ export class Secrets {
       if (!isRecord(value)) return value;
       let isChanged = false;
       const entries = keysOf(value).map((key): [string, unknown] => {
-        const part = this.hasMessages ? mapField(key, value[key], this.#names, inPlace) : value[key];
+        const part = this.#mapField(key, value[key], inPlace);
         const entry: [string, unknown] = [
           hideText(key),
           key === "base64" && packsSecret(value) ? REDACTED : hideIn(part),

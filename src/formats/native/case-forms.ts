@@ -3,7 +3,7 @@ import type { Ask, Case, StepInfo } from "../../model/case.ts";
 import type { Script } from "../../model/script.ts";
 import type { SuiteContext } from "./build-context.ts";
 import { withParamsAsWritten } from "./params.ts";
-import { partsOf, runSteps, type Step } from "./steps.ts";
+import { inputsFromOf, partsOf, runSteps, type Step } from "./steps.ts";
 import { substitute } from "./substitute.ts";
 
 /** A case, but for its calls. */
@@ -49,7 +49,12 @@ export function isPlainCall({ uses, params, within, skipIf }: Step): boolean {
 }
 
 export function stepsCase(heading: Heading, steps: readonly Step[]): Case {
-  return { ...withSteps(heading, steps), partsOf: partsOf(steps), check: (ask) => runSteps(steps, new Map(), ask) };
+  return {
+    ...withSteps(heading, steps),
+    partsOf: partsOf(steps),
+    inputsFrom: inputsFromOf(steps),
+    check: (ask) => runSteps(steps, new Map(), ask),
+  };
 }
 
 let scripts: Promise<typeof import("../script/run-script.ts")> | undefined;

@@ -1,6 +1,6 @@
 import { messageOf } from "../../base/errors.ts";
 import { equalityKey, stringify, valueAt } from "../../base/json.ts";
-import { parseJson } from "../../base/parse-json.ts";
+import { parseJson, whyNotJson } from "../../base/parse-json.ts";
 import { preview } from "../../base/text.ts";
 import { decodeUtf8 } from "../../base/utf8.ts";
 import { match } from "../../match/match.ts";
@@ -26,7 +26,7 @@ function accepted(operation: string, { stdout }: Finished): Envelope {
   try {
     return { ok: true, result: operation === ENCODE ? { toml: text } : parseJson(text) };
   } catch (error) {
-    return { ok: true, unreadable: `stdout is not JSON (${messageOf(error)}): ${preview(text)}` };
+    return { ok: true, unreadable: `stdout is not JSON (${whyNotJson(error)}): ${preview(text)}` };
   }
 }
 

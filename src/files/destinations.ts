@@ -3,6 +3,7 @@ import { basename, dirname, join, resolve } from "node:path";
 import { UsageError } from "../base/errors.ts";
 import { deadLinkTarget, displayPath } from "../base/paths.ts";
 import { withImports } from "./imports.ts";
+import { isToolFile } from "./own-files.ts";
 
 /** A file that a command is going to write. */
 export interface Destination {
@@ -12,6 +13,7 @@ export interface Destination {
 }
 
 const MOST_LINKS = 40;
+const SOURCE_OR_VARIABLES = /^\.env(\.|$)|\.([cm]?[jt]s|py|rb|go|rs|java|kt|cs|swift|php|sh|[ch](pp)?)$/i;
 const IGNORES_CASE = process.platform === "win32" || process.platform === "darwin";
 
 function statOf(file: string | number): BigIntStats | undefined {
@@ -49,7 +51,7 @@ export function isStandardOutput(file: string): boolean {
   return ["-", "/dev/stdout", "/dev/fd/1"].includes(file) || (statOf(file)?.isFile() === true && isOpenAs(file, 1));
 }
 
-/** Refuses an output that is a folder, an input, a file that an input imports or another output, under whatever name or link. */
+/** Refuses an output that is a folder, an input, a file that an input imports, source code or another output, under whatever name or link. */
 export function checkDestinations(outputs: readonly Destination[], inputs: Iterable<string> = []): void {
   const taken = new Map<string | undefined, Destination>();
   for (const output of outputs) {
@@ -72,4 +74,8 @@ export function checkDestinations(outputs: readonly Destination[], inputs: Itera
         `${output.option} would replace ${displayPath(input)}, which this command reads. Name another file.`,
       );
   }
+  // Which files a program in another language reads cannot be told, and no output of ours has such a name.
+  for (const { file, option } of taken.values())
+    if (statOf(file)?.size && (SOURCE_OR_VARIABLES.test(basename(file)) || isToolFile(file)))
+      throw new UsageError(`${option} would replace ${file}, which is source code or settings. Name another file.`);
 }

@@ -9,7 +9,7 @@ import { fileError } from "../files/read.ts";
 import type { Upstream } from "../model/report.ts";
 import { DEFAULT_FORMAT, DETECTORS } from "./registry.ts";
 import { findSuiteFile, isSuiteFileName, readSuiteFile, readSuiteFileNearby, type SuiteFile } from "./suite-file.ts";
-import { refusePartOfSuite } from "./suite-part.ts";
+import { checkPartOfSuite } from "./suite-part.ts";
 
 export interface LocatedSuite {
   /** The absolute path of the folder or file that holds the cases. */
@@ -19,6 +19,7 @@ export interface LocatedSuite {
   formatFrom?: string;
   suiteFile?: SuiteFile;
   upstream?: Upstream;
+  isPart?: boolean;
   /** The options of a file that pins the suite, which lie over the suite's own. */
   set?: Readonly<Record<string, string>>;
 }
@@ -80,9 +81,10 @@ export async function locateSuite(
     const detector = DETECTORS.find((one) =>
       formatName === undefined ? one.recognises?.(given) : one.name === formatName,
     );
-    if ((formatName ?? detector?.name ?? DEFAULT_FORMAT) === DEFAULT_FORMAT) await refusePartOfSuite(given);
     const suiteFile = detector && (await readSuiteFileNearby(given, detector));
-    return { path: given, suiteFile, formatName: formatName ?? detector?.name ?? DEFAULT_FORMAT };
+    const format = formatName ?? detector?.name ?? DEFAULT_FORMAT;
+    const isPart = format === DEFAULT_FORMAT && (await checkPartOfSuite(given));
+    return { path: given, suiteFile, formatName: format, isPart };
   }
   const suiteFile = await readSuiteFile(found);
   const folder = dirname(suiteFile.path);

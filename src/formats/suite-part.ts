@@ -30,13 +30,14 @@ async function runsCasesIn({ path: file, settings }: SuiteFile, part: string): P
   return names.some((name) => liesWithin(resolve(dirname(file), name), [part]));
 }
 
-/** Refuses a file or a folder that is named by itself, where the suite that it is part of says how its cases must run. */
-export async function refusePartOfSuite(part: string): Promise<void> {
+/** Whether a file or a folder that is named by itself has only some cases of a larger suite. Refuses one whose cases need that suite's file. */
+export async function checkPartOfSuite(part: string): Promise<boolean> {
   const file = suiteFileAbove(part);
   // In a log of its own, since this file is not the suite's. Its mistakes are for its own runs to explain.
   const whole = file && (await withReadLog(() => readSuiteFile(file)).catch(() => undefined));
-  const key = whole && CONDITIONS.find((one) => whole.settings[one]);
-  if (!whole || !key || !(await runsCasesIn(whole, part))) return;
+  if (!whole || !(await runsCasesIn(whole, part))) return false;
+  const key = CONDITIONS.find((one) => whole.settings[one]);
+  if (key === undefined) return true;
   throw fileError(
     part,
     `is part of a suite, and would run without the \`${key}\` of ${displayPath(whole.path)}. Name that file instead, and choose cases with --filter.`,

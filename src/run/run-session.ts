@@ -99,6 +99,7 @@ async function runAll(
   const { created, selection, knownFiles } = prepared;
   const knownLists = await readKnownLists(knownFiles, options);
   const { signal, record, updateKnown = false } = options;
+  const { isPart = false } = session.suite;
   let known: (KnownFailures | undefined)[] = [];
   const holdTo = (cases: Suite["cases"]): void => {
     known = knownLists.map((lists) => (lists.length > 0 ? new KnownFailures(lists, cases, updateKnown) : undefined));
@@ -109,7 +110,7 @@ async function runAll(
       ...watching,
       trace: options.trace,
       isExpected: (index, caseId) => known[index]?.expectsError(caseId) || (options.expectsError?.(caseId) ?? false),
-      record: record === undefined ? undefined : { file: record, isPartial: !isWholeSuite(selection) },
+      record: record === undefined ? undefined : { file: record, isPartial: isPart || !isWholeSuite(selection) },
     });
     if (!options.updateExpected || !started[0]) return started;
     baselines = new (await import("./update-expected.ts")).BaselineUpdate(started[0], signal);
@@ -141,7 +142,8 @@ async function runAll(
     const [file, observed] = [knownFiles[index]?.at(-1), known[index]?.observed];
     if (updateKnown && file !== undefined && observed && !signal?.aborted) {
       const { updateKnownList } = await import("./update-known.ts");
-      await updateKnownList(file, { ...observed, cases: plan.cases, areAllCases: planned.problems.length === 0 }).then(
+      const areAllCases = !isPart && planned.problems.length === 0;
+      await updateKnownList(file, { ...observed, cases: plan.cases, areAllCases }).then(
         (dropped) => (totals.warnings = totals.warnings.concat(dropped)),
         (error) => failedWrites.push(error),
       );

@@ -12,7 +12,7 @@ import { type KnownEdit, rewriteKnownList } from "./rewrite-known.ts";
 
 export interface KnownUpdate extends Observations {
   cases: readonly CaseInfo[];
-  /** False where the suite broke off, so that an entry without a case may be for one that was not reached. */
+  /** False where the suite broke off or is part of another, so that an entry without a case may be for one that was not reached. */
   areAllCases: boolean;
 }
 

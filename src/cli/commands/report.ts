@@ -2,13 +2,13 @@ import { checkDestinations } from "../../files/destinations.ts";
 import type { Report } from "../../model/report.ts";
 import { REPORTER_NAMES, reporterDestinations, withDefaultReporter, withReporters } from "../../run/reporters.ts";
 import { mergeReports } from "../../stored/merge.ts";
-import { readReport } from "../../stored/read-report.ts";
+import { readReport, reportFiles } from "../../stored/read-report.ts";
 import { play } from "../../stored/render.ts";
 import { defineCommand } from "../command.ts";
 
 export default defineCommand({
   description: "Merge stored reports, of shards or of several implementations, and render them",
-  operands: { "<reports...>": "files written by --reporter json=FILE" },
+  operands: { "<reports...>": "files written by --reporter json=FILE, or folders of them" },
   options: ["impl", "reporter"],
   choices: { reporter: REPORTER_NAMES },
   examples: [
@@ -16,8 +16,9 @@ export default defineCommand({
     "concordat report js.json py.json --reporter html=index.html",
     "concordat report all.json --impl py --reporter badge=py.svg",
   ],
-  async run({ operands: files, flags, io }) {
+  async run({ operands, flags, io }) {
     const reporter = withDefaultReporter(flags.reporter ?? []);
+    const files = await reportFiles(operands);
     checkDestinations(reporterDestinations(reporter), files);
     // The outputs are opened first, so that a missing shard leaves no older verdict in them.
     return withReporters({ reporter, io }, async (reporters) => {

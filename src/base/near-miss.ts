@@ -6,6 +6,10 @@ import { nearest } from "./suggest.ts";
 const SHORTEST_MISSPELLED = 4;
 const SHORTEST_LONG_DIRECTIVE = "$regex".length;
 
+export function withoutCaseOrDashes(name: string): string {
+  return name.toLowerCase().replace(/(?<!\d)[-_\s]|[-_\s](?!\d)/g, "");
+}
+
 /** For names that users choose: one edit apart, case, punctuation and a plural aside, and never with other numbers, as `utf8` is to `utf7`. */
 export function misspellingOf(word: string, names: Iterable<string>): string | undefined {
   const plain = (name: string): string => name.toLowerCase().replace(/[-_.\s]/g, "");

@@ -1,5 +1,6 @@
 import { listOf } from "../base/collections.ts";
 import { isRecord, type Path } from "../base/json.ts";
+import { withoutCaseOrDashes } from "../base/near-miss.ts";
 import { type FileProblem, formatSource, type ValueProblem } from "../base/problem.ts";
 import { unknownName } from "../base/suggest.ts";
 import { checkPattern } from "../match/check-pattern.ts";
@@ -46,11 +47,30 @@ export function checksNothing(testCase: CaseInfo): boolean {
   return steps.length > 0 && steps.every(matchesAll);
 }
 
-/** Gives the messages for those of some names that are not declared. Where none are declared, any name will do. */
-function nameChecker(what: string, declared: readonly string[] | undefined): (names?: readonly string[]) => string[] {
+/**
+ * Gives the messages for those of some names that are not declared. Where none are declared, any name will do but a second spelling
+ * of an earlier one, since a claim of either would skip the cases of the other.
+ */
+function nameChecker(
+  what: string,
+  key: string,
+  declared: readonly string[] | undefined,
+): (names?: readonly string[]) => string[] {
   const known = new Set(declared);
+  const firstSpellings = new Map<string, string>();
+  const checkSpelling = (name: string): string[] => {
+    const first = firstSpellings.get(withoutCaseOrDashes(name)) ?? name;
+    firstSpellings.set(withoutCaseOrDashes(name), first);
+    return first === name
+      ? []
+      : [
+          `the ${what} "${name}" is spelled "${first}" elsewhere. Use one spelling, or list both under \`${key}\` in the suite file.`,
+        ];
+  };
   return (names = []) =>
-    declared ? names.filter((name) => !known.has(name)).map((name) => unknownName(what, name, known)) : [];
+    declared
+      ? names.filter((name) => !known.has(name)).map((name) => unknownName(what, name, known))
+      : names.flatMap(checkSpelling);
 }
 
 function checkersOf({
@@ -58,8 +78,8 @@ function checkersOf({
   capabilities,
 }: ClaimRules): Record<"profile" | "capability", ReturnType<typeof nameChecker>> {
   return {
-    profile: nameChecker("profile", profiles && Object.keys(profiles)),
-    capability: nameChecker("capability", capabilities),
+    profile: nameChecker("profile", "profiles", profiles && Object.keys(profiles)),
+    capability: nameChecker("capability", "capabilities", capabilities),
   };
 }
 

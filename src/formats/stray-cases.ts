@@ -15,10 +15,16 @@ const BEGINS_AS_DATA = /^(?:[-\s[{]|(?:[#%&]|\/\/)[^\n]*\n)*(?:"[^"\n]*"|'[^'\n]
 /** What editors and merges leave beside a file. */
 const BACKUP_ENDING = /(~|\.(bak|orig))$/i;
 
+/** Keys are ASCII, and this shows them in a file that was saved as UTF-16 too. */
+function asciiOf(text: string): string {
+  return text.replace(/[\0\ufffd]/g, "");
+}
+
 /** The cases that the suite's loader finds in a file, whatever its name. Undefined when it has none. */
 export async function casesIn(path: string, suite?: SuiteContext, isCase?: IsCase): Promise<unknown[] | undefined> {
-  if (!BEGINS_AS_DATA.test(readHead(path)) || (await isOwnFile(path))) return undefined;
-  const text = statSync(path).size > limits.fileBytes ? readHead(path) : readFileSync(path, "utf8");
+  const head = asciiOf(readHead(path));
+  if (!BEGINS_AS_DATA.test(head) || (await isOwnFile(path))) return undefined;
+  const text = statSync(path).size > limits.fileBytes ? head : asciiOf(readFileSync(path, "utf8"));
   // Only a suite's own loader can tell a case that has no id.
   if (!suite && !/\bid["']?\s*:/.test(text)) return undefined;
   const { recogniseCases } = await import("./native/recognise-cases.ts");
@@ -46,12 +52,14 @@ interface CasePlace {
   isCase?: IsCase;
   /** Tells the format's files where its cases have no ids, or by their names. */
   holdsCases?(path: string): boolean;
+  /** More files to look at. */
+  elsewhere?: readonly string[];
 }
 
 /** Refuses each unread file that holds cases, below their folder or one level too high. */
 export async function refuseMisplacedCases(
   { path: root, files, fault }: LoadContext,
-  { folder, extension, isCase, holdsCases }: CasePlace,
+  { folder, extension, isCase, holdsCases, elsewhere = [] }: CasePlace,
 ): Promise<void> {
   if (isFile(root)) return;
   const tooHigh = folder === root ? [] : namesIn(dirname(folder)).map((name) => join(dirname(folder), name));
@@ -63,6 +71,6 @@ export async function refuseMisplacedCases(
   );
   const isTest = (path: string): unknown => isFile(path) && (holdsCases?.(path) || casesIn(path, undefined, isCase));
   const message = `is not part of any case. Cases belong in ${extension} files in ${displayPath(folder)}.`;
-  for (const path of await unreadFiles([...tooHigh, ...below], files, isTest))
+  for (const path of await unreadFiles([...tooHigh, ...below, ...elsewhere], files, isTest))
     fault({ file: displayPath(path) }, message);
 }

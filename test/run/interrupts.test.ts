@@ -4,7 +4,7 @@ import { project } from "./support.ts";
 
 test("an interrupt is heard between slow checks of answers that came together", async () => {
   const { judge } = project(
-    Array.from({ length: 100 }, (_, n) => passing(`c${n}`, { assertion: "slow" })),
+    Array.from({ length: 100 }, (_, n) => passing(`c${n}`, { assertion: "slow", expect: undefined })),
     {
       "suite/suite.mjs": `export default { assertions: { slow() {
         globalThis.onSlowCheck();

@@ -27,6 +27,7 @@ test("only a script that checked its answers passes", async () => {
     "checks nothing": ['await t.call("echo");', "threw"],
     "calls nothing": ["t.expect(1, 1);", "threw"],
     "returns false": [`${HOLDS} return false;`, "threw"],
+    "returns a message": [`${HOLDS} return "not so";`, "threw"],
     "expects a promise": [`${HOLDS} t.expect({ a: [t.call("echo")] }, { a: [{ b: { $absent: true } }] });`, "threw"],
     "expects a Map": [`${HOLDS} t.expect(new Map([["b", 1]]), { b: { $absent: true } });`, "threw"],
     "has no pattern": ['t.expect(await t.call("echo"));', "threw"],

@@ -120,7 +120,7 @@ describe("values: extended", () => {
           is("nan", NaN, NaN), is("zero", 0, -0), is("minus", -0, 0), is("number", -Infinity, { $type: "number", $is: { max: 0 } }),
           is("object", NaN, {}), is("lookalike", { $number: "NaN" }, NaN), is("kept", { $bytes: 1 }, { $bytes: 1 }),
           is("bytes", Uint8Array.of(1, 2), { $type: "bytes", $is: { length: 2 } }), is("bound", NaN, { $is: { min: 0 } }),
-          is("asserted", Uint8Array.of(1, 2), 0, { assertion: "real" }), is("projected", 0, -0, { project: "negated" }) ] };`,
+          is("asserted", Uint8Array.of(1, 2), 0, { assertion: "real", expect: undefined }), is("projected", 0, -0, { project: "negated" }) ] };`,
     });
     const failed = Object.keys(statuses).filter((id) => statuses[id] !== "pass");
     expect(failed).toEqual(["zero", "minus", "object", "lookalike", "bound"]);

@@ -3,9 +3,9 @@ import { join } from "node:path";
 import { run } from "concordat";
 import { describe, expect, test } from "vitest";
 import { loadSuite } from "../../src/formats/load-suite.ts";
-import { folder, inFolder } from "../support/cli.ts";
-import { passing } from "../support/suites.ts";
-import { echo, idsIn, refusalOf, resultsOf, suiteOf } from "./load.ts";
+import { concordat, folder, inFolder, read } from "../support/cli.ts";
+import { failing, passing } from "../support/suites.ts";
+import { echo, idsIn, refusalOf, resultsOf, statusesOf, suiteOf } from "./load.ts";
 
 const A = { "cases/a.json": [passing("a")] };
 const B = "# more\n---\n- id: b\n  operation: echo\n  expect: { ok: false }\n";
@@ -26,6 +26,7 @@ describe("a file", () => {
     ["cases/.b.yaml", { ...A, "cases/.b.yaml": B }],
     ["cases/b.yaml.bak", { ...A, "cases/b.yaml.bak": B }],
     ["cases/b.yml", { ...LISTED, "cases/b.yml": B }],
+    ["more/b.yaml", { ...LISTED, "more/b.yaml": Buffer.from(`\ufeff${B}`, "utf16le") }],
     ["cases/b.txt", { ...A, "cases/b.txt": [{ note: "long ".repeat(5000), ...passing("b") }] }],
     ["cases/bjson", { ...LISTED, "cases/bjson": [passing("b")] }],
     ["cases/b.ndjson", { ...LISTED, "cases/b.ndjson": JSON.stringify([passing("b")]) }],
@@ -49,6 +50,7 @@ describe("a file", () => {
     ["more/b.yaml", { ...PEER, "more/b.yaml": "- {id: b, send: 1, recieve: 1}" }],
     ["b.yaml", { ...served("{status: 200}"), "b.yaml": "- {id: b, request: {path: /}}" }],
     ["b.yaml", { ...LISTED, "b.yaml": "- {name: b, operation: echo, expect: {ok: false}}" }],
+    ["more/b.yaml", { ...LISTED, "more/b.yaml": Buffer.from(`\ufeff${B}`, "utf16le") }],
     ["cases/b.txt", { ...A, "cases/b.txt": "- {operation: echo, expect: {ok: false}}" }],
     ["more/b.yaml", { ...PEER, "more/b.yaml": "- steps: [{send: 1}, {receive: 1}]" }],
     ["b.yaml", { ...served("{status: 200}"), "b.yaml": "- {request: {path: /}, response: {status: 200}}" }],
@@ -326,4 +328,95 @@ describe("a part of a suite that is named by itself", () => {
     const suite = await load(files, "cases/a.json");
     expect([suite.cases.length, suite.files.length]).toEqual([1, 1]);
   });
+});
+
+test("what an assertion never looks at still counts", async () => {
+  const wrong = { ok: true, result: "wrong" };
+  const cases = ["dropsMatch", "negates", "ignoresExpect", "readsExpect"].map((id) => ({
+    id,
+    operation: "echo",
+    assertion: id,
+    ...(id.endsWith("Expect") && { expect: wrong }),
+  }));
+  const suite = `export default { cases: ${JSON.stringify(cases)}, assertions: {
+    dropsMatch({ result }, { match }) { match(result, "wrong"); },
+    negates: ({ result }, { match }) => match(result, "wrong").length > 0,
+    ignoresExpect: () => true,
+    readsExpect: ({ result }, { expect }) => result !== expect.result,
+  } };`;
+  expect(await statusesOf({ "suite.mjs": suite })).toEqual({
+    dropsMatch: "fail",
+    negates: "pass",
+    ignoresExpect: "fail",
+    readsExpect: "pass",
+  });
+});
+
+test("two spellings of a profile or a capability are refused, unless the suite file lists both", async () => {
+  const cases = {
+    "a.json": [
+      passing("a", { profile: "core", requires: ["max-length", "v1-10"] }),
+      passing("b", { profile: "Core", requires: ["max_length", "v11-0"] }),
+    ],
+  };
+  const refusal = await refusalOf(cases);
+  expect(refusal.match(/the \w+ ".*" is spelled ".*" elsewhere/g)).toEqual([
+    'the profile "Core" is spelled "core" elsewhere',
+    'the capability "max_length" is spelled "max-length" elsewhere',
+  ]);
+  const listed = { profiles: { core: {}, Core: {} }, capabilities: ["max-length", "max_length", "v1-10", "v11-0"] };
+  expect(await idsIn({ ...cases, "suite.json": listed })).toEqual(["a", "b"]);
+});
+
+test("an option of $file that stands beside it is refused", async () => {
+  const input = { text: { $file: "gone.txt", byteOrderMark: "keep" } };
+  expect(await refusalOf({ "a.json": [passing("a", { input })] })).toContain("with the option inside $file");
+});
+
+test("a command case beside its fixtures is refused, and one of another suite is not", async () => {
+  const command = (id) => ({ id, command: "sum", args: [], expect: { kind: "exit-only" } });
+  const refusal = await refusalOf({
+    "cases/a.case.json": command("a"),
+    "fixtures/b/b.case.json": command("b"),
+    "next/cases/c.case.json": command("c"),
+  });
+  expect(refusal).toContain("fixtures/b/b.case.json: is not part of any case");
+  expect(refusal).not.toContain("c.case.json");
+});
+
+test("a run of one file of a suite keeps the known entries and the recorded answers of the others", async () => {
+  const known = "- id: b # why\n  reason: kept\n";
+  const cwd = folder({
+    "suite/suite.yaml": "name: s",
+    "suite/a.json": [passing("a")],
+    "suite/b.json": [failing("b")],
+    "known.yaml": known,
+  });
+  const options = { impl: echo, known: join(cwd, "known.yaml"), record: join(cwd, "calls.jsonl") };
+  await run(join(cwd, "suite"), options);
+  await run(join(cwd, "suite/a.json"), { ...options, updateKnown: true });
+  const replayed = await run(join(cwd, "suite"), { impl: `replay:${options.record}`, known: options.known });
+  expect([read(options.known), replayed.report.runs[0].summary]).toMatchObject([known, { pass: 1, fail: 1 }]);
+});
+
+test.each(["helper.py", "unused.mjs", "package.json", ".env"])("no output replaces %s", async (name) => {
+  const cwd = folder({ "suite/a.json": [passing("a")], [name]: "{}" });
+  await expect(run(join(cwd, "suite"), { impl: echo, record: join(cwd, name) })).rejects.toThrow(
+    "source code or settings",
+  );
+  expect(read(cwd, name)).toBe("{}");
+});
+
+test("`report` takes a folder, and writes over no report in it", async () => {
+  const cwd = folder({ "suite/a.json": [passing("a")] });
+  await run(join(cwd, "suite"), { impl: echo, reporter: `json=${join(cwd, "reports/a.json")}` });
+  const stored = read(cwd, "reports/a.json");
+  expect((await concordat(["report", "reports"], { cwd })).code).toBe(0);
+  const { stderr } = await concordat(["report", "reports", "--reporter", "json=reports/a.json"], { cwd });
+  expect([stderr, read(cwd, "reports/a.json")]).toEqual([expect.stringContaining("which this command reads"), stored]);
+});
+
+test("a config that an editor saved as text is refused", async () => {
+  const cwd = folder({ "concordat.config.yaml.txt": "noSkip: true" });
+  expect((await concordat(["run"], { cwd })).stderr).toContain("concordat.config.yaml.txt cannot be read as a config");
 });

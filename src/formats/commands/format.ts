@@ -2,6 +2,7 @@ import { basename, dirname, join, resolve } from "node:path";
 import { valueAt } from "../../base/json.ts";
 import { isFile } from "../../base/paths.ts";
 import { readJsonFile } from "../../files/data-file.ts";
+import { surveyFiles } from "../../files/find.ts";
 import type { ClaimRules } from "../../model/claim.ts";
 import { defineFormat, type LoadContext } from "../../model/format.ts";
 import { checkFields } from "../../model/schemas/common.ts";
@@ -47,7 +48,11 @@ export default defineFormat({
     const read: CommandCase[] = [];
     for (const file of files)
       await context.attempt(async () => read.push(await readCase(file, root, extensions, inputs)));
-    await refuseMisplacedCases(context, { folder, extension: ".case.json", isCase, holdsCases: isCaseFile });
+    // A folder of the name `cases` further down is another suite's.
+    const names =
+      dirname(folder) === context.path ? await surveyFiles(["**/*.case.json", "!**/cases/*"], context.path) : [];
+    const elsewhere = names.map((name) => join(context.path, name));
+    await refuseMisplacedCases(context, { folder, extension: ".case.json", isCase, holdsCases: isCaseFile, elsewhere });
     const cases = read.map(({ testCase }) => testCase);
     const comparisons = new Map(read.map(({ testCase, comparison }) => [testCase.id, comparison]));
     return {

@@ -48,14 +48,42 @@ function outcomeOfNothing({ ok }: Envelope, expect: unknown): Mismatch[] {
     : [{ path: "ok", expected, actual: ok, message: `the assertion returned nothing${advice}` }];
 }
 
-/** The assertion gets copies, so it cannot change what the report shows. */
+/** A list that tells `onRead` when anything in it is looked at. */
+function watched<Item>(items: Item[], onRead: () => void): Item[] {
+  return new Proxy(items, {
+    get(_, key) {
+      onRead();
+      return Reflect.get(items, key);
+    },
+  });
+}
+
+/**
+ * The assertion gets copies, so it cannot change what the report shows. What it never looks at would be ignored, and so counts
+ * as it stands: the mismatches that `match` gave it, and an `expect` that is a pattern for the envelope.
+ */
 function custom(name: string, assertion: Assertion, { match, toCode, fromCode }: ValueRules): CallJudge {
   return async (envelope, call) => {
     const { input, expect } = toCode({ input: call.input, expect: call.expect });
-    const matchHere = (actual: unknown, pattern: unknown): Mismatch[] =>
-      toCode(match(fromCode(actual), fromCode(pattern), call.input));
-    const run = (): ReturnType<Assertion> => assertion(toCode(envelope), { input, expect, match: matchHere });
-    return fromCode(await runAssertion(name, run, outcomeOfNothing(envelope, expect)));
+    const unread = new Set<Mismatch[]>();
+    let isExpectUnread = isRecord(expect) && typeof expect.ok === "boolean";
+    const context = {
+      input,
+      get expect(): unknown {
+        isExpectUnread = false;
+        return expect;
+      },
+      match(actual: unknown, pattern: unknown): Mismatch[] {
+        const found = match(fromCode(actual), fromCode(pattern), call.input);
+        if (found.length === 0) return found;
+        unread.add(found);
+        return watched(toCode(found), () => unread.delete(found));
+      },
+    };
+    const run = (): ReturnType<Assertion> => assertion(toCode(envelope), context);
+    const mismatches = fromCode(await runAssertion(name, run, outcomeOfNothing(envelope, expect)));
+    if (mismatches.length > 0) return mismatches;
+    return [...unread, isExpectUnread ? match(envelope, call.expect, call.input) : []].flat();
   };
 }
 

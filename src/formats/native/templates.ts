@@ -96,7 +96,9 @@ export class Templates {
     for (const [key, operand] of Object.entries(object)) {
       const meant =
         key[0] === "$" && typeof operand === "string" ? nearMissOf(key, ["$from", "$file", "$param"]) : undefined;
-      if (meant && this.#wouldServe(meant, String(operand)))
+      if (meant === "$file" && "byteOrderMark" in object)
+        flag("write {$file: {path: …, byteOrderMark: …}}, with the option inside $file.");
+      else if (meant && this.#wouldServe(meant, String(operand)))
         flag(
           `"${key}" would be taken as data. Write {${meant}: …} with no other key, or put the object inside $literal.`,
         );

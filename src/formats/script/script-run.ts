@@ -208,8 +208,9 @@ export class ScriptRun {
       if (this.#queue.hasOpenCalls || this.#openPolls > 0) return "it ended with a call still open. Await each call";
       if (this.#checks === 0) return "it checked nothing. Call t.expect";
       if (this.#calls === 0) return "it made no call, so it does not test the implementation";
-      return value === false
-        ? "it returned false, but a script's return value is not checked. Call t.expect"
+      // These are how an assertion fails.
+      return value === false || (typeof value === "string" && value !== "")
+        ? `it returned ${value ? "a message" : "false"}, but a script's return value is not checked. Call t.expect`
         : undefined;
     };
     const found = this.#declined === undefined ? mistake() : undefined;

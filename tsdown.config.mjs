@@ -1,6 +1,7 @@
 import { realpathSync } from "node:fs";
 import { resolve } from "node:path";
 import { defineConfig } from "tsdown";
+import { builtInModules } from "./scripts/built-in-modules.mjs";
 import { licenceNotices } from "./scripts/licence-notices.mjs";
 
 const shared = {
@@ -63,6 +64,7 @@ export default defineConfig([
     platform: "node",
     target: "node20.19",
     dts: true,
+    plugins: [...shared.plugins, builtInModules()],
     outputOptions: { codeSplitting: { groups }, comments: { jsdoc: false } },
   },
   // What report/html/shell.ts inlines into every HTML page.

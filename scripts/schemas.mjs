@@ -22,17 +22,18 @@ function withCase(schema, caseSchema, shorthandKeys) {
 
 async function generate() {
   const protocols = Object.values((await source("formats/protocols/registry")).PROTOCOLS);
+  const { shapeOf } = await source("model/schemas/common");
   const forms = new Map();
   for (const { steps } of protocols) {
     const { fields, opening } = await steps();
-    for (const [key, schema] of Object.entries({ ...opening?.fields, ...fields }))
-      forms.set(key, (forms.get(key) ?? new Set()).add(schema));
+    for (const [key, field] of Object.entries({ ...opening?.fields, ...fields }))
+      forms.set(key, (forms.get(key) ?? new Set()).add(field));
   }
   const shorthand = Object.fromEntries(
-    [...forms].map(([key, [first, ...others]]) => [
-      key,
-      others.length > 0 ? z.union([first, ...others]).optional() : first,
-    ]),
+    [...forms].map(([key, fields]) => {
+      const [first, ...others] = Object.values(shapeOf({ ...[...fields] }));
+      return [key, others.length > 0 ? z.union([first, ...others]).optional() : first];
+    }),
   );
   const caseSchema = (await source("model/schemas/case-file")).caseSchemaWith(shorthand);
   const oneCase = { $ref: "#/$defs/case" };

@@ -1,4 +1,5 @@
 import * as plain from "../model/schemas/plain.ts";
+import { PROTOCOL_NAMES } from "./protocols/registry.ts";
 import type { formatKeys, loadingKeys, SuiteFileSettings } from "./suite-schema.ts";
 
 const variables = plain.recordOf(plain.text);
@@ -17,7 +18,7 @@ export const FORMAT_KEYS: plain.PlainReaders<typeof formatKeys> = {
   cases: plain.either(plain.names, plain.listOf(plain.object)),
   before: plain.never,
   params: plain.object,
-  request: plain.never,
+  request: plain.object,
   assertions: plain.never,
   masks: plain.never,
   projections: plain.never,
@@ -36,5 +37,6 @@ export const plainSuiteFile = plain.fields<SuiteFileSettings>({
   operations: plain.recordOf(plain.names),
   env: variables,
   fresh: plain.flag,
+  protocol: plain.oneOf(PROTOCOL_NAMES),
   spec: plain.fields({ files: plain.names, uncovered: plain.name, requirements: plain.name, numbered: plain.flag }),
 });

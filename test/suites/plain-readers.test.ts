@@ -2,16 +2,34 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { ExactNumber } from "../../src/base/exact-number.ts";
 import { plainSuiteFile } from "../../src/formats/plain-suite.ts";
+import { jsonMessages as peer } from "../../src/formats/protocols/messages.ts";
 import { suiteFileSchema } from "../../src/formats/suite-schema.ts";
 import { fixtureSchema } from "../../src/formats/tasknotes/fixture-schema.ts";
 import { plainFixture } from "../../src/formats/tasknotes/format.ts";
 import { caseFieldsSchema, stepSchema } from "../../src/model/schemas/case-file.ts";
+import { shapeOf } from "../../src/model/schemas/common.ts";
 import { configSchema } from "../../src/model/schemas/config-file.ts";
 import { NOT_PLAIN } from "../../src/model/schemas/plain.ts";
-import { CASE_KEYS, plainCase, plainStep, STEP_KEYS } from "../../src/model/schemas/plain-case.ts";
+import { CASE_KEYS, plainCaseReaders, STEP_KEYS } from "../../src/model/schemas/plain-case.ts";
 import { plainConfig } from "../../src/model/schemas/plain-config.ts";
 
-const SCALARS = ["", "a", "must", "MUST", "2s", 0, 1, -1, 1.5, new ExactNumber("1.0"), true, false, null, undefined];
+const SCALARS = [
+  "",
+  "a",
+  "must",
+  "MUST",
+  "2s",
+  "http",
+  0,
+  1,
+  -1,
+  1.5,
+  new ExactNumber("1.0"),
+  true,
+  false,
+  null,
+  undefined,
+];
 const SMALL = [...SCALARS, () => {}, [], {}, ["a"], [""], [1], [{}], new Map()];
 const INNER_KEYS = "a __proto__ a/b command env cwd known header address implies files uncovered requirements numbered";
 const inObjects = (values: unknown[]) => INNER_KEYS.split(" ").flatMap((key) => values.map((one) => ({ [key]: one })));
@@ -21,8 +39,9 @@ const VALUES = [...SMALL, ...OBJECTS, ...OBJECTS.map((one) => ({ a: one })), [{ 
 const FIXTURE = { id: "a", section: "a", profile: "a", operation: "a", assertion: "a", input: {} };
 
 test.each([
-  ["a case", plainCase, caseFieldsSchema, { id: "a" }],
-  ["a step", plainStep, stepSchema, {}],
+  ["a case", plainCaseReaders().case, caseFieldsSchema, { id: "a" }],
+  ["a step", plainCaseReaders().step, stepSchema, {}],
+  ["a peer's case", plainCaseReaders(peer.fields).case, caseFieldsSchema.extend(shapeOf(peer.fields)), { id: "a" }],
   ["a suite file", plainSuiteFile, suiteFileSchema, {}],
   ["a config", plainConfig, configSchema, {}],
   ["a tasknotes fixture", plainFixture, fixtureSchema, FIXTURE],

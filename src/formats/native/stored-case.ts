@@ -116,6 +116,10 @@ class StoredCase implements Case {
     return this.whole.partsOf;
   }
 
+  get inputsFrom(): Case["inputsFrom"] {
+    return this.whole.inputsFrom;
+  }
+
   check(ask: Ask): Promise<Mismatch[] | Judgement> {
     return this.whole.check(ask);
   }

@@ -27,7 +27,7 @@ export async function suiteContextOf(context: LoadContext, own: CaseSettings = {
   const params = defaults && paramsOf(defaults, context.options);
   const origins = new Set<string>();
   const checker = new FieldChecker(protocol);
-  if (protocol || suiteFile?.settings.before) await checker.loadSchemas();
+  if (suiteFile?.settings.before) await checker.loadSchemas();
   const suite: SuiteContext = {
     root,
     operations,

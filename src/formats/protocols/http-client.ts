@@ -1,4 +1,3 @@
-import * as z from "zod";
 import { toHttpReply } from "../../adapters/transports/peer/outgoing.ts";
 import { OPEN_OPERATION } from "../../adapters/transports/peer/peer-call.ts";
 import type { JsonObject } from "../../base/json.ts";
@@ -19,11 +18,8 @@ const httpClient: Protocol = {
   ...waiting,
   fields: {
     ...WAITING_FIELDS,
-    reply: z.unknown().optional().describe("status, headers, and one of json, text, base64 and events"),
-    output: z
-      .unknown()
-      .optional()
-      .describe("Beside exit: a pattern for the client's standard output, as text and json"),
+    reply: "status, headers, and one of json, text, base64 and events",
+    output: "Beside exit: a pattern for the client's standard output, as text and json",
   },
   opening: {
     fields: {},

@@ -1,6 +1,6 @@
-import * as z from "zod";
 import { RESPONSE_FIELDS } from "../../adapters/transports/server/answer.ts";
 import { ANY_SITE, REQUEST_OPERATION, type Site, toRequest } from "../../adapters/transports/server/request.ts";
+import { listOf } from "../../base/collections.ts";
 import { isRecord, type JsonObject, valueAt } from "../../base/json.ts";
 import { match } from "../../match/match.ts";
 import type { Call, Envelope } from "../../model/adapter.ts";
@@ -16,9 +16,13 @@ const WHOLE_ADDRESS = /^https?:\/\//i;
 const LOCATION = /(?:^|\.)result\.headers\.((?:content-)?location)$/i;
 const FIELD_NAME = /^(result\.(?:headers|trailers))([.[].*)$/s;
 
+function partsOfPath(request: unknown): unknown[] {
+  return listOf(isRecord(request) ? request.path : undefined);
+}
+
 /** The `$from` with which a request's path starts, if that is a `Location`. Such a path holds the target's own already. */
 function locationFollowed(request: unknown): string | undefined {
-  const [start] = [valueAt(request, "path")].flat();
+  const [start] = partsOfPath(request);
   return isRecord(start) && LOCATION.test(String(start.$from)) ? String(start.$from) : undefined;
 }
 
@@ -37,7 +41,7 @@ function valueIn(envelope: Envelope, path: string, request?: unknown): unknown {
 
 /** Whether `--origin` allows a whole address is known only once the run starts. */
 function checkRequest(request: unknown, flag: Flag): void {
-  const [start, ...rest] = [valueAt(request, "path")].flat();
+  const [start, ...rest] = partsOfPath(request);
   const isWhole = typeof start === "string" && WHOLE_ADDRESS.test(start);
   const site: Site = isWhole ? { ...ANY_SITE, origins: "any" } : ANY_SITE;
   const checked = isWhole && hasSubstitution(rest) ? { ...(request as JsonObject), path: "" } : request;
@@ -78,11 +82,8 @@ function always(status: number): () => Envelope {
 const http: Protocol = {
   expectKey: "response",
   fields: {
-    request: z
-      .unknown()
-      .optional()
-      .describe("method, path, query, headers, take, follow, and one of json, text and base64"),
-    response: z.unknown().optional().describe("A pattern for status, headers, text, json, base64 and events"),
+    request: "method, path, query, headers, take, follow, and one of json, text and base64",
+    response: "A pattern for status, headers, text, json, base64 and events",
   },
   toCall({ request, response }, flag) {
     if (request === undefined) flag(["request"], 'the field "request" is missing');

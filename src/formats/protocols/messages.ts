@@ -24,14 +24,14 @@ export const numberPattern = (what: string): z.ZodType =>
     .optional();
 
 export const WAITING_FIELDS = {
-  receive: z.unknown().optional().describe("A pattern for the next message"),
+  receive: "A pattern for the next message",
   silence: name.optional().describe("How long no message may come, such as 100ms"),
-  where: z.unknown().optional().describe("A pattern that chooses the messages for receive or silence"),
+  where: "A pattern that chooses the messages for receive or silence",
   exit: numberPattern("an exit status").describe("A pattern for the peer's exit status"),
 };
 
 export const PEER_FIELDS = {
-  send: z.unknown().optional().describe("A value to write as one message"),
+  send: "A value to write as one message",
   sendText: z
     .union([text, substitution], { error: "expected text" })
     .optional()

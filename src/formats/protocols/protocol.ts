@@ -16,8 +16,11 @@ export interface Opening extends Pick<Protocol, "fields" | "toCall"> {
 
 /** The shorthand in which a protocol's steps are written. */
 export interface Protocol {
-  /** The keys of a step, or of a case of one step. All are optional, and must let `$from`, `$file` and `$literal` through. */
-  fields: Readonly<Record<string, z.ZodType>>;
+  /**
+   * The keys of a step, or of a case of one step. All are optional, and must let `$from`, `$file` and `$literal` through.
+   * A key that takes any value needs only its description, and then no schema is loaded for it.
+   */
+  fields: Readonly<Record<string, z.ZodType | string>>;
   /** The key to ask for when a step stands for a call with no `expect`. */
   expectKey?: string;
   /** The steps of a case share a process or a connection, so even one step alone is no ordinary call. */

@@ -1,4 +1,3 @@
-import * as z from "zod";
 import { toFrame, toUpgrade } from "../../adapters/transports/peer/outgoing.ts";
 import { OPEN_OPERATION } from "../../adapters/transports/peer/peer-call.ts";
 import { ANY_SITE } from "../../adapters/transports/server/request.ts";
@@ -22,8 +21,8 @@ const websocket: Protocol = {
   }),
   opening: {
     fields: {
-      request: z.unknown().optional().describe("The path, query and headers that open the WebSocket"),
-      response: z.unknown().optional().describe("A pattern for the status and headers of the answer to the upgrade"),
+      request: "The path, query and headers that open the WebSocket",
+      response: "A pattern for the status and headers of the answer to the upgrade",
     },
     expectKey: "response",
     toCall({ request = {}, response = {} }, flag) {

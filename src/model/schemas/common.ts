@@ -1,7 +1,7 @@
 import * as z from "zod";
 import type { Attempt } from "../../base/attempt.ts";
 import { ExactNumber } from "../../base/exact-number.ts";
-import { formatPath, isRecord, type Path } from "../../base/json.ts";
+import { formatPath, isRecord, mapValues, type Path } from "../../base/json.ts";
 import type { ValueProblem } from "../../base/problem.ts";
 import { nearest, unknownName } from "../../base/suggest.ts";
 import { LEVELS } from "../rule.ts";
@@ -108,4 +108,9 @@ export function checkFields<T>(
   if (!isRecord(value)) return undefined;
   const wrong = new Set(checked.error.map(({ path }) => path[at.length]));
   return schema.safeParse(Object.fromEntries(Object.entries(value).filter(([key]) => !wrong.has(key)))).data;
+}
+
+/** A text stands for an optional field that takes any value, and describes it. */
+export function shapeOf(given: Readonly<Record<string, z.ZodType | string>>): Record<string, z.ZodType> {
+  return mapValues(given, (field) => (typeof field === "string" ? z.unknown().optional().describe(field) : field));
 }

@@ -1,3 +1,4 @@
+import { type JsonObject, mapValues } from "../../base/json.ts";
 import { LEVELS } from "../rule.ts";
 import type { CallFields, CaseFields, StepFields } from "./case-file.ts";
 import * as plain from "./plain.ts";
@@ -21,16 +22,12 @@ const line: plain.PlainReader = (value) => (value === 0 ? plain.NOT_PLAIN : plai
 
 const STEP: plain.PlainReaders<StepFields> = { line, name, ...CALL };
 
-export const plainStep = plain.fields<StepFields>(STEP);
-
-/** As in the schema, a step stays as it is written, and is read apart. */
-const step: plain.PlainReader = (value) => (plainStep(value) === plain.NOT_PLAIN ? plain.NOT_PLAIN : value);
-
 const CASE: plain.PlainReaders<CaseFields> = {
   id: plain.name,
   ...CALL,
-  steps: plain.listOf(step, 1),
-  finally: plain.listOf(step),
+  // These depend on the protocol.
+  steps: plain.never,
+  finally: plain.never,
   script: plain.never,
   separate: flag,
   fresh: flag,
@@ -49,7 +46,21 @@ const CASE: plain.PlainReaders<CaseFields> = {
   note: plain.nullish(plain.text),
 };
 
-export const plainCase = plain.fields<CaseFields>(CASE, ["id"]);
+export interface PlainCaseReaders {
+  case: plain.PlainReader<CaseFields>;
+  step: plain.PlainReader<StepFields>;
+}
+
+/** `ofStep` and `ofOpening` are the keys that a protocol adds. A key that has a schema is left to it. */
+export function plainCaseReaders(ofStep: JsonObject = {}, ofOpening: JsonObject = {}): PlainCaseReaders {
+  const readersOf = (fields: JsonObject): Record<string, plain.PlainReader> =>
+    mapValues(fields, (field) => (typeof field === "string" ? plain.anything : plain.never));
+  const step = plain.fields<StepFields>({ ...readersOf(ofStep), ...STEP });
+  // As in the schema, a step stays as it is written, and is read apart.
+  const written: plain.PlainReader = (value) => (step(value) === plain.NOT_PLAIN ? plain.NOT_PLAIN : value);
+  const lists = { steps: plain.listOf(written, 1), finally: plain.listOf(written) };
+  return { step, case: plain.fields({ ...readersOf({ ...ofStep, ...ofOpening }), ...CASE, ...lists }, ["id"]) };
+}
 
 export const CALL_KEYS = Object.keys(CALL) as readonly (keyof CallFields)[];
 export const STEP_KEYS: readonly string[] = Object.keys(STEP);

@@ -23,7 +23,7 @@ export function wrapCalls(adapter: ReplayableAdapter, wrap: (call: Caller) => Ca
   const exclusive = adapter.exclusive?.bind(adapter);
   return {
     claim: () => adapter.claim(),
-    call: wrap((...call) => adapter.call(...call)),
+    call: wrap(adapter.call.bind(adapter)),
     exclusive: exclusive && ((work, needs) => exclusive((call) => work(wrap(call)), needs)),
     keptResult: adapter.keptResult?.bind(adapter),
     close: () => adapter.close(),

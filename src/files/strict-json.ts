@@ -10,8 +10,12 @@ export interface StrictJson {
 
 function countKeys(value: unknown): number {
   let keys = 0;
-  if (Array.isArray(value)) for (const item of value) keys += countKeys(item);
-  else if (isRecord(value)) for (const key in value) keys += 1 + countKeys(value[key]);
+  if (Array.isArray(value)) for (let index = 0; index < value.length; index++) keys += countKeys(value[index]);
+  else if (isRecord(value))
+    for (const key in value) {
+      const part = value[key];
+      keys += typeof part === "object" ? 1 + countKeys(part) : 1;
+    }
   return keys;
 }
 

@@ -138,7 +138,9 @@ class PatternChecker {
   }
 
   #child(key: string | number, value: unknown, readsDirectives: boolean): void {
-    if (typeof value === "string" || typeof value === "boolean" || this.problems.length > MOST_PROBLEMS) return;
+    const isScalar =
+      typeof value === "string" || typeof value === "boolean" || value === null || Number.isFinite(value);
+    if (isScalar || this.problems.length > MOST_PROBLEMS) return;
     this.#path.push(key);
     this.visit(value, readsDirectives);
     this.#path.pop();

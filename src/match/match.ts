@@ -36,7 +36,7 @@ class Matcher {
     this.#readsTags = readsTags;
     this.#directives = directives;
     this.#input = input;
-    this.#path = [...at];
+    this.#path = at.slice();
   }
 
   run(actual: unknown, expected: unknown, mode: Mode): Mismatch[] {
@@ -73,6 +73,7 @@ class Matcher {
   }
 
   #child(key: string | number, actual: unknown, expected: unknown, mode: Mode): boolean {
+    if (actual === expected && typeof expected !== "object") return true;
     this.#path.push(key);
     const fits = this.#value(actual, expected, mode);
     this.#path.pop();
@@ -91,7 +92,7 @@ class Matcher {
     if (this.#readsTags && isTag(expected))
       return (isTag(actual) && equalityKey(actual) === equalityKey(expected)) || this.#differ(actual, expected);
     const keys = Object.keys(expected);
-    if (mode !== "pattern" || !keys.some((key) => this.#isDirective(key)))
+    if (mode !== "pattern" || !keys.some(isDirective) || !keys.some((key) => this.#isDirective(key)))
       return this.#object(actual, expected, keys, mode);
     return keys.every((key) => !this.#isDirective(key) || this.#directive(actual, key, expected));
   }
@@ -129,16 +130,17 @@ class Matcher {
       if (why && this.#negations > 0 && actual != null && typeof actual !== "boolean") throw new Undecided(why);
       return this.#differ(actual, expected, why);
     }
-    const extra = mode === "exact" ? Object.keys(actual).filter((key) => !Object.hasOwn(expected, key)) : [];
+    const all =
+      mode === "exact" ? keys.concat(Object.keys(actual).filter((key) => !Object.hasOwn(expected, key))) : keys;
     let fits = true;
-    for (const key of extra.length > 0 ? [...keys, ...extra] : keys) {
+    for (let index = 0; index < all.length && (fits || this.#found); index++) {
+      const key = all[index] as string;
       const part = getOwn(actual, key);
-      if (!this.#child(key, part, getOwn(expected, key), mode)) {
+      if (!this.#child(key, part, index < keys.length ? expected[key] : undefined, mode)) {
         const last = explains && key[0] === "$" && part === undefined ? this.#found?.at(-1) : undefined;
         if (last && misspelledDirective(key, this.#directives)) last.message ??= this.#explainDollarKey([key]);
         fits = false;
       }
-      if (!fits && !this.#found) break;
     }
     return fits;
   }

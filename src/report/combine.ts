@@ -23,19 +23,21 @@ export function throwFailures(failures: readonly unknown[]): void {
 
 /** Once the run has begun, a reporter that throws hears no more of it. The others finish, and then `end` throws. */
 export function combineReporters(opened: readonly OpenReporter[]): CombinedReporter {
-  const working = new Set(opened);
+  let working = opened;
   const failures: unknown[] = [];
   let hasBegun = false;
-  const tell = (event: (reporter: Reporter) => void): void => {
-    for (const one of working) {
+  const drop = (one: OpenReporter, error: unknown): void => {
+    working = working.filter((other) => other !== one);
+    failures.push(error);
+  };
+  const tell = (event: (reporter: Reporter) => void): void =>
+    working.forEach((one) => {
       try {
         event(one.reporter);
       } catch (error) {
-        working.delete(one);
-        failures.push(error);
+        drop(one, error);
       }
-    }
-  };
+    });
   return {
     begin(start) {
       hasBegun = true;

@@ -25,7 +25,7 @@ export function caseJudge(
   signal?: AbortSignal,
 ): (testCase: Case) => Promise<Result> {
   const inTurn = signal && takingTurns(signal);
-  const shared: Caller = (...sent) => adapter.call(...sent);
+  const shared: Caller = adapter.call.bind(adapter);
   /** The steps whose sequence has begun, until their results are asked for. */
   const begun = new Map<string, Promise<Result>>();
 

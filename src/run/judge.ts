@@ -63,13 +63,13 @@ function judgementOf(error: unknown): Judgement {
 }
 
 /** An error outranks a mismatch, which outranks a skip. Only when there is none of them is it a pass. */
-function toResult(id: string, judgement: Judgement, calls: Calls, elapsed: number): Result {
+function toResult(id: string, judgement: Judgement, calls: Calls, started: number): Result {
   const mismatches =
     calls.mismatches.length > 0
       ? [...judgement.mismatches, ...calls.mismatches.map(({ mismatch }) => mismatch)]
       : judgement.mismatches;
   const answer = judgement.answer ?? calls.last;
-  const ms = Math.round((judgement.ms ?? calls.ms ?? elapsed) * 100) / 100;
+  const ms = Math.round((judgement.ms ?? calls.ms ?? performance.now() - started) * 100) / 100;
   const undecided = mismatches.find((mismatch) => mismatch.undecided);
   const error =
     calls.error ??
@@ -107,5 +107,5 @@ export async function judgeWith(
   } catch (error) {
     judgement = judgementOf(error);
   }
-  return toResult(testCase.id, judgement, calls, performance.now() - started);
+  return toResult(testCase.id, judgement, calls, started);
 }

@@ -30,11 +30,18 @@ function wordsOf(name: string): string {
     .toLowerCase();
 }
 
+type Sense = "declared" | "secret" | "secret-or-choice" | "plain";
+
+function senseOfWords(words: string): Sense {
+  const sense = SECRET_WORD.test(words) ? "secret" : SECRET_OR_CHOICE.test(words) ? "secret-or-choice" : "plain";
+  return sense !== "plain" && ABOUT_A_SECRET.test(words) ? "plain" : sense;
+}
+
 /** Says what the name of a variable, a flag, a header or a parameter tells of its value. */
 export class SecretNames {
   readonly #declared: ReadonlySet<string>;
   /** Every response has much the same headers. */
-  readonly #words = new Map<string, string>();
+  readonly #senses = new Map<string, Sense>();
 
   constructor(declared: readonly string[]) {
     this.#declared = new Set(declared.map(wordsOf));
@@ -45,7 +52,7 @@ export class SecretNames {
   }
 
   isDeclared(name: string): boolean {
-    return this.hasDeclared && this.#declared.has(this.#wordsOf(name));
+    return this.hasDeclared && this.#senseOf(name) === "declared";
   }
 
   /** For a key at any depth of a message. */
@@ -59,16 +66,19 @@ export class SecretNames {
   }
 
   makesSecret(name: string, value: string): boolean {
-    const words = this.#wordsOf(name);
-    if (this.#declared.has(words)) return value !== "";
-    const isNamed = SECRET_WORD.test(words) || (SECRET_OR_CHOICE.test(words) && !CHOICE.test(value));
-    return isNamed && !SWITCH.test(value) && !ABOUT_A_SECRET.test(words);
+    const sense = this.#senseOf(name);
+    if (sense === "declared") return value !== "";
+    return (sense === "secret" || (sense === "secret-or-choice" && !CHOICE.test(value))) && !SWITCH.test(value);
   }
 
-  #wordsOf(name: string): string {
-    const words = this.#words.get(name) ?? wordsOf(name);
-    if (this.#words.size < MOST_KEPT_NAMES) this.#words.set(name, words);
-    return words;
+  #senseOf(name: string): Sense {
+    let sense = this.#senses.get(name);
+    if (sense === undefined) {
+      const words = wordsOf(name);
+      sense = this.#declared.has(words) ? "declared" : senseOfWords(words);
+      if (this.#senses.size < MOST_KEPT_NAMES) this.#senses.set(name, sense);
+    }
+    return sense;
   }
 }
 

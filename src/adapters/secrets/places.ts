@@ -19,6 +19,7 @@ const ADDRESS_HEADER = /^(?:location|content-location|referer)$/;
 const ADDRESS_FIELDS: ReadonlySet<string> = new Set(["path", "url", "location", "content-location"]);
 
 function mapAddress(address: string, names: SecretNames, visit: Visit): string {
+  if (!/[@=]/.test(address)) return address;
   return address
     .replace(LOGIN, (_, scheme, login) => scheme + visit(login, "//"))
     .replace(QUERY_PARAMETER, (whole, lead, name, value) =>
@@ -45,6 +46,7 @@ function isText(part: unknown): part is string | number {
 
 /** A list of parts is joined, as it is when sent. A pattern or a `$from` is left as it is. */
 function mapText(value: unknown, change: (text: string) => string): unknown {
+  if (typeof value === "string") return change(value);
   const parts: unknown[] = Array.isArray(value) ? value.flat(Infinity) : [value];
   if (!parts.every(isText)) return value;
   const text = parts.join("");
@@ -53,18 +55,19 @@ function mapText(value: unknown, change: (text: string) => string): unknown {
   return changed === text && !text.includes(REDACTED) ? value : changed;
 }
 
-/** A list repeats its name. */
+/** A list repeats its name. The same object comes back where nothing changes. */
 function mapByName(record: JsonObject, change: (name: string, text: string) => string): JsonObject {
-  let isChanged = false;
-  const mapOne = (name: string, value: unknown): unknown => {
-    const changed = mapText(value, (text) => change(name, text));
-    isChanged ||= !Object.is(changed, value);
-    return changed;
-  };
-  const mapped = mapValues(record, (value, name) =>
-    Array.isArray(value) ? value.map((item) => mapOne(name, item)) : mapOne(name, value),
-  );
-  return isChanged ? mapped : record;
+  let changes: Map<string, unknown> | undefined;
+  for (const name in record) {
+    const value = record[name];
+    const mapOne = (one: unknown): unknown => mapText(one, (text) => change(name, text));
+    const mapped = Array.isArray(value) ? value.map(mapOne) : mapOne(value);
+    const isSame = Array.isArray(value)
+      ? value.every((item, index) => Object.is(item, (mapped as unknown[])[index]))
+      : Object.is(value, mapped);
+    if (!isSame) (changes ??= new Map()).set(name, mapped);
+  }
+  return changes ? mapValues(record, (value, name) => changes.get(name) ?? value) : record;
 }
 
 /** One field of a request or a response, with its secrets visited. Any other field comes back as it is. */

@@ -100,10 +100,11 @@ export class Secrets {
     if (!this.readsCalls || typeof value !== "object" || value === null) return;
     if (Array.isArray(value)) for (const item of value) this.learnFrom(item);
     else
-      for (const [field, part] of Object.entries(value)) {
+      for (const field in value) {
+        const part = (value as JsonObject)[field];
         this.isLearning ||= field === "headers";
         this.#mapField(field, part, this.#learn);
-        this.learnFrom(part);
+        if (typeof part === "object") this.learnFrom(part);
       }
   }
 
@@ -193,17 +194,17 @@ export class Secrets {
         return items.every((item, index) => Object.is(item, value[index])) ? value : items;
       }
       if (!isRecord(value)) return value;
-      let isChanged = false;
-      const entries = keysOf(value).map((key): [string, unknown] => {
-        const part = this.#mapField(key, value[key], inPlace);
-        const entry: [string, unknown] = [
-          hideText(key),
-          key === "base64" && packsSecret(value) ? REDACTED : hideIn(part),
-        ];
-        isChanged ||= entry[0] !== key || !Object.is(entry[1], value[key]);
-        return entry;
-      });
-      return isChanged ? recordOf(entries) : value;
+      const keys = keysOf(value);
+      let entries: [string, unknown][] | undefined;
+      for (const [index, key] of keys.entries()) {
+        const name = hideText(key);
+        const part =
+          key === "base64" && packsSecret(value) ? REDACTED : hideIn(this.#mapField(key, value[key], inPlace));
+        if (name === key && Object.is(part, value[key])) continue;
+        entries ??= keys.map((one) => [one, value[one]]);
+        entries[index] = [name, part];
+      }
+      return entries ? recordOf(entries) : value;
     };
     return hideIn(whole) as T;
   }

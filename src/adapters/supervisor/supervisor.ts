@@ -48,6 +48,11 @@ const CANNOT_BE_FRESH: Reply = {
   message: "the case needs a new process, and Concordat does not start this implementation",
 };
 
+/** Of those that can take a call. */
+function lessBusy(best: Worker | undefined, worker: Worker): Worker | undefined {
+  return !worker.isReserved && worker.hasRoom && (!best || worker.load < best.load) ? worker : best;
+}
+
 /** Owns time, restarts and blame for every transport. */
 export class Supervisor implements Adapter {
   readonly #options: SupervisorOptions;
@@ -175,20 +180,18 @@ export class Supervisor implements Adapter {
     if (this.#waiting === 1) this.#dispatch();
   }
 
+  readonly #advance = (worker: Worker): void => worker.advance(this.#waiting > 0 || this.#resumers.has(worker));
+
   #dispatch(): void {
     if (this.#abandoned) return;
-    for (const worker of this.#workers) worker.advance(this.#waiting > 0 || this.#resumers.has(worker));
+    this.#workers.forEach(this.#advance);
     if (this.#resumers.size > 0) for (const [worker, resume] of this.#resumers) if (worker.hasRoom) resume();
     for (let entry = this.#queue[this.#next]; entry; entry = this.#queue[this.#next]) {
-      let worker: Worker | undefined;
-      for (const candidate of this.#workers) {
-        if (candidate.hasRoom && !candidate.isReserved && candidate.load < (worker?.load ?? Infinity))
-          worker = candidate;
-      }
-      if (!worker || (worker.load > 0 && ("grant" in entry || entry.isAlone))) break;
-      if ("grant" in entry && (entry.fresh || worker === this.#askedForClaim)) worker.retire();
-      if (worker === this.#askedForClaim) this.#askedForClaim = undefined;
-      if (!worker.hasRoom) continue;
+      const worker = this.#workers.reduce(lessBusy, undefined);
+      if (!worker || (("grant" in entry || entry.isAlone) && worker.load > 0)) break;
+      const wasAsked = worker === this.#askedForClaim;
+      if (wasAsked) this.#askedForClaim = undefined;
+      if ("grant" in entry && (entry.fresh || wasAsked) && worker.retire()) continue;
       this.#next++;
       if ("grant" in entry) {
         worker.isReserved = true;

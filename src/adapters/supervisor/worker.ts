@@ -132,15 +132,16 @@ export class Worker {
     return this.#connection?.endCase?.();
   }
 
-  /** Ends an idle process that has served a call, so that the next call meets a new one. */
-  retire(): void {
+  /** Ends an idle process that has served a call, so that the next call meets a new one. Tells whether it did. */
+  retire(): boolean {
     const connection = this.#connection;
-    if (!connection || !this.#hasServed || this.#state !== "up" || this.#sent.size > 0) return;
+    if (!connection || !this.#hasServed || this.#state !== "up" || this.#sent.size > 0) return false;
     this.#state = "retiring";
     this.#recovery = this.#end(connection, true).then(() => {
       if (this.#state !== "closed") this.#state = "down";
       this.#owner.wake();
     });
+    return true;
   }
 
   /** Stops for good. Unanswered calls get `abandoned`; without it the implementation is given time to end by itself. */
@@ -217,18 +218,19 @@ export class Worker {
     });
   }
 
-  #onReply(id: unknown, reply: Reply): void {
-    const job = isNumber(id) ? this.#sent.get(Number(id)) : undefined;
+  #onReply(given: unknown, reply: Reply): void {
+    const id = isNumber(given) ? Number(given) : Number.NaN;
+    const job = this.#sent.get(id);
     if (!job) {
-      if (this.#state !== "starting") return this.#owner.log.strayReply(preview(id, 40));
-      const message = `its reply had the wrong id, ${preview(id, 40)}; copy the id of the request`;
+      if (this.#state !== "starting") return this.#owner.log.strayReply(preview(given, 40));
+      const message = `its reply had the wrong id, ${preview(given, 40)}; copy the id of the request`;
       return this.#onFault({ kind: "protocol", message, cause: { kind: "wrong-id" } });
     }
     const now = this.#owner.clock.now();
     reply.ms = now - Math.max(job.sentAt, this.#lastProgress);
     this.#lastProgress = now;
-    this.#clock.answered(Number(id), Number(id) === this.#sent.oldestId);
-    this.#sent.delete(Number(id));
+    this.#clock.answered(id, id === this.#sent.oldestId);
+    this.#sent.delete(id);
     job.cancelDeadline?.();
     if (reply.kind !== "error" || !isOurShortage(reply)) this.lastAnswerAt = now;
     else if (this.#state === "up" && this.#owner.waitsFor(reply.reason)) return this.#retryAfterPause(job);
@@ -241,7 +243,7 @@ export class Worker {
     else if (job.stateful) this.#settle(job, failureFrom(this.#timeout()));
     else this.#isolator.retryAlone(job);
     this.#owner.wake();
-    if (this.#lost.size > 0) this.#blameLost(reply.kind === "error" ? undefined : Number(id));
+    if (this.#lost.size > 0) this.#blameLost(reply.kind === "error" ? undefined : id);
   }
 
   /** A lost call is at fault once the server has outlived it, or when it is the only one. Several are tried alone. */

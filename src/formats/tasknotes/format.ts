@@ -53,7 +53,8 @@ async function readFixtures(data: DataFile, cases: Case[], context: LoadContext)
   const fixtures = listOf(data.value ?? []);
   if (fixtures.length === 0)
     context.fault({ file: data.file, line: 1 }, "holds no fixture. Add one, or remove the file.");
-  for (const [index, fixture] of fixtures.entries()) {
+  for (let index = 0; index < fixtures.length; index++) {
+    const fixture = fixtures[index];
     const value = plainFixture(fixture);
     const checked =
       value === plain.NOT_PLAIN

@@ -11,10 +11,6 @@ export type PlainReader<T = unknown> = (value: unknown) => T | typeof NOT_PLAIN;
 /** A reader for each key of a type, and for no other. */
 export type PlainReaders<Fields> = { [Key in keyof Fields]-?: PlainReader };
 
-function when<T>(holds: (value: unknown) => boolean): PlainReader<T> {
-  return (value) => (holds(value) ? (value as T) : NOT_PLAIN);
-}
-
 function isLiteralObject(value: unknown): value is JsonObject {
   return isRecord(value) && Object.getPrototypeOf(value) === Object.prototype;
 }
@@ -22,14 +18,15 @@ function isLiteralObject(value: unknown): value is JsonObject {
 /** For a field that only its schema reads. */
 export const never: PlainReader<never> = () => NOT_PLAIN;
 export const anything: PlainReader = (value) => value;
-export const flag = when<boolean>((value) => typeof value === "boolean");
-export const text = when<string>((value) => typeof value === "string");
-export const name = when<string>((value) => typeof value === "string" && value !== "");
-export const count = when<number>((value) => Number.isSafeInteger(value) && (value as number) >= 0);
-export const object = when<JsonObject>(isLiteralObject);
+export const flag: PlainReader<boolean> = (value) => (typeof value === "boolean" ? value : NOT_PLAIN);
+export const text: PlainReader<string> = (value) => (typeof value === "string" ? value : NOT_PLAIN);
+export const name: PlainReader<string> = (value) => (typeof value === "string" && value !== "" ? value : NOT_PLAIN);
+export const count: PlainReader<number> = (value) =>
+  Number.isSafeInteger(value) && (value as number) >= 0 ? (value as number) : NOT_PLAIN;
+export const object: PlainReader<JsonObject> = (value) => (isLiteralObject(value) ? value : NOT_PLAIN);
 
 export function oneOf<T>(options: readonly T[]): PlainReader<T> {
-  return when((value) => options.includes(value as T));
+  return (value) => (options.includes(value as T) ? (value as T) : NOT_PLAIN);
 }
 
 export function either(first: PlainReader, second: PlainReader): PlainReader {
@@ -46,8 +43,15 @@ export function nullish(reader: PlainReader): PlainReader {
 export function listOf<T>(reader: PlainReader<T>, least = 0): PlainReader<T[]> {
   return (value) => {
     if (!Array.isArray(value) || value.length < least) return NOT_PLAIN;
-    const items = Array.from(value, reader);
-    return items.includes(NOT_PLAIN) ? NOT_PLAIN : (items as T[]);
+    let items: unknown[] = value;
+    for (let index = 0; index < value.length; index++) {
+      const item = reader(value[index]);
+      if (item === NOT_PLAIN) return NOT_PLAIN;
+      if (item === value[index]) continue;
+      if (items === value) items = value.slice();
+      items[index] = item;
+    }
+    return items as T[];
   };
 }
 
@@ -56,12 +60,16 @@ const nameList = listOf(name);
 /** A list of names, or one name alone. */
 export const names: PlainReader<string[]> = (value) => nameList(Array.isArray(value) ? value : [value]);
 
-function readKeys(value: unknown, readerOf: (key: string) => PlainReader | undefined): JsonObject | typeof NOT_PLAIN {
+/** Most readers give what they were given, and then so does this. */
+function readKeys(value: unknown, readers: Pick<Map<string, PlainReader>, "get">): JsonObject | typeof NOT_PLAIN {
   if (!isLiteralObject(value)) return NOT_PLAIN;
-  const read: JsonObject = {};
+  let read = value;
   for (const key in value) {
-    const part = (readerOf(key) ?? never)(value[key]);
+    const written = value[key];
+    const part = (readers.get(key) ?? never)(written);
     if (part === NOT_PLAIN) return NOT_PLAIN;
+    if (part === written) continue;
+    if (read === value) read = { ...value };
     read[key] = part;
   }
   return read;
@@ -69,7 +77,7 @@ function readKeys(value: unknown, readerOf: (key: string) => PlainReader | undef
 
 /** An object whose keys are words of the user's choice. */
 export function recordOf(reader: PlainReader): PlainReader {
-  return (value) => readKeys(value, (key) => (/^[a-z\d][\w.-]*$/i.test(key) ? reader : undefined));
+  return (value) => readKeys(value, { get: (key) => (/^[a-z\d][\w.-]*$/i.test(key) ? reader : undefined) });
 }
 
 export function fields<Fields>(
@@ -77,9 +85,8 @@ export function fields<Fields>(
   required: readonly string[] = [],
 ): PlainReader<Fields> {
   const byKey = new Map(Object.entries(readers));
-  const readerOf = (key: string): PlainReader | undefined => byKey.get(key);
   return (value) => {
-    const read = readKeys(value, readerOf);
+    const read = readKeys(value, byKey);
     return read !== NOT_PLAIN && required.every((key) => key in read) ? (read as Fields) : NOT_PLAIN;
   };
 }

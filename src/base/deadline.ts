@@ -66,15 +66,19 @@ export function runSyncWithTimeout<T>(ms: number, work: () => T): Timed<T> {
 }
 
 let yieldedAt = 0;
+/** All who wait share one turn, or each would have the time of the others forgotten. */
+let turn: Promise<void> | undefined;
 
 /** Await this in a long loop, so that signals and timers are heard. It gives a promise only once in a while. */
 export function yieldIfDue(): Promise<void> | undefined {
   // A test in this process may have moved the clock forward, and back again.
   if (Math.abs(performance.now() - yieldedAt) < LONGEST_BUSY_MS) return undefined;
-  return new Promise((resolve) =>
+  turn ??= new Promise((resolve) =>
     setImmediate(() => {
       yieldedAt = performance.now();
+      turn = undefined;
       resolve();
     }),
   );
+  return turn;
 }

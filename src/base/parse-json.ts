@@ -100,7 +100,7 @@ function parseExactly(text: string): unknown {
 }
 
 /** `JSON.parse`, but numbers keep their text and keys their order. Throws `SyntaxError` or `NestingError`. */
-export function parseJson(text: string, outline?: JsonOutline): unknown {
+export function parseJson(text: string, outline?: Pick<JsonOutline, "numbersSurvive">): unknown {
   const numbersSurvive = outline ? outline.numbersSurvive : isPlainLine(text) || outlineJson(text).numbersSurvive;
   const value: unknown = JSON.parse(text);
   return numbersSurvive && !INDEX_KEY.test(text) ? value : parseExactly(text);

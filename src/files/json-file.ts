@@ -8,7 +8,7 @@ import type { DataFile } from "./data.ts";
 import { PackedLines } from "./packed-lines.ts";
 import { jsonLocator, type Locator } from "./positions.ts";
 import { readUtf8Bytes } from "./read.ts";
-import { parseStrictJson, parseStrictLine } from "./strict-json.ts";
+import { parseStrictJson } from "./strict-json.ts";
 
 const MOST_PROBLEMS = 50;
 const LINES_IN_A_TURN = 1000;
@@ -23,8 +23,9 @@ export async function parseJsonFile(text: string, file: string, maxDepth?: numbe
   const parsed = parseStrictJson(text, maxDepth);
   if (!parsed) throw new FileError(await diagnose(text, file, 1, maxDepth));
   let locator: Locator | undefined;
+  let itemLines: readonly number[] | undefined;
   const lineAt = (path: Path): number => (locator ??= jsonLocator(text))(path);
-  return { file, value: parsed.value, itemLine: (index) => parsed.itemLines[index], lineAt };
+  return { file, value: parsed.value, itemLine: (index) => (itemLines ??= parsed.itemLines())[index], lineAt };
 }
 
 export interface LinePlace {
@@ -59,7 +60,7 @@ export async function readJsonLines(
       const lineEnd = bytes.indexOf(10, start);
       const end = lineEnd < 0 ? bytes.length : lineEnd;
       const text = bytes.toString("utf8", start, Math.min(end, start + limits.fileBytes));
-      const parsed = text.trim() === "" ? null : parseStrictLine(text, maxDepth);
+      const parsed = text.trim() === "" ? null : parseStrictJson(text, maxDepth);
       const taking = parsed && take(parsed.value, { line, block });
       if (taking instanceof Promise) await taking;
       else if (parsed === undefined)

@@ -9,6 +9,7 @@ import {
   infoOf,
   type Judgement,
   type Mismatch,
+  type OneCall,
 } from "../model/case.ts";
 
 export type Judge = (
@@ -66,8 +67,17 @@ export class CallCase implements Case {
     return true;
   }
 
+  /** A program may have replaced the `check` of a case that it loaded. */
+  get oneCall(): OneCall | undefined {
+    return this.check === CallCase.prototype.check ? this : undefined;
+  }
+
+  judge(envelope: Envelope): ReturnType<Judge> {
+    return this.#judge(envelope, this);
+  }
+
   check(ask: Ask): Promise<Mismatch[] | Judgement> {
-    return ask(this.operation, this.input).then((envelope) => this.#judge(envelope, this));
+    return ask(this.operation, this.input).then((envelope) => this.judge(envelope));
   }
 }
 

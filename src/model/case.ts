@@ -1,5 +1,5 @@
 import type { FileProblem, Source } from "../base/problem.ts";
-import type { Envelope, ErrorReason } from "./adapter.ts";
+import type { Call, Envelope, ErrorReason } from "./adapter.ts";
 import type { Level } from "./rule.ts";
 
 export interface Gates {
@@ -135,6 +135,10 @@ export interface Baseline {
   rewrite(envelope: Envelope, present: string): string | undefined;
 }
 
+export interface OneCall extends Call {
+  judge(envelope: Envelope): Mismatch[] | Judgement | Promise<Mismatch[] | Judgement>;
+}
+
 export interface Case extends CaseInfo {
   /** A test's name, where its id begins with its document. A filter matches either. */
   readonly shortId?: string;
@@ -149,6 +153,8 @@ export interface Case extends CaseInfo {
   readonly stateful?: boolean;
   /** It is sure to make exactly one call, whose envelope alone decides. */
   readonly makesOneCall?: boolean;
+  /** What `check` does, where that is to make one call and judge its envelope. A run then needs no promise between the two. */
+  readonly oneCall?: OneCall;
   /** Problems that stop only a run which selects the case. */
   readonly unusable?: readonly FileProblem[];
   /**

@@ -2,10 +2,11 @@ import type { ReplayableAdapter } from "../adapters/calls.ts";
 import { PROTOCOLS } from "../formats/protocols/registry.ts";
 import { type Caller, END_OPERATION } from "../model/adapter.ts";
 import type { Case, Sequence } from "../model/case.ts";
+import { isOwnCall } from "../model/own-calls.ts";
 import type { Result } from "../model/result.ts";
 import type { Suite } from "../model/suite.ts";
-import { judgeWith } from "./judge.ts";
-import { takingTurns } from "./taking-turns.ts";
+import { judgeOneCall, judgeWith } from "./judge.ts";
+import { Turns } from "./taking-turns.ts";
 import { Transcript } from "./transcript.ts";
 
 type Judge = (testCase: Case, hasMoreSteps?: boolean) => Promise<Result>;
@@ -24,14 +25,20 @@ export function caseJudge(
   adapter: ReplayableAdapter,
   signal?: AbortSignal,
 ): (testCase: Case) => Promise<Result> {
-  const inTurn = signal && takingTurns(signal);
+  const turns = signal && new Turns(signal);
   const shared: Caller = adapter.call.bind(adapter);
   /** The steps whose sequence has begun, until their results are asked for. */
   const begun = new Map<string, Promise<Result>>();
 
   const judgeOn = (send: Caller): Judge => {
-    const call: Caller = inTurn ? inTurn(send) : send;
-    if (!protocol) return (testCase) => judgeWith(testCase, call, everyAnswer);
+    const call: Caller = turns ? turns.around(send) : send;
+    if (!protocol)
+      return (testCase) => {
+        const { oneCall } = testCase;
+        return oneCall && !isOwnCall(oneCall.operation)
+          ? judgeOneCall(testCase, oneCall, send, everyAnswer, turns)
+          : judgeWith(testCase, call, everyAnswer);
+      };
     const transcript = new Transcript(call);
     return async (testCase, hasMoreSteps) => {
       const result = await judgeWith(testCase, transcript.call, everyAnswer);

@@ -2,10 +2,13 @@ import { performance } from "node:perf_hooks";
 import { messageOf } from "../base/errors.ts";
 import { Undecided } from "../match/guarded-regex.ts";
 import type { Call, Caller, Envelope, ErrorReason, Reply } from "../model/adapter.ts";
-import { type Ask, type Case, type Judgement, type Mismatch, Unanswered } from "../model/case.ts";
+import { type Ask, type Case, type Judgement, type Mismatch, type OneCall, Unanswered } from "../model/case.ts";
 import { callsReplacedBy, isOwnCall } from "../model/own-calls.ts";
 import type { Result } from "../model/result.ts";
 import type { SuiteSettings } from "../model/suite.ts";
+import type { Turns } from "./taking-turns.ts";
+
+type Checked = Mismatch[] | Judgement;
 
 /** What became of a check's calls. It is kept here, where no check can lose it. */
 class Calls {
@@ -17,43 +20,81 @@ class Calls {
   last: Envelope | undefined;
   ms: number | undefined;
   open = 0;
-  readonly ask: Ask;
+  readonly #testCase: Case;
+  readonly #everyAnswer: SuiteSettings["everyAnswer"];
+  readonly #started = performance.now();
 
-  constructor(testCase: Case, call: Caller, everyAnswer: SuiteSettings["everyAnswer"]) {
-    const take = (reply: Reply): Envelope => {
-      this.open--;
-      if (reply.ms !== undefined) this.ms = (this.ms ?? 0) + reply.ms;
-      if (reply.kind === "answer") {
-        this.last = reply.envelope;
-        const answer = ++this.answers;
-        if (everyAnswer)
-          for (const mismatch of everyAnswer(reply.envelope, testCase)) this.mismatches.push({ answer, mismatch });
-        return reply.envelope;
-      }
-      if (reply.kind === "unavailable") {
-        this.declined ??= reply.message;
-        throw new Unanswered(true, { kind: "not-run", message: reply.message });
-      }
-      this.error ??= reply.reason ?? {
-        kind: "protocol",
-        message: "the adapter's `call` gave something that is not a reply",
-      };
-      throw new Unanswered(false, this.error);
-    };
-    const takeOwn = (own: Call, reply: Reply): Envelope => {
-      if (reply.kind !== "answer") return take(reply);
-      this.open--;
-      // Only the last attempt of a poll is judged.
-      this.answers -= callsReplacedBy(own, reply);
-      while ((this.mismatches.at(-1)?.answer ?? -Infinity) > this.answers) this.mismatches.pop();
-      return reply.envelope;
-    };
-    this.ask = (operation, input, options) => {
+  constructor(testCase: Case, everyAnswer: SuiteSettings["everyAnswer"]) {
+    this.#testCase = testCase;
+    this.#everyAnswer = everyAnswer;
+  }
+
+  askOn(call: Caller): Ask {
+    const { id, timeoutMs } = this.#testCase;
+    return (operation, input, options) => {
       this.open++;
-      const reply = call(operation, input, testCase.id, options?.timeoutMs ?? testCase.timeoutMs, options?.step);
-      return reply.then(isOwnCall(operation) ? (own) => takeOwn({ operation, input }, own) : take);
+      return call(operation, input, id, options?.timeoutMs ?? timeoutMs, options?.step).then((reply) => {
+        this.open--;
+        return isOwnCall(operation) ? this.#takeOwn({ operation, input }, reply) : this.take(reply);
+      });
     };
   }
+
+  /** Throws `Unanswered` for a reply that is no answer. */
+  take(reply: Reply): Envelope {
+    if (reply.ms !== undefined) this.ms = (this.ms ?? 0) + reply.ms;
+    if (reply.kind === "answer") {
+      this.last = reply.envelope;
+      const answer = ++this.answers;
+      if (this.#everyAnswer)
+        for (const mismatch of this.#everyAnswer(reply.envelope, this.#testCase))
+          this.mismatches.push({ answer, mismatch });
+      return reply.envelope;
+    }
+    if (reply.kind === "unavailable") {
+      this.declined ??= reply.message;
+      throw new Unanswered(true, { kind: "not-run", message: reply.message });
+    }
+    this.error ??= reply.reason ?? {
+      kind: "protocol",
+      message: "the adapter's `call` gave something that is not a reply",
+    };
+    throw new Unanswered(false, this.error);
+  }
+
+  #takeOwn(own: Call, reply: Reply): Envelope {
+    if (reply.kind !== "answer") return this.take(reply);
+    // Only the last attempt of a poll is judged.
+    this.answers -= callsReplacedBy(own, reply);
+    while ((this.mismatches.at(-1)?.answer ?? -Infinity) > this.answers) this.mismatches.pop();
+    return reply.envelope;
+  }
+
+  /** The result of a check that makes these calls. It neither throws nor rejects. */
+  conclude(check: () => Checked | Promise<Checked>): Result | Promise<Result> {
+    let judgement: Judgement;
+    try {
+      const found = check();
+      if (isThenable(found))
+        return Promise.resolve(found).then(
+          (awaited) => this.conclude(() => awaited),
+          (error) => this.fail(error),
+        );
+      judgement = Array.isArray(found) ? { mismatches: found } : found;
+      if (!Array.isArray(judgement?.mismatches)) throw new TypeError("it must return a list of mismatches");
+    } catch (error) {
+      return this.fail(error);
+    }
+    return toResult(this.#testCase.id, judgement, this, this.#started);
+  }
+
+  fail(error: unknown): Result {
+    return toResult(this.#testCase.id, judgementOf(error), this, this.#started);
+  }
+}
+
+function isThenable(value: unknown): value is PromiseLike<unknown> {
+  return typeof (value as PromiseLike<unknown> | undefined)?.then === "function";
 }
 
 function judgementOf(error: unknown): Judgement {
@@ -97,15 +138,26 @@ export async function judgeWith(
   call: Caller,
   everyAnswer?: SuiteSettings["everyAnswer"],
 ): Promise<Result> {
-  const started = performance.now();
-  const calls = new Calls(testCase, call, everyAnswer);
-  let judgement: Judgement;
+  const calls = new Calls(testCase, everyAnswer);
+  return calls.conclude(() => testCase.check(calls.askOn(call)));
+}
+
+/** As `judgeWith`, for a case of one call. Such cases come by the million, so this makes a single promise. */
+export function judgeOneCall(
+  testCase: Case,
+  one: OneCall,
+  call: Caller,
+  everyAnswer: SuiteSettings["everyAnswer"],
+  turns?: Turns,
+): Promise<Result> {
+  const calls = new Calls(testCase, everyAnswer);
+  const judge = (reply: Reply): Result | Promise<Result> => calls.conclude(() => one.judge(calls.take(reply)));
   try {
-    const found = await testCase.check(calls.ask);
-    judgement = Array.isArray(found) ? { mismatches: found } : found;
-    if (!Array.isArray(judgement?.mismatches)) throw new TypeError("it must return a list of mismatches");
+    return call(one.operation, one.input, testCase.id, testCase.timeoutMs).then(
+      turns ? (reply) => turns.take(reply, judge) : judge,
+      (error) => calls.fail(error),
+    );
   } catch (error) {
-    judgement = judgementOf(error);
+    return Promise.resolve(calls.fail(error));
   }
-  return toResult(testCase.id, judgement, calls, started);
 }

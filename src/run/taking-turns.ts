@@ -7,42 +7,52 @@ import { type Caller, failure, type Reply } from "../model/adapter.ts";
 const GRACE_MS = 500;
 const INTERRUPTED = failure("not-run", "the run was interrupted");
 
-/**
- * Replies come in batches, and judging one may take long. The callers made by the function given let them
- * through one at a time, so that a signal is heard in between.
- */
-export function takingTurns(signal: AbortSignal): (send: Caller) => Caller {
-  const waiting: { reply: Reply; pass(reply: Reply): void }[] = [];
-  let heardAt: number | undefined;
-  const admit = (reply: Reply): Reply => {
-    if (!signal.aborted) return reply;
-    heardAt ??= performance.now();
-    return performance.now() - heardAt > GRACE_MS ? INTERRUPTED : reply;
-  };
-  let wasSlow = false;
-  // A reply is judged a few microtasks after it is let through, so slow judging shows only one reply later.
-  const pause = (): Promise<void> | undefined => {
+/** Replies come in batches, and judging one may take long. They take turns here, so that a signal is heard in between. */
+export class Turns {
+  readonly #signal: AbortSignal;
+  readonly #waiting: { reply: Reply; pass(reply: Reply): void }[] = [];
+  #heardAt: number | undefined;
+  #isLettingThrough = false;
+  #wasSlow = false;
+
+  constructor(signal: AbortSignal) {
+    this.#signal = signal;
+  }
+
+  /** For a reply that `judge` deals with at once, so that the clock has the time of those before it. */
+  take<T>(reply: Reply, judge: (reply: Reply) => T | Promise<T>): T | Promise<T> {
     const due = yieldIfDue();
-    const turn = due ?? (wasSlow ? nextTurn() : undefined);
-    wasSlow = due !== undefined;
-    return turn;
-  };
-  let isLettingThrough = false;
-  const letThrough = async (): Promise<void> => {
-    isLettingThrough = true;
-    while (waiting.length > 0) {
-      for (const { reply, pass } of waiting.splice(0)) {
-        await pause();
-        pass(admit(reply));
+    return due ? due.then(() => this.take(reply, judge)) : judge(this.#admit(reply));
+  }
+
+  /** For a check that awaits its replies. */
+  around(send: Caller): Caller {
+    return (operation, input, caseId, timeoutMs, step) =>
+      new Promise((pass, fail) => {
+        send(operation, input, caseId, timeoutMs, step).then((reply) => {
+          this.#waiting.push({ reply, pass });
+          if (!this.#isLettingThrough) void this.#letThrough();
+        }, fail);
+      });
+  }
+
+  #admit(reply: Reply): Reply {
+    if (!this.#signal.aborted) return reply;
+    this.#heardAt ??= performance.now();
+    return performance.now() - this.#heardAt > GRACE_MS ? INTERRUPTED : reply;
+  }
+
+  async #letThrough(): Promise<void> {
+    this.#isLettingThrough = true;
+    while (this.#waiting.length > 0) {
+      for (const { reply, pass } of this.#waiting.splice(0)) {
+        // A reply is judged a few microtasks after it is let through, so slow judging shows only one reply later.
+        const due = yieldIfDue();
+        await (due ?? (this.#wasSlow ? nextTurn() : undefined));
+        this.#wasSlow = due !== undefined;
+        pass(this.#admit(reply));
       }
     }
-    isLettingThrough = false;
-  };
-  return (send) => (operation, input, caseId, timeoutMs, step) =>
-    new Promise((pass, fail) => {
-      send(operation, input, caseId, timeoutMs, step).then((reply) => {
-        waiting.push({ reply, pass });
-        if (!isLettingThrough) void letThrough();
-      }, fail);
-    });
+    this.#isLettingThrough = false;
+  }
 }

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { isRecord } from "../base/json.ts";
 import { limits } from "../base/limits.ts";
 import { readUtf8Bytes } from "../files/read.ts";
-import { parseStrictJson, parseStrictLine } from "../files/strict-json.ts";
+import { parseStrictJson } from "../files/strict-json.ts";
 import type { Report, RunRecord } from "../model/report.ts";
 import type { Result } from "../model/result.ts";
 import { reportSchema } from "../model/schemas/report-file.ts";
@@ -62,7 +62,7 @@ export class ReportReader {
     const fresh: unknown[] = [];
     const results = lines.map((line, place) => {
       if (line === this.#lastRun.lines[place]) return this.#lastRun.results[place];
-      fresh.push(parseStrictLine(line, REPORT_NESTING)?.value);
+      fresh.push(parseStrictJson(line, REPORT_NESTING)?.value);
       return fresh.at(-1);
     });
     return { lines, results: results as Result[], fresh };

@@ -2,11 +2,11 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { stringify } from "../../src/base/json.ts";
 import { jsonLocator } from "../../src/files/positions.ts";
-import { parseStrictJson, parseStrictLine } from "../../src/files/strict-json.ts";
+import { parseStrictJson } from "../../src/files/strict-json.ts";
 
 const SEEDED = { seed: 451, numRuns: 400 };
 const space = fc.constantFrom("", " ", "\n\t");
-const key = fc.constantFrom('"a"', '"b"', '"\\":"', '" :"');
+const key = fc.constantFrom('"a"', '"b"', '"\\":"', '"c\\\\"', '" :"');
 const scalar = fc.constantFrom("1", "1.0", "1.5", "-0", "1E2", "9007199254740993", "null", '":1.0,"', '"x\\\\"');
 
 test("a repeated key is always found, and otherwise every number keeps its text", () => {
@@ -15,11 +15,19 @@ test("a repeated key is always found, and otherwise every number keeps its text"
       const write = (around: string) =>
         `[{${members.map(([name, value]) => `${name}${around}:${around}${value}${around}`)}}]`;
       const isRepeated = new Set(members.map(([name]) => name)).size < members.length;
-      for (const parsed of [parseStrictJson(write(gap)), parseStrictLine(write(gap))])
-        expect(parsed && stringify(parsed.value)).toBe(isRepeated ? undefined : write(""));
+      const parsed = parseStrictJson(write(gap));
+      expect(parsed && stringify(parsed.value)).toBe(isRepeated ? undefined : write(""));
     }),
     SEEDED,
   );
+});
+
+test.each([
+  ['[\n  {},\n  {\n    "a": {}\n  },\n\n  {}\n]', [2, 3, 7]],
+  ["[\r\n  {}, {},\r\n  {}\r\n]", [2, 2, 3]],
+  ["[{},\n{}]", [1, 2]],
+])("the items of %j are on the lines %j", (text, lines) => {
+  expect(parseStrictJson(text).itemLines()).toEqual(lines);
 });
 
 test("nesting is allowed up to the limit, and not past it", () => {

@@ -108,6 +108,10 @@ class StoredCase implements Case {
     return this.whole.makesOneCall;
   }
 
+  get oneCall(): Case["oneCall"] {
+    return this.check === StoredCase.prototype.check ? this.whole.oneCall : undefined;
+  }
+
   get stateful(): boolean | undefined {
     return this.whole.stateful;
   }

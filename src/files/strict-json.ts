@@ -11,8 +11,8 @@ export interface StrictJson {
 
 /** Text is parsed before its depth is known only up to this length. */
 const LONGEST_QUICK_TEXT = 2 * 1024 * 1024;
-/** Each number in a list or an object that is not a short integer, with the sign before it, and anything like one in a string. */
-const RISKY_NUMBER = /[\s:,[](?:-?\d+[.eE][\d.eE+-]*|-?\d{16,}|-0)(?=[\s,\]}])/g;
+/** Each number in a list or an object that is not a short integer, from the sign before it, and anything like one in a string. */
+const RISKY_NUMBER = /[:,[]\s*(?:-?\d+[.eE][\d.eE+-]*|-?\d{16,}|-0)(?=[\s,\]}])/g;
 const [SPACE, QUOTE, BACKSLASH, OPEN_OBJECT] = [32, 34, 92, 123];
 
 /** `NaN` for a value that is nested too deeply. */
@@ -50,7 +50,7 @@ function itemLinesOf(text: string, length: number): number[] {
 function parseQuickly(text: string, maxDepth: number): unknown {
   if (text.length > LONGEST_QUICK_TEXT) return undefined;
   const numbersSurvive =
-    text.match(RISKY_NUMBER)?.every((one) => typeof numberFromText(one.slice(1)) === "number") ?? true;
+    text.match(RISKY_NUMBER)?.every((one) => typeof numberFromText(one.slice(1).trimStart()) === "number") ?? true;
   const value = parseJson(text, { numbersSurvive });
   return typeof value === "object" && countKeys(value, maxDepth) === mostKeysIn(text) ? value : undefined;
 }

@@ -1,7 +1,7 @@
 // V8's defaults suit a server. These settings are only for processes that are ours: the command line and a module's host.
 // The library leaves its caller's engine as it is.
 
-import { setImmediate, setTimeout } from "node:timers";
+import { clearTimeout, setImmediate, setTimeout } from "node:timers";
 import type { Reporter } from "../model/reporter.ts";
 
 /** V8's own default, in bytes of bytecode run. Later versions count differently, and gain little from a change. */
@@ -39,14 +39,16 @@ export function keepHeapTight(): void {
 export function postponeOptimising(): Reporter {
   // Not at once, so that a module's process need not wait for it to start.
   setImmediate(() => optimiseCodeThatIs("hot"));
-  setTimeout(() => optimiseCodeThatIs("warm"), SHORT_LOAD_MS).unref();
+  const warmAfter = (ms: number): NodeJS.Timeout => setTimeout(() => optimiseCodeThatIs("warm"), ms).unref();
+  const longLoad = warmAfter(SHORT_LOAD_MS);
   return {
     begin({ caseCount, protocol }) {
       // We and a server or a peer work in turns, so a core is free.
       if (protocol) return optimiseCodeThatIs("warm");
       if (caseCount < FEW_CASES.from || caseCount > FEW_CASES.to) return;
-      setEngineFlag("--no-opt");
-      setTimeout(() => setEngineFlag("--opt"), LONG_RUN_MS).unref();
+      clearTimeout(longLoad);
+      optimiseCodeThatIs("hot");
+      warmAfter(LONG_RUN_MS);
     },
   };
 }

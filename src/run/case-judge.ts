@@ -30,18 +30,18 @@ export function caseJudge(
   /** The steps whose sequence has begun, until their results are asked for. */
   const begun = new Map<string, Promise<Result>>();
 
-  const judgeOn = (send: Caller): Judge => {
-    const call: Caller = turns ? turns.around(send) : send;
-    if (!protocol)
-      return (testCase) => {
-        const { oneCall } = testCase;
-        return oneCall && !isOwnCall(oneCall.operation)
-          ? judgeOneCall(testCase, oneCall, send, everyAnswer, turns)
-          : judgeWith(testCase, call, everyAnswer);
-      };
+  const judgeBy = (testCase: Case, send: Caller): Promise<Result> => {
+    const { oneCall } = testCase;
+    return oneCall && !isOwnCall(oneCall.operation)
+      ? judgeOneCall(testCase, oneCall, send, everyAnswer, turns)
+      : judgeWith(testCase, turns ? turns.around(send) : send, everyAnswer);
+  };
+
+  const judgeOn = (call: Caller): Judge => {
+    if (!protocol) return (testCase) => judgeBy(testCase, call);
     const transcript = new Transcript(call);
     return async (testCase, hasMoreSteps) => {
-      const result = await judgeWith(testCase, transcript.call, everyAnswer);
+      const result = await judgeBy(testCase, transcript.call);
       const needsEnd = PROTOCOLS[protocol].converses && result.status === "pass" && !hasMoreSteps;
       return transcript.attachTo(needsEnd ? await afterEnd(result, testCase, call) : result);
     };

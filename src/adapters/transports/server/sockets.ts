@@ -27,7 +27,13 @@ export function openSocket({ protocol, hostname, port }: URL, listener: SocketLi
     if (!socket.destroyed) listener.data(Buffer.from(READ_BUFFER.subarray(0, length)));
     return true;
   };
-  const options = { host, port: Number(port || (isSecure ? 443 : 80)), onread: { buffer: READ_BUFFER, callback } };
+  // Node copies these and adds its own, which takes three times as long for an object that has a prototype.
+  const options = {
+    __proto__: null,
+    host,
+    port: Number(port || (isSecure ? 443 : 80)),
+    onread: { buffer: READ_BUFFER, callback },
+  };
   const socket: Socket = isSecure
     ? process.getBuiltinModule("node:tls").connect({ ...options, servername: isIP(host) ? undefined : host })
     : connect(options);

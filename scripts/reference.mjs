@@ -6,7 +6,7 @@ const jiti = createJiti(import.meta.url);
 const source = (path) => jiti.import(`../src/${path}.ts`);
 const { CONFIG_KEYS, OPTIONS } = await source("model/options");
 const { implementationSchema } = await source("model/schemas/config-file");
-const { helpOf } = await source("cli/flags");
+const { helpOf } = await source("cli/help");
 const { COMMANDS } = await source("cli/program");
 
 /** A flag that means the same in this many commands is described once. */

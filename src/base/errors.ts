@@ -40,3 +40,15 @@ const SYSTEM_CAUSES: Record<string, string> = {
 export function systemCause(error: unknown): string {
   return SYSTEM_CAUSES[(error as NodeJS.ErrnoException).code ?? ""] ?? messageOf(error);
 }
+
+const SHORTAGES: Readonly<Record<string, string>> = {
+  EMFILE: "Concordat has too many files open. Lower --jobs, or raise ulimit -n",
+  ENFILE: "the system has too many files open. Lower --jobs",
+  EAGAIN: "the system allows no more processes. Lower --jobs, or raise ulimit -u",
+  ENOMEM: "the system is out of memory. Lower --jobs",
+};
+
+/** What we ran out of, with the way out, where that is what the error says. */
+export function shortageIn(error: unknown): string | undefined {
+  return SHORTAGES[(error as { code?: string } | undefined)?.code ?? ""];
+}

@@ -1,12 +1,11 @@
-import { Command, CommanderError } from "commander";
 import { version } from "../../package.json";
-import { isUsageError, messageOf } from "../base/errors.ts";
+import { isUsageError, messageOf, shortageIn } from "../base/errors.ts";
 import { getOwn } from "../base/json.ts";
 import { printableLines } from "../base/text.ts";
 import { INTERRUPTED } from "../process/signals.ts";
 import { printToStderr } from "../report/terminal.ts";
 import { type CommandDefinition, complain, type Io } from "./command.ts";
-import { addFlags } from "./flags.ts";
+import { CommandLineError, readCommandLine, unknownWord } from "./command-line.ts";
 
 export const COMMANDS: Readonly<Record<string, () => Promise<{ default: CommandDefinition }>>> = {
   run: () => import("./commands/run.ts"),
@@ -24,56 +23,41 @@ export const COMMANDS: Readonly<Record<string, () => Promise<{ default: CommandD
 };
 
 function explain(error: unknown): string {
-  if ((error as NodeJS.ErrnoException | undefined)?.code === "EMFILE")
-    return "Concordat has too many files open. Raise ulimit -n.";
-  return `internal error. Please report it.\n${error instanceof Error ? error.stack : messageOf(error)}`;
+  const shortage = shortageIn(error);
+  return shortage
+    ? `${shortage}.`
+    : `internal error. Please report it.\n${error instanceof Error ? error.stack : messageOf(error)}`;
 }
 
 async function withoutSecrets(message: string, args: readonly string[]): Promise<string> {
   return (await import("../adapters/secrets/hidden.ts")).hideArguments(message, args);
 }
 
-function examplesText(examples: readonly string[]): string {
-  return `\nExample${examples.length > 1 ? "s" : ""}:\n${examples.map((line) => `  ${line}`).join("\n")}`;
-}
-
-function createProgram(io: Io): Command {
-  return new Command("concordat")
-    .description(
-      "Tells whether an implementation conforms to a specification, and whether the suite that says so can be trusted.",
-    )
-    .version(version, "-v, --version")
-    .exitOverride()
-    .enablePositionalOptions()
-    .configureOutput({
-      writeOut: (text) => io.stdout.write(text),
-      writeErr: (text) => io.stderr.write(text),
-      // `main` prints it, once its secrets are hidden.
-      outputError: () => {},
-    })
-    .addHelpText(
-      "after",
-      examplesText(["concordat init my-suite", "concordat run my-suite --impl my-suite/reference.mjs"]),
-    );
+/** Answers a command line that names no command. With no words at all, the help is a refusal. */
+async function answerForProgram([first, second]: readonly string[], io: Io): Promise<number> {
+  const names = Object.keys(COMMANDS);
+  if (first === "--version" || first === "-v") io.stdout.write(`${version}\n`);
+  else if (first === "help" && second !== undefined && !/^(help|-.*)$/.test(second))
+    return runProgram([second, "--help"], io);
+  else if (first === undefined || ["help", "--help", "-h"].includes(first)) {
+    const loading = Object.entries(COMMANDS).map(async ([name, load]) => [name, (await load()).default] as const);
+    const text = (await import("./help.ts")).programHelp(await Promise.all(loading));
+    io[first === undefined ? "stderr" : "stdout"].write(text);
+  } else
+    throw first[0] === "-"
+      ? unknownWord("option", first, ["--help", "--version"])
+      : unknownWord("command", first, names);
+  return first === undefined ? 2 : 0;
 }
 
 async function runProgram(args: readonly string[], io: Io): Promise<number> {
-  const program = createProgram(io);
-  const [first = ""] = args;
-  let exitCode = 0;
-  // Only the help needs every command loaded.
-  for (const [name, load] of Object.entries(COMMANDS).filter(([name]) => name === first || !getOwn(COMMANDS, first))) {
-    const { default: definition } = await load();
-    const command = program.command(name).description(definition.description);
-    if (definition.usage) command.usage(definition.usage);
-    for (const [operand, help] of Object.entries(definition.operands)) command.argument(operand, help);
-    const readFlags = addFlags(command, definition);
-    command.addHelpText("after", examplesText(definition.examples)).action(async () => {
-      exitCode = await definition.run({ ...readFlags(), args, operands: command.args, keys: definition.options, io });
-    });
-  }
-  await program.parseAsync(args, { from: "user" });
-  return exitCode;
+  const [name = ""] = args;
+  const definition = (await getOwn(COMMANDS, name)?.())?.default;
+  if (!definition) return answerForProgram(args, io);
+  const given = readCommandLine(args, definition);
+  if (given) return definition.run({ ...given, args, keys: definition.options, io });
+  io.stdout.write((await import("./help.ts")).commandHelp(name, definition));
+  return 0;
 }
 
 /** Runs a command line and gives its exit code. It prints only to `io`, and neither ends the process nor listens to it. */
@@ -83,10 +67,11 @@ export async function main(args: readonly string[], io: Io): Promise<number> {
     const exitCode = await runProgram(args, { ...io, interruptSignal: () => (signal = io.interruptSignal()) });
     return signal?.aborted ? INTERRUPTED : exitCode;
   } catch (error) {
-    if (error instanceof CommanderError && (error.exitCode === 0 || error.code === "commander.help"))
-      return error.exitCode === 0 ? 0 : 2;
-    if (error instanceof CommanderError)
-      printToStderr(io, `${printableLines(await withoutSecrets(error.message, args))}\nAdd --help for the usage.\n`);
+    if (error instanceof CommandLineError)
+      printToStderr(
+        io,
+        `error: ${printableLines(await withoutSecrets(error.message, args))}\nAdd --help for the usage.\n`,
+      );
     else if (isUsageError(error)) complain(io, await withoutSecrets(error.message, args));
     else if (!signal?.aborted) complain(io, explain(error));
     return signal?.aborted ? INTERRUPTED : 2;

@@ -2,7 +2,7 @@ import type { ChildProcess } from "node:child_process";
 import { performance } from "node:perf_hooks";
 import { clearTimeout, setImmediate, setTimeout } from "node:timers";
 import { startDeadline, withTimeout } from "../base/deadline.ts";
-import { systemCause } from "../base/errors.ts";
+import { shortageIn, systemCause } from "../base/errors.ts";
 import { type ErrorReason, exitedWith } from "../model/adapter.ts";
 import { currentOutputListener } from "./output-listener.ts";
 import { type ChildOptions, ProcessTree } from "./process-tree.ts";
@@ -15,13 +15,6 @@ const DRAIN_MS = 500;
 const LONGEST_LOOK_MS = 20;
 /** Where the system does not tell whether a process is at work, it is taken to be for this long. */
 const GUESSED_BUSY_MS = 500;
-
-const SHORTAGES: Readonly<Record<string, string>> = {
-  EMFILE: "Concordat has too many files open. Lower --jobs, or raise ulimit -n",
-  ENFILE: "the system has too many files open. Lower --jobs",
-  EAGAIN: "the system allows no more processes. Lower --jobs, or raise ulimit -u",
-  ENOMEM: "the system is out of memory. Lower --jobs",
-};
 
 export interface IdleWait {
   mostMs: number;
@@ -38,7 +31,7 @@ export type Exit =
   | { kind: "unstarted"; cause: string; isOurLimit?: boolean };
 
 export function unstarted(error: unknown): Extract<Exit, { kind: "unstarted" }> {
-  const shortage = SHORTAGES[(error as NodeJS.ErrnoException).code ?? ""];
+  const shortage = shortageIn(error);
   return { kind: "unstarted", cause: shortage ?? systemCause(error), isOurLimit: shortage !== undefined };
 }
 

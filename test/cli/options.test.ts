@@ -53,3 +53,23 @@ test.each([
   const ran = await concordat(args, { cwd: folder({ "r.json": "{}" }) });
   expect(ran).toMatchObject({ code: 2, stderr: expect.stringContaining(message) });
 });
+
+test.each([
+  ["rnu", "unknown command 'rnu'\n(Did you mean run?)"],
+  ["--impl x run", "unknown option '--impl'"],
+  ["run --fliter=x", "unknown option '--fliter=x'\n(Did you mean --filter?)"],
+  ["run --constructor", "unknown option '--constructor'"],
+  ["run -x", "unknown option '-x'"],
+  ["run --filter", "option '--filter <pattern>' argument missing"],
+  ["run --no-skip=false", "option '--no-skip' takes no value"],
+  ["run a b", "too many arguments for 'run'. Expected 1 argument but got 2."],
+  ["diff a", "missing required argument 'new'"],
+])("the command line `%s` is refused", async (line, message) => {
+  const stderr = `error: ${message}\nAdd --help for the usage.\n`;
+  expect(await concordat(line.split(" "))).toEqual({ code: 2, stdout: "", stderr });
+});
+
+test("a value may begin with a dash, and an operand may after `--`", async () => {
+  const cwd = folder({ "-a.json": [{ id: "-x", operation: "echo", expect: { ok: true } }] });
+  expect((await concordat(["list", "--filter", "-x", "--", "-a.json"], { cwd })).stdout).toBe("-x\t-a.json:2\n");
+});

@@ -5,7 +5,7 @@ import { ADAPTER_KEYS, SESSION_KEYS } from "../../model/options.ts";
 import { RESULT_REPORTERS } from "../../report/result-outputs.ts";
 import { print } from "../../report/terminal.ts";
 import { defineCommand } from "../command.ts";
-import { firstFlagOf } from "../flags.ts";
+import { firstFlagOf } from "../command-line.ts";
 import { FORMAT_NAMES, resolveOptions } from "../options.ts";
 import { resultReporters } from "../result-options.ts";
 

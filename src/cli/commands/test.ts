@@ -8,9 +8,9 @@ import { loadConfig } from "../../run/config.ts";
 import { REPORTER_NAMES, reporterDestinations, withDefaultReporter } from "../../run/reporters.ts";
 import { implementationsOf, type SessionOptions } from "../../run/session.ts";
 import { defineCommand, type Flags, type Invocation } from "../command.ts";
+import { firstFlagOf } from "../command-line.ts";
 import { documentsFor, TEST_KEYS } from "../document-flags.ts";
 import { printDocuments } from "../document-run.ts";
-import { firstFlagOf } from "../flags.ts";
 import { resolveOptions } from "../options.ts";
 
 const KEYS = [...TEST_KEYS, "reporter", "impl", ...ADAPTER_KEYS] as const;

@@ -21,7 +21,7 @@ export class WatchedAdapter implements Adapter {
       if (!isOwnCall(operation)) this.callCount++;
       const noted: WatchedCall = { operation, input, step };
       if (caseId !== undefined) appendTo(this.#calls, caseId, noted);
-      noted.reply = await send(operation, input, caseId, timeoutMs);
+      noted.reply = await send(operation, input, caseId, timeoutMs, step);
       return noted.reply;
     });
     this.claim = watched.claim;

@@ -276,9 +276,12 @@ const shown = (cwd, ran) =>
 
 test("a token is hidden where the step that gave it fails, so that it is never sent", async () => {
   const failed = loggedIn("a", { status: 200 });
-  failed.steps[0].response = { status: 201 };
-  const cwd = folder({ "suite.json": { protocol: "http", cases: [failed] } });
-  const ran = await concordat(["run", "--impl", await site(), ...STORED, "--record", "out/calls", "--trace"], { cwd });
+  failed.steps[0].response = { text: { $file: "out/login.txt" } };
+  const cwd = folder({ "suite.json": { protocol: "http", cases: [failed] }, "out/login.txt": "older" });
+  const ran = await concordat(
+    ["run", "--impl", await site(), ...STORED, "--record", "out/calls", "--trace", "--update-expected"],
+    { cwd },
+  );
   expect(ran.code).toBe(1);
   expect(shown(cwd, ran)).toContain('"token":"[redacted]"');
   expect(shown(cwd, ran)).not.toContain("HUSH");

@@ -164,8 +164,6 @@ export interface Case extends CaseInfo {
   partsOf?(
     answers: ReadonlyMap<number, Envelope>,
   ): (step: number) => Pick<Case, "check"> & { steps: readonly number[] };
-  /** The inputs that later steps make of the answer to that step, whether or not they come to be sent. */
-  inputsFrom?(step: number, answer: Envelope): unknown[];
   /** Must depend on the answers alone: audits run it again on damaged ones. An empty list is a pass. */
   check(ask: Ask): Promise<Mismatch[] | Judgement>;
 }

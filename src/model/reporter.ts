@@ -47,8 +47,8 @@ export interface Stream {
 export interface Streams {
   stdout: Stream;
   stderr: Stream;
-  /** Where `console` is the command's own, it is told how to hide secrets in what a suite's code logs. */
-  hideInConsole?(hide: (text: string) => string): void;
+  /** Where `console` is the command's own, it is given the secrets to hide in what a suite's code logs. */
+  hideInConsole?(secrets: () => { hideInLog(text: string): string; hasMessages: boolean }): void;
 }
 
 /** Where a reporter writes. A file appears whole, once the reporter has ended. */

@@ -1,5 +1,4 @@
 import { basename } from "node:path";
-import { wrapCalls } from "../adapters/calls.ts";
 import { CASE_CONTENT } from "../adapters/secrets/hidden.ts";
 import { Secrets } from "../adapters/secrets/secrets.ts";
 import { parseHeaders } from "../adapters/settings.ts";
@@ -8,7 +7,6 @@ import { isUsageError, UsageError } from "../base/errors.ts";
 import { canonical } from "../base/json.ts";
 import { formatSource } from "../base/problem.ts";
 import { isSuiteFileName } from "../formats/suite-file.ts";
-import type { Adapter } from "../model/adapter.ts";
 import { type CaseInfo, infoOf } from "../model/case.ts";
 import type { AdapterOptions, SuiteOptions } from "../model/config.ts";
 import { digestOf, hashCase } from "../model/digest.ts";
@@ -70,20 +68,6 @@ export function refuseSecretNames({ code, cases }: Suite, secrets: Secrets): voi
 export function throwHidden(error: unknown, secrets: Secrets | undefined): never {
   if (secrets && isUsageError(error)) error.message = secrets.hideInLog(error.message);
   throw error;
-}
-
-/** The same adapter, whose every request and response tells its secrets. So does a request that a failure keeps from being sent. */
-export function learningSecrets(adapter: Adapter, secrets: Secrets, { cases }: Suite): Adapter {
-  if (!secrets.readsCalls) return adapter;
-  const senders = new Map(cases.filter(({ inputsFrom }) => inputsFrom).map((testCase) => [testCase.id, testCase]));
-  return wrapCalls(adapter, (call) => async (operation, input, caseId, timeoutMs, step) => {
-    secrets.learnFrom(input);
-    const reply = await call(operation, input, caseId, timeoutMs, step);
-    if (reply.kind !== "answer") return reply;
-    secrets.learnFrom(reply.envelope);
-    if (step !== undefined) secrets.learnFrom(senders.get(caseId ?? "")?.inputsFrom?.(step, reply.envelope));
-    return reply;
-  });
 }
 
 /** Gives the function whose text for a case stays the same while the case is unchanged, whatever its secrets are. */

@@ -109,7 +109,7 @@ export async function withSession<T>(
   let knownSecrets: Secrets | undefined;
   const secretsSoFar = (): Secrets => (knownSecrets ??= secretsGiven(options, named, inherited));
   const { revision, claim, ready, io = process as Streams } = options;
-  io.hideInConsole?.((text) => secretsSoFar().hideInLog(text));
+  io.hideInConsole?.(secretsSoFar);
   try {
     const startHosts = (located: LocatedSuite): void => void (hosts = startModuleHosts(named, located));
     const loaded = typeof source === "string" ? await loadSuiteFor(source, options, startHosts) : source;

@@ -18,7 +18,7 @@ import type { Child } from "../process/child.ts";
 import { printWarning } from "../report/terminal.ts";
 import { caseJudge } from "./case-judge.ts";
 import { checkHeaderFlag, checkOrigins } from "./origins.ts";
-import { caseStamper, learningSecrets } from "./run-secrets.ts";
+import { caseStamper } from "./run-secrets.ts";
 
 const KEPT_OUTPUT = 16 * 1024;
 
@@ -100,7 +100,9 @@ export async function openImplementation(
     onOutput: trace || keepsOutput ? onOutput : undefined,
     onWait: (message) => printWarning(io, secrets.hideInLog(message)),
   });
-  const learning = learningSecrets(inner, secrets, suite);
+  const learning = secrets.readsCalls
+    ? (await import("./learn-secrets.ts")).learningSecrets(inner, secrets, suite.cases)
+    : inner;
   const followed = trace?.follow(learning) ?? learning;
   const secretParams = Object.entries(suite.params?.values ?? {}).filter(([, value]) => secrets.hide(value) !== value);
   const facts = {

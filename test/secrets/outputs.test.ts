@@ -1,6 +1,7 @@
 import { readdirSync } from "node:fs";
 import { createServer } from "node:http";
 import { gzipSync } from "node:zlib";
+import { agree } from "concordat";
 import { expect, onTestFinished, test } from "vitest";
 import { concordat, concordatProcess, folder, read, readJson, runReport, write } from "../support/cli.ts";
 import { failing, passing } from "../support/suites.ts";
@@ -259,7 +260,9 @@ test("what a suite's code logs is shown without its secrets", async () => {
   const cwd = folder({
     "suite.mjs": `console.log("loading with", process.env.API_TOKEN);
       const script = async (t) => {
-        const headers = { Authorization: "Bearer " + (await t.request({ path: "/login" })).json.token };
+        const { json } = await t.request({ path: "/login" });
+        console.log(json);
+        const headers = { Authorization: "Bearer " + json.token };
         const me = await t.request({ path: "/me", headers });
         console.error(me.json);
         t.expect(me.status, 200);
@@ -268,7 +271,10 @@ test("what a suite's code logs is shown without its secrets", async () => {
   });
   const env = { API_TOKEN: "HUSHvariable" };
   const { code, stderr } = await concordatProcess(["run", "--impl", await site()], { cwd, env });
-  expect([code, stderr]).toEqual([0, "loading with [redacted]\n{ got: 'Bearer [redacted]' }\n"]);
+  expect([code, stderr]).toEqual([
+    0,
+    "loading with [redacted]\n{ token: '[redacted]' }\n{ got: 'Bearer [redacted]' }\n",
+  ]);
 });
 
 const shown = (cwd, ran) =>
@@ -285,6 +291,26 @@ test("a token is hidden where the step that gave it fails, so that it is never s
   expect(ran.code).toBe(1);
   expect(shown(cwd, ran)).toContain('"token":"[redacted]"');
   expect(shown(cwd, ran)).not.toContain("HUSH");
+});
+
+test("a token is hidden in a case that only logs in, and by `agree`, since another case sends that field", async () => {
+  const { steps } = loggedIn("a", { status: 200 });
+  const cases = [
+    { id: "anonymous", ...get("/me", { status: 401 }) },
+    { id: "sends", steps: steps.slice(1) },
+  ];
+  const cwd = folder({ "suite.json": { protocol: "http", before: steps.slice(0, 1), cases } });
+  const ran = await concordat(["run", "--impl", await site(), "--filter", "anonymous", ...STORED], { cwd });
+  expect([ran.code, shown(cwd, ran).includes("HUSH")]).toEqual([1, false]);
+  write(cwd, {
+    "suite.json": {
+      protocol: "http",
+      cases: [{ id: "a", steps: [{ ...steps[0], response: { status: 201 } }, steps[1]] }],
+    },
+  });
+  const impl = [await site(), { name: "other", execute: () => ({ ok: true, result: { status: 500, headers: {} } }) }];
+  const compared = JSON.stringify(await agree(cwd, { impl }));
+  expect([compared.includes("[redacted]"), compared.includes("HUSH")]).toEqual([true, false]);
 });
 
 test("a declared name covers a key in an adapter's answer", async () => {

@@ -97,15 +97,22 @@ export class Secrets {
 
   /** Takes the secrets of every request and response within a call's input, its answer or a case. */
   learnFrom(value: unknown): void {
-    if (!this.readsCalls || typeof value !== "object" || value === null) return;
-    if (Array.isArray(value)) for (const item of value) this.learnFrom(item);
-    else
-      for (const field in value) {
-        const part = (value as JsonObject)[field];
-        this.isLearning ||= field === "headers";
-        this.#mapField(field, part, this.#learn);
-        if (typeof part === "object") this.learnFrom(part);
-      }
+    if (this.readsCalls) this.#visitPlaces(value, this.#learn);
+  }
+
+  /** For a text that is bound for a secret's place. */
+  learnValue(value: unknown): void {
+    if (typeof value === "string") this.#learn(value, "");
+  }
+
+  /** The texts that stand in the places of secrets within a value. */
+  inPlacesOf(value: unknown): string[] {
+    const found: string[] = [];
+    this.#visitPlaces(value, (text) => {
+      found.push(text);
+      return text;
+    });
+    return found;
   }
 
   /** Hides secrets in every text and key. A value that holds none comes back as the same object. */
@@ -136,6 +143,17 @@ export class Secrets {
     return mapValues(values, (value, name) =>
       this.#names.makesSecret(name, String(value)) ? REDACTED : this.hide(value),
     );
+  }
+
+  #visitPlaces(value: unknown, visit: Visit): void {
+    if (Array.isArray(value)) for (const item of value) this.#visitPlaces(item, visit);
+    else if (isRecord(value))
+      for (const field in value) {
+        const part = value[field];
+        this.isLearning ||= field === "headers";
+        this.#mapField(field, part, visit);
+        if (typeof part === "object") this.#visitPlaces(part, visit);
+      }
   }
 
   #mapField(field: string, value: unknown, visit: Visit): unknown {

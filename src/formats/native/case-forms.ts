@@ -3,7 +3,7 @@ import type { Ask, Case, StepInfo } from "../../model/case.ts";
 import type { Script } from "../../model/script.ts";
 import type { SuiteContext } from "./build-context.ts";
 import { withParamsAsWritten } from "./params.ts";
-import { inputsFromOf, partsOf, runSteps, type Step } from "./steps.ts";
+import { partsOf, runSteps, type Step } from "./steps.ts";
 import { substitute } from "./substitute.ts";
 
 /** A case, but for its calls. */
@@ -52,7 +52,6 @@ export function stepsCase(heading: Heading, steps: readonly Step[]): Case {
   return {
     ...withSteps(heading, steps),
     partsOf: partsOf(steps),
-    inputsFrom: inputsFromOf(steps),
     check: (ask) => runSteps(steps, new Map(), ask),
   };
 }

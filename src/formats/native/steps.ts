@@ -1,4 +1,4 @@
-import { appendTo, groupByEach } from "../../base/collections.ts";
+import { appendTo } from "../../base/collections.ts";
 import { valueAt } from "../../base/json.ts";
 import { formatDuration } from "../../base/units.ts";
 import { checkPattern } from "../../match/check-pattern.ts";
@@ -206,17 +206,5 @@ export function partsOf(steps: readonly Step[]): Case["partsOf"] {
       };
       return { steps: part, check: (ask) => runSteps(steps, earlier, ask, part).finally(restore) };
     };
-  };
-}
-
-/** Undefined where no step uses an answer. */
-export function inputsFromOf(steps: readonly Step[]): Case["inputsFrom"] {
-  const users = groupByEach(steps, ({ uses = [] }) => [...uses]);
-  if (users.size === 0) return undefined;
-  return (index, answer) => {
-    const name = steps[index]?.name;
-    if (name === undefined) return [];
-    const earlier: Answers = new Map([[name, answer]]);
-    return (users.get(name) ?? []).map(({ input, valueIn }) => new Filling(earlier, undefined, valueIn).input(input));
   };
 }

@@ -120,10 +120,6 @@ class StoredCase implements Case {
     return this.whole.partsOf;
   }
 
-  get inputsFrom(): Case["inputsFrom"] {
-    return this.whole.inputsFrom;
-  }
-
   check(ask: Ask): Promise<Mismatch[] | Judgement> {
     return this.whole.check(ask);
   }

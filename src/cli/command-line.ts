@@ -115,7 +115,7 @@ export function readCommandLine(
   const given = tokens.filter((token) => token.kind === "option");
   if (given.some(({ name }) => name === HELP.name)) return undefined;
   const values = new Map<Flag, unknown>();
-  for (const { name, value, index } of given) {
+  for (const { name, value, inlineValue, index } of given) {
     const flag = byName.get(name);
     if (!flag)
       throw unknownWord(
@@ -123,7 +123,9 @@ export function readCommandLine(
         args[index] as string,
         Array.from(byName.keys(), (one) => `--${one}`),
       );
-    values.set(flag, readValue(flag, value, values.get(flag)));
+    // As after an empty shell variable. Taken as a value, the next flag would have no effect.
+    const isNextFlag = !inlineValue && byName.has(/^--([^=]*)/.exec(value ?? "")?.[1] ?? "");
+    values.set(flag, readValue(flag, isNextFlag ? undefined : value, values.get(flag)));
   }
   checkOperands(command, operands, definition);
   const isGiven = ({ flag }: { flag: Flag }): boolean => values.has(flag);

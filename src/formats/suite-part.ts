@@ -7,7 +7,7 @@ import { readSuiteFile, type SuiteFile } from "./suite-file.ts";
 
 const SUITE_FILES = ["yaml", "yml", "json", "mjs", "js", "ts", "mts"].map((ending) => `suite.${ending}`);
 /** A case that ran without one of these could pass where the suite's own run of it fails. */
-const CONDITIONS = ["before", "env", "fresh", "values", "protocol", "command"] as const;
+const CONDITIONS = ["before", "params", "env", "fresh", "values", "protocol", "command"] as const;
 
 /** A module is code, so one outside the working directory is not run only to look at it. */
 function suiteFileAbove(path: string): string | undefined {

@@ -61,6 +61,7 @@ test.each([
   ["run --constructor", "unknown option '--constructor'"],
   ["run -x", "unknown option '-x'"],
   ["run --filter", "option '--filter <pattern>' argument missing"],
+  ["run --record --no-skip", "option '--record <file>' argument missing"],
   ["run --no-skip=false", "option '--no-skip' takes no value"],
   ["run a b", "too many arguments for 'run'. Expected 1 argument but got 2."],
   ["diff a", "missing required argument 'new'"],

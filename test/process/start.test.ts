@@ -14,7 +14,7 @@ const LOG_LOADS = {
 
 // Loading code is most of a short run. To see what has grown, compare the `//#region` lines of the files that are named.
 test.each([
-  ["a file of one case", { "one.jsonl": JSON.stringify(CASE) }, ["one.jsonl", "--impl", "./echo.mjs"], 10, 570],
+  ["a file of one case", { "one.jsonl": JSON.stringify(CASE) }, ["one.jsonl", "--impl", "./echo.mjs"], 10, 520],
   [
     "a YAML suite and a config",
     {
@@ -23,8 +23,19 @@ test.each([
       "concordat.config.yaml": "suite: suite\nimpl: ./echo.mjs",
     },
     [],
-    16,
-    870,
+    15,
+    825,
+  ],
+  [
+    "an HTTP suite",
+    {
+      "suite.json": { protocol: "http", cases: [{ id: "a", request: {}, response: { status: 200 } }] },
+      "server.mjs":
+        'import { createServer } from "node:http"; createServer((_, to) => to.end()).listen(process.env.PORT, "127.0.0.1");',
+    },
+    ["--impl", "./server.mjs"],
+    23,
+    660,
   ],
 ])("a run of %s loads little code", async (_, files, args, mostFiles, mostKilobytes) => {
   const cwd = folder({ ...files, ...LOG_LOADS, "echo.mjs": ECHO });

@@ -1,7 +1,7 @@
 import { run, verify } from "concordat";
 import { describe, expect, test } from "vitest";
 import { stringify } from "yaml";
-import { folder, read, STACK_TRACE, write } from "../support/cli.ts";
+import { concordat, folder, read, STACK_TRACE, write } from "../support/cli.ts";
 import { echoModule, failing, passing } from "../support/suites.ts";
 import { CLAIM, MIXED, project } from "./support.ts";
 
@@ -238,4 +238,12 @@ test("every command refuses a report of a newer format, and says so", async () =
     expect(stderr).toMatch(/new\.json.*newer.*Upgrade/);
     expect(stderr).not.toMatch(STACK_TRACE);
   }
+});
+
+test("a replay does not count as running the implementation again", async () => {
+  const cwd = folder({ "suite/a.json": [passing("a")], "echo.mjs": echoModule() });
+  await concordat(["run", "suite", "--impl", "echo.mjs", "--record", "calls", "--reporter", "json=r.json"], { cwd });
+  const { stdout } = await concordat(["verify", "r.json", "suite", "--impl", "replay:calls"], { cwd });
+  expect(stdout).toMatch(/checked +the claim and every status of echo.mjs, against a recording/);
+  expect(stdout).toMatch(/not checked +that echo.mjs really gives these answers/);
 });

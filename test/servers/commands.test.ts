@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { agree, audit, probe, run } from "concordat";
 import { expect, test } from "vitest";
-import { concordat, folder, read } from "../support/cli.ts";
+import { concordat, folder, read, runReport } from "../support/cli.ts";
 import { asking, runCases, serve, suiteOf } from "./support.ts";
 
 test("an echoed credential reaches no report or recording, and the recording replays with no server", async () => {
@@ -46,4 +46,17 @@ test("init --protocol http passes, and is sound", async () => {
   await concordat(["init", "--protocol", "http"], { cwd });
   const impl = join(cwd, "server.mjs");
   for (const command of [run, probe, audit]) expect(await command(cwd, { impl })).toMatchObject({ exitCode: 0 });
+});
+
+test("a server that crashes straight after its last response fails the run", async () => {
+  const cwd = folder({
+    "suite.json": { protocol: "http", cases: [{ id: "a", request: {}, response: { status: 204 } }] },
+    "server.mjs": `import { createServer } from "node:http";
+      createServer((_, response) => {
+        response.writeHead(204).end();
+        setImmediate(() => response.writeHead(204));
+      }).listen(process.env.PORT, "127.0.0.1");`,
+  });
+  const { code, run } = await runReport(["--impl", "server.mjs"], { cwd });
+  expect([code, run.summary.pass, run.problems]).toMatchObject([1, 1, [{ kind: "unstable-adapter" }]]);
 });

@@ -312,6 +312,7 @@ describe("a part of a suite that is named by itself", () => {
 
   test.each([
     ["cases/a.json", "before", { "suite.yaml": BEFORE }],
+    ["cases/a.json", "params", { "suite.yaml": "params: {a: 1}" }],
     ["cases", "env", { "suite.yaml": "cases: cases/*.json\nenv: {TZ: UTC}" }],
     ["cases/a.json", "fresh", { "suite.mjs": 'export default { fresh: true, cases: "**/*.json" };' }],
   ])("is refused where %s would run without `%s`", async (part, key, files) => {
@@ -331,7 +332,7 @@ describe("a part of a suite that is named by itself", () => {
 });
 
 test("what an assertion never looks at still counts", async () => {
-  const wrong = { ok: true, result: "wrong" };
+  const wrong = { result: "wrong" };
   const cases = ["dropsMatch", "negates", "ignoresExpect", "readsExpect"].map((id) => ({
     id,
     operation: "echo",

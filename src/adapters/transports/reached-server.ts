@@ -3,7 +3,7 @@ import { withTimeout } from "../../base/deadline.ts";
 import { mapValues } from "../../base/json.ts";
 import { formatDuration } from "../../base/units.ts";
 import { answer, type ErrorReason } from "../../model/adapter.ts";
-import { Child, describeExit, unstarted } from "../../process/child.ts";
+import { Child, describeExit, type IdleWait, unstarted } from "../../process/child.ts";
 import { environmentWith } from "../../process/command.ts";
 import { findFreePort } from "../../process/free-port.ts";
 import { connectionFailed } from "./server/exchange.ts";
@@ -75,6 +75,13 @@ export class ReachedServer {
   async reportGone(reason: ErrorReason): Promise<void> {
     if (this.child) await withTimeout(STOP_GRACE_MS, this.child.ended);
     if (!this.stopped.aborted) this.#events.fault(reason);
+  }
+
+  /** Waits until a server of ours is idle, or its exit has been told. */
+  async settle(wait: IdleWait): Promise<void> {
+    const { child } = this;
+    if (child) await new Promise<void>((resolve) => child.onceIdle(wait, resolve));
+    if (child?.hasExited) await child.ended;
   }
 
   async stop(): Promise<void> {

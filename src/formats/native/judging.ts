@@ -15,6 +15,7 @@ import { forSuiteCode } from "../suite-code.ts";
 
 const EQUALS = "envelope_equals";
 const REJECTS = "envelope_error";
+const ENVELOPE_KEYS = ["ok", "result", "error", "error_details"];
 
 export type CallJudge = (
   envelope: Envelope,
@@ -66,7 +67,7 @@ function custom(name: string, assertion: Assertion, { match, toCode, fromCode }:
   return async (envelope, call) => {
     const { input, expect } = toCode({ input: call.input, expect: call.expect });
     const unread = new Set<Mismatch[]>();
-    let isExpectUnread = isRecord(expect) && typeof expect.ok === "boolean";
+    let isExpectUnread = isRecord(expect) && ENVELOPE_KEYS.some((key) => key in expect);
     const context = {
       input,
       get expect(): unknown {

@@ -5,7 +5,7 @@ import { scopeOf } from "../../model/revision-scope.ts";
 import type { Suite } from "../../model/suite.ts";
 import { collectReport } from "../../report/collect.ts";
 import { describeResult } from "../../report/describe.ts";
-import type { SessionOptions } from "../../run/session.ts";
+import { implementationsOf, type SessionOptions } from "../../run/session.ts";
 import { streamRun } from "../../run/stream-run.ts";
 import { isListable } from "../../run/suite-kinds.ts";
 import { byId, pairCases, pairRuns, selectionOptions } from "../derive.ts";
@@ -77,6 +77,11 @@ export async function verifyByRerun(report: Report, suite: Suite, options: Sessi
     );
   const records = pairCases(fresh.cases, report.cases);
   const rerun = new Set(pairs.values());
+  // A recording may have been edited as easily as the report.
+  const replays = new Set(
+    implementationsOf(options).flatMap(({ name, target }) => (target.kind === "replay" ? name : [])),
+  );
+  const replayed = new Set([...pairs].flatMap(([again, stated]) => (replays.has(again.name) ? stated : [])));
   const isOtherSuite = !isListable(suite) && fresh.suite.digest !== report.suite.digest;
   return {
     mismatches: [
@@ -85,9 +90,12 @@ export async function verifyByRerun(report: Report, suite: Suite, options: Sessi
       ]),
       ...[...pairs].flatMap(([again, stated]) => ofRun(stated.name, compareRuns(stated, again, records))),
     ],
-    checked: [...rerun].map(({ name }) => `the claim and every status of ${name}, by running it again`),
+    checked: [...rerun].map(
+      (one) =>
+        `the claim and every status of ${one.name}, ${replayed.has(one) ? "against a recording" : "by running it again"}`,
+    ),
     unchecked: report.runs
-      .filter((one) => !rerun.has(one))
+      .filter((one) => !rerun.has(one) || replayed.has(one))
       .map(({ name }) => `that ${name} really gives these answers`),
   };
 }

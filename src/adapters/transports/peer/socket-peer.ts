@@ -63,8 +63,7 @@ class SocketPeer implements Connection {
     const [conversation, child] = [this.#conversation, this.#server.child];
     if (!conversation) return "kept";
     await conversation.channel.hangUp();
-    if (child) await new Promise<void>((resolve) => child.onceIdle(SERVER_SETTLING, resolve));
-    if (child?.hasExited) await child.ended;
+    await this.#server.settle(SERVER_SETTLING);
     if (conversation.crash && !this.#hasErred) this.#events.fault(conversation.crash);
     this.#conversation = undefined;
     this.#hasErred = false;

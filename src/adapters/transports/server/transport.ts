@@ -3,6 +3,7 @@ import { UsageError } from "../../../base/errors.ts";
 import { plural, preview } from "../../../base/text.ts";
 import { type Call, type ErrorReason, failureFrom, type Reply } from "../../../model/adapter.ts";
 import type { AdapterSettings } from "../../../model/implementation.ts";
+import { SETTLING } from "../peer/channel.ts";
 import { ReachedServer, type ServerSettings, serverTransportOf } from "../reached-server.ts";
 import type { Connection, ConnectionEvents, Product, Transport, TransportOptions } from "../transport.ts";
 import { toAnswer } from "./answer.ts";
@@ -91,6 +92,11 @@ class ServerConnection implements Connection {
     return detail ? { ...timeout, message: `${timeout.message}: ${detail}` } : timeout;
   }
 
+  /** A server may crash straight after its last response. */
+  finish(): Promise<void> {
+    return this.#server.settle(SETTLING);
+  }
+
   kill(): Promise<void> {
     this.#request?.cancel();
     this.#streams?.close();
@@ -142,9 +148,10 @@ export function serverTransport(
     if (!(error instanceof RequestError)) throw error;
     throw new UsageError("The config's `ready` must be a path on the server, such as /health.");
   }
-  return serverTransportOf(
+  const transport = serverTransportOf(
     { ...options, product, scheme: "http" },
     pauseOf,
     (settings, events) => new ServerConnection({ ...settings, headers }, events),
   );
+  return { ...transport, endsCleanly: true };
 }

@@ -113,7 +113,8 @@ export function readCommandLine(
   // Not strictly, since a value may begin with a dash, and the refusals are worded here.
   const { tokens, positionals: operands } = parseArgs({ args, options, strict: false, tokens: true });
   const given = tokens.filter((token) => token.kind === "option");
-  if (given.some(({ name }) => name === HELP.name)) return undefined;
+  // A flag typed with one dash, such as -shard, is split into letters, and must not exit 0 for holding an h.
+  if (given.some(({ index }) => ["-h", "--help"].includes(args[index] as string))) return undefined;
   const values = new Map<Flag, unknown>();
   for (const { name, value, inlineValue, index } of given) {
     const flag = byName.get(name);

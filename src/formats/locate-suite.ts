@@ -7,9 +7,10 @@ import { importUserModule } from "../files/import-module.ts";
 import { findInstalled, resolvePackage } from "../files/packages.ts";
 import { fileError } from "../files/read.ts";
 import type { Upstream } from "../model/report.ts";
+import type { Suite } from "../model/suite.ts";
 import { DEFAULT_FORMAT, DETECTORS } from "./registry.ts";
 import { findSuiteFile, isSuiteFileName, readSuiteFile, readSuiteFileNearby, type SuiteFile } from "./suite-file.ts";
-import { checkPartOfSuite } from "./suite-part.ts";
+import { suiteAround } from "./suite-part.ts";
 
 export interface LocatedSuite {
   /** The absolute path of the folder or file that holds the cases. */
@@ -19,7 +20,7 @@ export interface LocatedSuite {
   formatFrom?: string;
   suiteFile?: SuiteFile;
   upstream?: Upstream;
-  isPart?: boolean;
+  partOf?: Suite["partOf"];
   /** The options of a file that pins the suite, which lie over the suite's own. */
   set?: Readonly<Record<string, string>>;
 }
@@ -83,8 +84,8 @@ export async function locateSuite(
     );
     const suiteFile = detector && (await readSuiteFileNearby(given, detector));
     const format = formatName ?? detector?.name ?? DEFAULT_FORMAT;
-    const isPart = format === DEFAULT_FORMAT && (await checkPartOfSuite(given));
-    return { path: given, suiteFile, formatName: format, isPart };
+    const partOf = format === DEFAULT_FORMAT ? await suiteAround(given) : undefined;
+    return { path: given, suiteFile, formatName: format, partOf };
   }
   const suiteFile = await readSuiteFile(found);
   const folder = dirname(suiteFile.path);

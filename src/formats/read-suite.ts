@@ -253,6 +253,6 @@ export async function readSuite(
     env: baseEnv ? { ...baseEnv, ...env } : env,
     code,
     upstream: located.upstream,
-    isPart: located.isPart,
+    partOf: located.partOf,
   };
 }

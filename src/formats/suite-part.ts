@@ -1,8 +1,8 @@
 import { dirname, join, resolve } from "node:path";
 import { displayPath, isFile, isScript } from "../base/paths.ts";
 import { liesWithin, surveyFiles } from "../files/find.ts";
-import { fileError } from "../files/read.ts";
 import { withReadLog } from "../files/read-log.ts";
+import type { Suite } from "../model/suite.ts";
 import { readSuiteFile, type SuiteFile } from "./suite-file.ts";
 
 const SUITE_FILES = ["yaml", "yml", "json", "mjs", "js", "ts", "mts"].map((ending) => `suite.${ending}`);
@@ -30,16 +30,11 @@ async function runsCasesIn({ path: file, settings }: SuiteFile, part: string): P
   return names.some((name) => liesWithin(resolve(dirname(file), name), [part]));
 }
 
-/** Whether a file or a folder that is named by itself has only some cases of a larger suite. Refuses one whose cases need that suite's file. */
-export async function checkPartOfSuite(part: string): Promise<boolean> {
+/** For a file or a folder that is named by itself: the larger suite that runs its cases too, if there is one. */
+export async function suiteAround(part: string): Promise<Suite["partOf"]> {
   const file = suiteFileAbove(part);
   // In a log of its own, since this file is not the suite's. Its mistakes are for its own runs to explain.
   const whole = file && (await withReadLog(() => readSuiteFile(file)).catch(() => undefined));
-  if (!whole || !(await runsCasesIn(whole, part))) return false;
-  const key = CONDITIONS.find((one) => whole.settings[one]);
-  if (key === undefined) return true;
-  throw fileError(
-    part,
-    `is part of a suite, and would run without the \`${key}\` of ${displayPath(whole.path)}. Name that file instead, and choose cases with --filter.`,
-  );
+  if (!whole || !(await runsCasesIn(whole, part))) return undefined;
+  return { file: displayPath(whole.path), condition: CONDITIONS.find((key) => whole.settings[key]) };
 }

@@ -98,6 +98,9 @@ export interface Suite extends Omit<SuiteSettings, "discover" | "drive"> {
   /** A digest of the suite's own modules and what they import by a relative path. Undefined when it has none. */
   code?: string;
   upstream?: Upstream;
-  /** It is a file or a folder of a larger suite, whose other cases a known list or a recording may hold. */
-  isPart?: boolean;
+  /**
+   * Where it is a file or a folder of a larger suite, whose other cases a known list or a recording may hold: that suite's file,
+   * and a key there without which the cases may not run.
+   */
+  partOf?: { file: string; condition?: string };
 }

@@ -99,7 +99,7 @@ async function runAll(
   const { created, selection, knownFiles } = prepared;
   const knownLists = await readKnownLists(knownFiles, options);
   const { signal, record, updateKnown = false } = options;
-  const { isPart = false } = session.suite;
+  const isPart = session.suite.partOf !== undefined;
   let known: (KnownFailures | undefined)[] = [];
   const holdTo = (cases: Suite["cases"]): void => {
     known = knownLists.map((lists) => (lists.length > 0 ? new KnownFailures(lists, cases, updateKnown) : undefined));

@@ -93,6 +93,14 @@ function awaitingDebugger(implementation: Implementation): Implementation {
   return { ...implementation, env: { ...implementation.env, NODE_OPTIONS: `${NODE_OPTIONS} --inspect-brk`.trim() } };
 }
 
+/** Only a run is refused, so that a stored report of such a part still verifies. */
+function refusePart({ partOf, invocation }: Suite): void {
+  if (partOf?.condition === undefined) return;
+  throw new UsageError(
+    `${invocation.suite} is part of a suite, and would run without the \`${partOf.condition}\` of ${partOf.file}. Name that file instead, and choose cases with --filter.`,
+  );
+}
+
 /** Loads the suite, lends it to `work` with its implementations, and leaves no process behind. */
 export async function withSession<T>(
   source: Suite | string,
@@ -122,6 +130,7 @@ export async function withSession<T>(
     refuseSecretNames(suite, secrets);
     const runName = String(suite.params?.values[RUN_PARAM] ?? newRunName());
     const start: Session["start"] = async ({ isExpected, ...watching } = {}) => {
+      refusePart(suite);
       if (implementations.length === 0)
         throw new UsageError("Name an implementation, as in --impl ./adapter.mjs or --impl 'python3 adapter.py'.");
       if (implementations.length > 1 && watching.record)

@@ -59,7 +59,7 @@ test.each([
   ["--impl x run", "unknown option '--impl'"],
   ["run --fliter=x", "unknown option '--fliter=x'\n(Did you mean --filter?)"],
   ["run --constructor", "unknown option '--constructor'"],
-  ["run -x", "unknown option '-x'"],
+  ["run -shard 1/2", "unknown option '-shard'\n(Did you mean --shard?)"],
   ["run --filter", "option '--filter <pattern>' argument missing"],
   ["run --record --no-skip", "option '--record <file>' argument missing"],
   ["run --no-skip=false", "option '--no-skip' takes no value"],

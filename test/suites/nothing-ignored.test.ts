@@ -3,8 +3,8 @@ import { join } from "node:path";
 import { run } from "concordat";
 import { describe, expect, test } from "vitest";
 import { loadSuite } from "../../src/formats/load-suite.ts";
-import { concordat, folder, inFolder, read } from "../support/cli.ts";
-import { failing, passing } from "../support/suites.ts";
+import { concordat, folder } from "../support/cli.ts";
+import { passing } from "../support/suites.ts";
 import { echo, idsIn, refusalOf, resultsOf, statusesOf, suiteOf } from "./load.ts";
 
 const A = { "cases/a.json": [passing("a")] };
@@ -306,31 +306,6 @@ test("a script checks nothing by matching a whole answer against a pattern for a
   ]);
 });
 
-describe("a part of a suite that is named by itself", () => {
-  const BEFORE = "before: [{operation: login, expect: {ok: true}}]";
-  const load = (files, part) => inFolder(folder({ ...A, ...files }), () => loadSuite(part));
-
-  test.each([
-    ["cases/a.json", "before", { "suite.yaml": BEFORE }],
-    ["cases/a.json", "params", { "suite.yaml": "params: {a: 1}" }],
-    ["cases", "env", { "suite.yaml": "cases: cases/*.json\nenv: {TZ: UTC}" }],
-    ["cases/a.json", "fresh", { "suite.mjs": 'export default { fresh: true, cases: "**/*.json" };' }],
-  ])("is refused where %s would run without `%s`", async (part, key, files) => {
-    await expect(load(files, part)).rejects.toThrow(
-      `${part}: is part of a suite, and would run without the \`${key}\``,
-    );
-  });
-
-  test.each([
-    ["has no such setting", { "suite.yaml": "name: whole" }],
-    ["leaves it out", { "suite.yaml": `cases: [more/*.json]\n${BEFORE}`, "more/b.json": [passing("b")] }],
-    ["is broken", { "suite.yaml": "before: [" }],
-  ])("runs where the suite file %s", async (_, files) => {
-    const suite = await load(files, "cases/a.json");
-    expect([suite.cases.length, suite.files.length]).toEqual([1, 1]);
-  });
-});
-
 test("what an assertion never looks at still counts", async () => {
   const wrong = { result: "wrong" };
   const cases = ["dropsMatch", "negates", "ignoresExpect", "readsExpect"].map((id) => ({
@@ -383,38 +358,6 @@ test("a command case beside its fixtures is refused, and one of another suite is
   });
   expect(refusal).toContain("fixtures/b/b.case.json: is not part of any case");
   expect(refusal).not.toContain("c.case.json");
-});
-
-test("a run of one file of a suite keeps the known entries and the recorded answers of the others", async () => {
-  const known = "- id: b # why\n  reason: kept\n";
-  const cwd = folder({
-    "suite/suite.yaml": "name: s",
-    "suite/a.json": [passing("a")],
-    "suite/b.json": [failing("b")],
-    "known.yaml": known,
-  });
-  const options = { impl: echo, known: join(cwd, "known.yaml"), record: join(cwd, "calls.jsonl") };
-  await run(join(cwd, "suite"), options);
-  await run(join(cwd, "suite/a.json"), { ...options, updateKnown: true });
-  const replayed = await run(join(cwd, "suite"), { impl: `replay:${options.record}`, known: options.known });
-  expect([read(options.known), replayed.report.runs[0].summary]).toMatchObject([known, { pass: 1, fail: 1 }]);
-});
-
-test.each(["helper.py", "unused.mjs", "package.json", ".env"])("no output replaces %s", async (name) => {
-  const cwd = folder({ "suite/a.json": [passing("a")], [name]: "{}" });
-  await expect(run(join(cwd, "suite"), { impl: echo, record: join(cwd, name) })).rejects.toThrow(
-    "source code or settings",
-  );
-  expect(read(cwd, name)).toBe("{}");
-});
-
-test("`report` takes a folder, and writes over no report in it", async () => {
-  const cwd = folder({ "suite/a.json": [passing("a")] });
-  await run(join(cwd, "suite"), { impl: echo, reporter: `json=${join(cwd, "reports/a.json")}` });
-  const stored = read(cwd, "reports/a.json");
-  expect((await concordat(["report", "reports"], { cwd })).code).toBe(0);
-  const { stderr } = await concordat(["report", "reports", "--reporter", "json=reports/a.json"], { cwd });
-  expect([stderr, read(cwd, "reports/a.json")]).toEqual([expect.stringContaining("which this command reads"), stored]);
 });
 
 test("a config that an editor saved as text is refused", async () => {

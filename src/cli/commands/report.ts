@@ -18,10 +18,11 @@ export default defineCommand({
   ],
   async run({ operands, flags, io }) {
     const reporter = withDefaultReporter(flags.reporter ?? []);
-    const files = await reportFiles(operands);
-    checkDestinations(reporterDestinations(reporter), files);
+    const listing = reportFiles(operands);
+    checkDestinations(reporterDestinations(reporter), await listing.catch(() => operands));
     // The outputs are opened first, so that a missing shard leaves no older verdict in them.
     return withReporters({ reporter, io }, async (reporters) => {
+      const files = await listing;
       const reports: Report[] = [];
       for (const file of files) reports.push(await readReport(file));
       return play(mergeReports(reports, { files, impl: flags.impl }), reporters, io.interruptSignal());

@@ -34,7 +34,7 @@ export default async function* (scratch) {
       yield {
         what: `10,000 ${method} requests, one at a time: against a bare loop that also connects for each`,
         atMost: 1.5,
-        ...ratio({ command: [...CONCORDAT, ...args], shows }, { command: loop, shows: `${COUNT} answered` }, 3),
+        ...ratio({ command: [...CONCORDAT, ...args], shows }, { command: loop, shows: `${COUNT} answered` }),
       };
       const { megabytes } = timedWithMemory({ args, shows });
       yield { what: `peak memory for 10,000 ${method} requests`, value: megabytes, unit: " MB", atMost: 200 };

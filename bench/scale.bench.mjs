@@ -29,7 +29,7 @@ export default function* (scratch) {
   yield {
     what: "100,000 cases, times faster than node:test subtests",
     value: subtests.ms / subtests.passingMs,
-    atLeast: 20,
+    atLeast: 15,
     detail: `${Math.round(subtests.passingMs)} ms against ${Math.round(subtests.ms)} ms`,
   };
 

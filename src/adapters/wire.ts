@@ -5,15 +5,7 @@ import { formatBytes } from "../base/limits.ts";
 import { NestingError, parseJson, whyNotJson } from "../base/parse-json.ts";
 import { clip, preview } from "../base/text.ts";
 import { decodeUtf8, withoutByteOrderMark } from "../base/utf8.ts";
-import {
-  answer,
-  type Call,
-  type Envelope,
-  type ErrorReason,
-  failure,
-  failureFrom,
-  type Reply,
-} from "../model/adapter.ts";
+import { type Call, type Envelope, type ErrorReason, failure, failureFrom, type Reply } from "../model/adapter.ts";
 
 const LONGEST_MESSAGE = 2000;
 
@@ -70,7 +62,8 @@ export function toReply(message: unknown): Reply {
         typeof message.unavailable === "string" && message.unavailable ? textOf(message.unavailable) : "unavailable",
     };
   }
-  if (typeof message.ok === "boolean") return answer(message as Envelope);
+  // The supervisor fills in `ms`, and adding a key then would be slower.
+  if (typeof message.ok === "boolean") return { kind: "answer", envelope: message as Envelope, ms: undefined };
   const told = message[UNENCODABLE];
   if (isRecord(told)) return failure(told.kind === "limit" ? "limit" : "protocol", textOf(told.message));
   return failure("protocol", `"ok" must be true or false in ${preview(message)}`);

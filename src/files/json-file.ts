@@ -24,7 +24,8 @@ export async function parseJsonFile(text: string, file: string, maxDepth?: numbe
   if (!parsed) throw new FileError(await diagnose(text, file, 1, maxDepth));
   let locator: Locator | undefined;
   let itemLines: readonly number[] | undefined;
-  const lineAt = (path: Path): number => (locator ??= jsonLocator(text))(path);
+  const lineAt = (path: Path): number =>
+    (locator ??= text.trimEnd().includes("\n") ? jsonLocator(text) : () => 1)(path);
   return { file, value: parsed.value, itemLine: (index) => (itemLines ??= parsed.itemLines())[index], lineAt };
 }
 

@@ -8,7 +8,6 @@ import type { Case, CaseInfo } from "../model/case.ts";
 import type { ClaimRules } from "../model/claim.ts";
 import type { WrittenSettings } from "../model/format.ts";
 import { LEVELS } from "../model/rule.ts";
-import { stepsOf } from "../model/steps.ts";
 
 const MOST_PROBLEMS = 1000;
 /** YAML 1.2 reads these as text, and any text is a reason. */
@@ -41,7 +40,7 @@ function matchesAll({ expect, assertion }: { expect?: unknown; assertion?: unkno
 export function checksNothing(testCase: CaseInfo): boolean {
   const { operation, expect, detail } = testCase;
   if (operation !== undefined) return matchesAll({ expect, assertion: detail?.assertion });
-  const steps = stepsOf(testCase).filter(({ phase, expect, assertion }) =>
+  const steps = (testCase.steps ?? []).filter(({ phase, expect, assertion }) =>
     phase === "finally" ? (expect ?? assertion) : !phase,
   );
   return steps.length > 0 && steps.every(matchesAll);
@@ -120,13 +119,12 @@ export function checkCases(
   for (const testCase of cases) {
     if (problems.length > MOST_PROBLEMS) break;
     const { id, gates, level, skip } = testCase;
-    const first = ids.has(id) && firstWithId(id);
+    const first = ids.size === ids.add(id).size && firstWithId(id);
     if (first)
       problems.push({
         source: testCase.source,
         message: `duplicate id "${id}", first used at ${formatSource(first.source)}. Rename one.`,
       });
-    else ids.add(id);
     if (level !== undefined && !LEVELS.includes(level))
       problems.push({ source: testCase.source, message: unknownName("level", String(level), LEVELS) });
     if (skip !== undefined && MEANS_NO.test(skip))

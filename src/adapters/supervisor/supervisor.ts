@@ -106,7 +106,7 @@ export class Supervisor implements Adapter {
       if (this.#transport.isAlwaysFresh)
         return settle(this.exclusive((call) => call(operation, input, caseId, timeoutMs)));
       const isAlone = !this.#options.stateful && (timeoutMs !== undefined || this.#isExpected(caseId));
-      this.#enqueue({ call: { operation, input }, caseId, settle, isAlone, timeoutMs, sentAt: 0 });
+      this.#enqueue({ call: { operation, input }, caseId, settle, isAlone, isLate: false, timeoutMs, sentAt: 0 });
     });
 
   async exclusive<T>(work: (call: Caller) => Promise<T>, needs?: { fresh?: boolean }): Promise<T> {

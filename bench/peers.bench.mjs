@@ -30,7 +30,7 @@ export default async function* (scratch) {
     yield {
       what: "10,000 WebSocket round trips: against a bare ws loop",
       atMost: 2,
-      ...ratio(running("plain", COUNT, roundTrip), { command: loop, shows: `${COUNT} answered` }, 5),
+      ...ratio(running("plain", COUNT, roundTrip), { command: loop, shows: `${COUNT} answered` }, 15),
     };
     yield {
       what: "ten times the messages in one conversation, half of them never received",

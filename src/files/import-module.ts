@@ -6,9 +6,10 @@ import { builtFile, displayPath, isFile } from "../base/paths.ts";
 import type { Source } from "../base/problem.ts";
 import { hearInterruptsWhileBusy } from "../process/watchdog.ts";
 import { withImports } from "./imports.ts";
+import { notingReads } from "./module-reads.ts";
 import { findInstalled } from "./packages.ts";
 import { fileError, readText } from "./read.ts";
-import { noteRead } from "./read-log.ts";
+import { isLoggingReads, noteRead } from "./read-log.ts";
 
 export type Exports = Record<string, unknown>;
 
@@ -70,7 +71,7 @@ export async function importUserModule(path: string): Promise<Exports> {
   if (!isFile(path)) throw fileError(path, "cannot be read: there is no such file");
   noteRead(path, "modules");
   try {
-    return await importModule(path);
+    return await (isLoggingReads() ? notingReads(resolve(path), () => importModule(path)) : importModule(path));
   } catch (error) {
     if (isUsageError(error)) throw error;
     const line = lineInTrace(String((error as Error | undefined)?.stack), path);

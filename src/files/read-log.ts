@@ -14,6 +14,10 @@ export function noteRead(path: string, as: keyof ReadLog): void {
   current.getStore()?.[as].add(resolve(path));
 }
 
+export function isLoggingReads(): boolean {
+  return current.getStore() !== undefined;
+}
+
 export async function withReadLog<T>(work: (log: ReadLog) => Promise<T>): Promise<T> {
   const log: ReadLog = { files: new Set(), modules: new Set() };
   openLogs++;

@@ -1,28 +1,27 @@
 import { basename, dirname, join, resolve } from "node:path";
 import { listOf, repeatNumberer } from "../base/collections.ts";
 import { FileError, isUsageError, messageOf, UsageError } from "../base/errors.ts";
-import { canonical, isRecord, mapValues } from "../base/json.ts";
+import { isRecord, mapValues } from "../base/json.ts";
 import { displayPath, isFile, isFolder } from "../base/paths.ts";
 import type { FileProblem } from "../base/problem.ts";
 import { unknownName } from "../base/suggest.ts";
 import { compareStrings } from "../base/text.ts";
 import { errorInFile, isDataFile } from "../files/data-file.ts";
 import { findFiles, namesIn, surveyFiles } from "../files/find.ts";
-import { withImports } from "../files/imports.ts";
 import { isOwnFile } from "../files/own-files.ts";
-import { fileError, readBytes } from "../files/read.ts";
+import { fileError } from "../files/read.ts";
 import type { ReadLog } from "../files/read-log.ts";
 import { checkPattern } from "../match/check-pattern.ts";
 import type { SpecText } from "../model/audit-settings.ts";
 import type { Case } from "../model/case.ts";
 import type { SuiteOptions } from "../model/config.ts";
-import { digestOfCode } from "../model/digest.ts";
 import { toTagged } from "../model/extended-values.ts";
 import type { Format, LoadContext, LoadedSuite, PatternCase, WrittenSettings } from "../model/format.ts";
 import { paramDefaults, paramNames } from "../model/params.ts";
 import type { Revision, Suite, SuiteSettings } from "../model/suite.ts";
 import { CallCase, matchesTagged } from "./call-case.ts";
 import { checkCases, checkSettings, checksNothing, NO_EXPECTATION } from "./check-suite.ts";
+import { digestsOfCode } from "./code-digest.ts";
 import { hooksOf } from "./hooks.ts";
 import type { LocatedSuite } from "./locate-suite.ts";
 import { mergeSettings } from "./merge-settings.ts";
@@ -205,14 +204,8 @@ export async function readSuite(
   const cases = given.every(isWhole)
     ? (given as readonly Case[])
     : given.map((testCase) => toCase(testCase, loading, merged));
-  const { env, values, protocol, fresh } = merged;
-  // These decide verdicts as the suite's code does, and no case holds them.
-  const conditions = env || values || protocol || fresh ? [canonical({ env, values, protocol, fresh })] : [];
-  const texts = [...withImports(log.modules)]
-    .filter(isFile)
-    .map((file) => readBytes(file).toString())
-    .concat(codeTexts, conditions);
-  const code = texts.length > 0 ? digestOfCode(texts) : undefined;
+  const root = suiteFile ? dirname(suiteFile.path) : (merged.root ?? (isFolder(path) ? path : dirname(path)));
+  const code = digestsOfCode(log.modules, root, merged, codeTexts);
   // A format in a module reads by its own means, so only its cases tell which files it used.
   if (!isBuiltIn(format))
     for (const file of new Set(cases.map(({ source }) => source.file))) log.files.add(resolve(file));
@@ -220,7 +213,6 @@ export async function readSuite(
   else if (suiteFile?.settings.upstream) await refuseOtherCases({ ...loading, path: dirname(suiteFile.path) }, format);
   // A built-in format knows some capabilities of other people's suites, and only the suite itself can list them all.
   const declared = isBuiltIn(format) ? { ...merged, capabilities: suiteFile?.settings.capabilities } : merged;
-  const root = suiteFile ? dirname(suiteFile.path) : (merged.root ?? (isFolder(path) ? path : dirname(path)));
   const revisions = (await loading.attempt(() => readRevisions(merged, cases, root))) ?? [];
   const problems = [...loading.problems, ...checkSuiteFile(loading, format, declared), ...checkCases(cases, declared)];
   if (problems.length > 0) throw new FileError(problems.sort(bySource));
@@ -250,8 +242,8 @@ export async function readSuite(
     format: format.name,
     invocation: { suite: name, format: options.format, set },
     files: [...log.files],
-    env: baseEnv ? { ...baseEnv, ...env } : env,
-    code,
+    env: baseEnv ? { ...baseEnv, ...merged.env } : merged.env,
+    ...code,
     upstream: located.upstream,
     partOf: located.partOf,
   };

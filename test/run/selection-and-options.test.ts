@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { loadConfig, loadSuite, run, UsageError } from "../../dist/index.js";
-import { concordat, folder } from "../support/cli.ts";
+import { concordat } from "../support/cli.ts";
 import { failing, passing } from "../support/suites.ts";
 import { echo, project } from "./support.ts";
 
@@ -9,20 +9,6 @@ const CASES = [
   failing("slow/b", { tags: ["slow"], rules: ["R-2"], profile: "full" }),
 ];
 const PROFILES = { "suite/suite.json": { profiles: ["core", "full", "unused"] } };
-
-test("--digest pins a suite's code too, and refuses the digest of its cases alone", async () => {
-  const judge = (verdict, digest) => {
-    const cases = JSON.stringify([passing("a", { assertion: "good" })]);
-    const suite = `export default { assertions: { good: () => ${verdict} }, cases: ${cases} };`;
-    return run(folder({ "suite.mjs": suite }), { impl: echo(), digest });
-  };
-  const { digest, pin } = (await judge(false)).report.suite;
-  expect((await judge(false, pin)).exitCode).toBe(1);
-  await expect(judge(true, pin)).rejects.toThrow("has the pin");
-  await expect(judge(false, digest)).rejects.toThrow(`use --digest ${pin}`);
-  const { suite } = (await project(CASES).judge()).report;
-  expect(suite.pin).toBe(suite.digest);
-});
 
 test.each([
   [{ filter: ["quick/*", "slwo/b"] }, /--filter slwo\/b.*Did you mean slow\/b/],

@@ -44,6 +44,13 @@ describe("a file", () => {
     ["b.yaml", { ...LISTED, "b.yaml": { cases: [passing("b")] } }],
     [
       "b.yaml",
+      {
+        "suite.mjs": `export default ${JSON.stringify({ cases: [passing("a")] })}`,
+        "b.yaml": "- {operation: echo, expect: {ok: false}}",
+      },
+    ],
+    [
+      "b.yaml",
       { "suite.mjs": `import "node:fs"; export default ${JSON.stringify({ cases: [passing("ab")] })}`, "b.yaml": B },
     ],
     ["b.yaml", { ...LISTED, "b.yaml": "- {id: b, operation: echo, expct: {ok: false}}" }],
@@ -118,6 +125,8 @@ describe("a file", () => {
       const written = JSON.parse(fs.readFileSync(new URL("more.json", import.meta.url)));
       export default { cases: written.map((one) => ({ ...one, id: "more/" + one.id })) };`;
     expect(await idsIn({ "suite.mjs": suite, "more.json": [passing("b")] })).toEqual(["more/b"]);
+    const numbering = suite.replace("(one)", "(one, index)").replace("one.id", "index");
+    expect(await idsIn({ "suite.mjs": numbering, "more.json": [passing(undefined)] })).toEqual(["more/0"]);
   });
 
   test.each([

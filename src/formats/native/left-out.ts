@@ -1,8 +1,10 @@
+import { realpathSync } from "node:fs";
 import { basename, dirname, resolve } from "node:path";
 import { displayPath, isScript } from "../../base/paths.ts";
 import { isDataFile } from "../../files/data-file.ts";
 import { isExclusion, surveyFiles } from "../../files/find.ts";
 import { withImports } from "../../files/imports.ts";
+import { filesReadBy } from "../../files/module-reads.ts";
 import { isOwnFile, isToolFile } from "../../files/own-files.ts";
 import type { CaseInfo } from "../../model/case.ts";
 import type { LoadContext } from "../../model/format.ts";
@@ -87,7 +89,7 @@ export async function refuseOtherEndings(
 
 /**
  * For a suite that lists its case files or its cases: files of cases that it passes over. A module may read a file by its own
- * means, and did so when one of the file's ids is, or ends, an id of `inline`, the cases that it gave.
+ * means. Its cases ran when one of their ids is, or ends, an id of `inline`, or when they have no ids and the module read it.
  */
 export async function refuseUnlisted(
   globs: readonly string[],
@@ -104,14 +106,12 @@ export async function refuseUnlisted(
       ...Array.from(id.matchAll(/\W/g), ({ index }) => id.slice(index + 1)),
     ]),
   );
-  const hasRun = (written: unknown): boolean => {
-    const { id } = written as { id?: unknown };
-    // A module that reads cases without ids gives them ids of its own, so nothing tells that it did not.
-    return id === undefined ? ranIds.size > 0 : ranIds.has(String(id));
-  };
+  const read = filesReadBy(suiteFile);
+  const hasRun = (path: string, { id }: { id?: unknown }): boolean =>
+    id === undefined ? ranIds.size > 0 && read.includes(realpathSync(path)) : ranIds.has(String(id));
   const isStray = async (path: string): Promise<boolean> => {
     const cases = imported.has(path) ? undefined : await casesIn(path, suite);
-    return cases !== undefined && !cases.some(hasRun);
+    return cases !== undefined && !cases.some((written) => hasRun(path, written as object));
   };
   const anyEnding = globs.map((glob) => (isExclusion(glob) ? glob : glob.replace(/\.(\w+|\{[\w,]+\})$/, "*")));
   const beside = globs.map((glob) => (isExclusion(glob) ? glob : glob.replace(/[^/]*$/, "*")));

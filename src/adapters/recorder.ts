@@ -6,6 +6,7 @@ import type { Problem } from "../base/problem.ts";
 import { fileOutput, type OpenOutput } from "../files/output.ts";
 import type { Adapter, Caller, Reply, RunProblems } from "../model/adapter.ts";
 import type { Case } from "../model/case.ts";
+import type { Streams } from "../model/reporter.ts";
 import type { Result } from "../model/result.ts";
 import { wrapCalls } from "./calls.ts";
 import { callLine, claimLine, problemsLine, type RecordedCall, readRecording, verdictLine } from "./recording-file.ts";
@@ -14,6 +15,7 @@ import { hideReason, hideResult } from "./secrets/hidden.ts";
 
 export interface RecorderOptions extends ReplayOptions {
   file: string;
+  io: Streams;
   /** The run leaves cases out, so what the file holds of those is kept. */
   isPartial: boolean;
   signal?: AbortSignal;
@@ -57,7 +59,7 @@ export class Recorder {
 
   constructor(adapter: Adapter, options: RecorderOptions) {
     this.#options = options;
-    this.#output = fileOutput(options.file);
+    this.#output = fileOutput(options.file, options.io);
     this.adapter = {
       ...wrapCalls(adapter, (call) => this.#recorded(call)),
       claim: async () => this.#begin(await adapter.claim()),

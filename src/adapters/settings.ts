@@ -25,9 +25,7 @@ function parseOrigin(written: string): string {
 }
 
 /** Throws `UsageError` for a bad value, whether or not any implementation would have used it. */
-export function parseAdapterSettings(
-  options: AdapterOptions & { signal?: AbortSignal; headerFlags?: readonly string[] },
-): AdapterSettings {
+export function parseAdapterSettings(options: AdapterOptions & { signal?: AbortSignal }): AdapterSettings {
   const { timeout, startTimeout, maxAnswer, jobs, header, signal } = options;
   if (jobs !== undefined && !(Number.isInteger(jobs) && jobs >= 1 && jobs <= limits.jobs))
     throw new UsageError(`--jobs takes a whole number from 1 to ${limits.jobs}.`);
@@ -40,7 +38,6 @@ export function parseAdapterSettings(
     maxAnswerBytes: maxAnswer === undefined ? limits.answerBytes : parseSize(maxAnswer),
     jobs,
     headers: parseHeaders(header),
-    hasHeaderFlag: Boolean(options.headerFlags?.length),
     origins: listOf(options.origins).map(parseOrigin),
     signal,
   };

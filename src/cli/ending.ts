@@ -1,6 +1,7 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { messageOf, systemCause } from "../base/errors.ts";
 import { printable } from "../base/text.ts";
+import type { Streams } from "../model/reporter.ts";
 import { keepHeapTight, postponeOptimising } from "../process/engine-tuning.ts";
 import { stopOrphanKiller } from "../process/orphan-killer.ts";
 import { extendWindUp, INTERRUPTED, interruptSignal, isInterrupted, listenForInterrupts } from "../process/signals.ts";
@@ -16,10 +17,10 @@ function describeUncaught(error: unknown): string {
   return printable(`uncaught error${place ? ` in ${place}` : ""}: ${messageOf(error)}`);
 }
 
-async function flushOutput(): Promise<void> {
+async function flushOutput(streams: Streams): Promise<void> {
   await nextTurn();
-  for (const stream of [process.stdout, process.stderr])
-    if (stream.writableLength > 0) await new Promise((resolve) => stream.write("", resolve));
+  for (const name of ["stdout", "stderr"] as const)
+    if (process[name].writableLength > 0) await new Promise<void>((resolve) => streams[name].write("", resolve));
   await nextTurn();
 }
 
@@ -28,14 +29,14 @@ async function flushOutput(): Promise<void> {
  * No other way of ending may look like success, not even a suite's `process.exit(0)`.
  */
 export async function runAsProcess(command: (io: Io) => Promise<number>): Promise<never> {
-  const hideInConsole = takeOverConsole();
+  const streams = takeOverConsole();
   keepHeapTight();
   let exitCode: number | undefined;
   let writeFailure: unknown;
   const settleExitCode = (): void => {
     if (exitCode === undefined && !isInterrupted())
       complain(
-        process,
+        streams,
         "the process ended before the command did. Look for a process.exit or a promise that never settles in the suite's code.",
       );
     exitCode ??= 2;
@@ -60,15 +61,13 @@ export async function runAsProcess(command: (io: Io) => Promise<number>): Promis
   listenForInterrupts();
 
   const code = await command({
-    stdout: process.stdout,
-    stderr: process.stderr,
-    hideInConsole,
+    ...streams,
     interruptSignal,
     followRun: () => [postponeOptimising(), { result: extendWindUp }],
   });
-  await flushOutput();
+  await flushOutput(streams);
   await stopOrphanKiller();
   if (writeFailure === undefined) return exit(code);
-  complain(process, `Cannot write to standard output: ${systemCause(writeFailure)}. Send it elsewhere.`);
+  complain(streams, `Cannot write to standard output: ${systemCause(writeFailure)}. Send it elsewhere.`);
   return exit(2);
 }

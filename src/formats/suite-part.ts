@@ -1,20 +1,30 @@
+import { readdirSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { displayPath, isFile, isScript } from "../base/paths.ts";
+import { displayPath, isScript } from "../base/paths.ts";
 import { liesWithin, surveyFiles } from "../files/find.ts";
 import { withReadLog } from "../files/read-log.ts";
 import type { Suite } from "../model/suite.ts";
-import { readSuiteFile, type SuiteFile } from "./suite-file.ts";
+import { isDefaultSuiteFile, readSuiteFile, type SuiteFile } from "./suite-file.ts";
 
-const SUITE_FILES = ["yaml", "yml", "json", "mjs", "js", "ts", "mts"].map((ending) => `suite.${ending}`);
 /** A case that ran without one of these could pass where the suite's own run of it fails. */
 const CONDITIONS = ["before", "params", "env", "fresh", "values", "protocol", "command"] as const;
+
+/** A folder above the user's own may not be theirs to list. */
+function namesOrNone(folder: string): string[] {
+  try {
+    return readdirSync(folder);
+  } catch {
+    return [];
+  }
+}
 
 /** A module is code, so one outside the working directory is not run only to look at it. */
 function suiteFileAbove(path: string): string | undefined {
   const folder = dirname(path);
   if (folder === path) return undefined;
-  const found = SUITE_FILES.map((name) => join(folder, name)).find(isFile);
-  if (found === undefined) return suiteFileAbove(folder);
+  const name = namesOrNone(folder).find(isDefaultSuiteFile);
+  if (name === undefined) return suiteFileAbove(folder);
+  const found = join(folder, name);
   return !isScript(found) || liesWithin(found, [process.cwd()]) ? found : undefined;
 }
 

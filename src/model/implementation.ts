@@ -38,8 +38,6 @@ export interface AdapterSettings {
   jobs?: number;
   /** By name, in lower case. */
   headers: Readonly<Record<string, string>>;
-  /** `--header` was given for this very command. A config's headers may be meant for other suites. */
-  hasHeaderFlag?: boolean;
   /** Where requests may go besides the target. */
   origins?: readonly string[];
   signal?: AbortSignal;

@@ -38,7 +38,8 @@ export interface VerdictReporter extends Reporter {
 }
 
 export interface Stream {
-  write(text: string): unknown;
+  write(text: string, done?: () => void): unknown;
+  fd?: number;
   isTTY?: boolean;
   columns?: number;
 }
@@ -47,7 +48,7 @@ export interface Stream {
 export interface Streams {
   stdout: Stream;
   stderr: Stream;
-  /** Where `console` is the command's own, it is given the secrets to hide in what a suite's code logs. */
+  /** Where the process is the command's own, it is given the secrets to hide in what a suite's code prints. */
   hideInConsole?(secrets: () => { hideInLog(text: string): string; hasMessages: boolean }): void;
 }
 

@@ -25,7 +25,7 @@ export type StyleName = "bold" | "dim" | "red" | "green" | "yellow";
 export type Styler = (style: StyleName, text: string) => string;
 
 export function stylerFor(output: Pick<Output, "file" | "io">): Styler {
-  return output.file === undefined && output.io.stdout === process.stdout
+  return output.file === undefined && output.io.stdout.fd === 1
     ? (style, text) => styleText(style, printable(text), { stream: process.stdout })
     : (_, text) => printable(text);
 }

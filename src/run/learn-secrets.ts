@@ -3,8 +3,10 @@ import type { Secrets } from "../adapters/secrets/secrets.ts";
 import { isRecord, valueAt } from "../base/json.ts";
 import { stepNamedBy } from "../formats/native/steps.ts";
 import { mapSubstitutions } from "../formats/native/substitute.ts";
+import { PROTOCOLS } from "../formats/protocols/registry.ts";
 import type { Adapter, Call } from "../model/adapter.ts";
 import type { CaseInfo } from "../model/case.ts";
+import type { Suite } from "../model/suite.ts";
 
 /** Stands in a request for the value of its nth `$from`. */
 const MARK = /\ue000(\d+)-from\ue000/g;
@@ -42,14 +44,19 @@ function secretParts(cases: readonly CaseInfo[], secrets: Secrets): Map<string, 
 }
 
 /** The same adapter, whose every request and response tells its secrets. A token is known on arrival, even if it is never sent. */
-export function learningSecrets(adapter: Adapter, secrets: Secrets, cases: readonly CaseInfo[]): Adapter {
+export async function learningSecrets(
+  adapter: Adapter,
+  secrets: Secrets,
+  { cases, protocol }: Suite,
+): Promise<Adapter> {
   const parts = secretParts(cases, secrets);
+  const valueIn = (protocol && (await PROTOCOLS[protocol].steps()).valueIn) || valueAt;
   return wrapCalls(adapter, (call) => async (operation, input, ...rest) => {
     secrets.learnFrom(input);
     const reply = await call(operation, input, ...rest);
     if (reply.kind !== "answer") return reply;
     secrets.learnFrom(reply.envelope);
-    for (const path of parts.get(kindOf({ operation, input })) ?? []) secrets.learnValue(valueAt(reply.envelope, path));
+    for (const path of parts.get(kindOf({ operation, input })) ?? []) secrets.learnValue(valueIn(reply.envelope, path));
     return reply;
   });
 }

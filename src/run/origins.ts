@@ -3,10 +3,15 @@ import { PROTOCOLS } from "../formats/protocols/registry.ts";
 import type { AdapterSettings, Implementation } from "../model/implementation.ts";
 import type { Suite } from "../model/suite.ts";
 
-export function checkHeaderFlag({ protocol }: Suite, { hasHeaderFlag }: AdapterSettings): void {
-  if (hasHeaderFlag && protocol && !PROTOCOLS[protocol].takesHeaders)
+/** A recording stands for whatever it was made from. */
+export function checkHeaderFlag({ protocol }: Suite, implementations: readonly Implementation[]): void {
+  if (protocol && !PROTOCOLS[protocol].takesHeaders)
     throw new UsageError(
       `--header has no effect under \`protocol: ${protocol}\`, where Concordat makes no HTTP request. Remove it.`,
+    );
+  if (!protocol && !implementations.some(({ target }) => target.kind === "address" || target.kind === "replay"))
+    throw new UsageError(
+      "--header has no effect, since no implementation of this run is reached over HTTP. Remove it, or give --impl a URL.",
     );
 }
 

@@ -29,6 +29,8 @@ export interface SessionOptions extends SuiteOptions, Options<"revision" | "insp
   impl?: ImplementationSpec | readonly ImplementationSpec[];
   /** Files that the caller has read, such as a config. No output may replace one. */
   inputs?: readonly string[];
+  /** Those of the headers that the command line gave. A config's may be meant for other suites. */
+  headerFlags?: readonly string[];
 }
 
 export interface SessionHooks {
@@ -135,6 +137,7 @@ export async function withSession<T>(
         throw new UsageError("Name an implementation, as in --impl ./adapter.mjs or --impl 'python3 adapter.py'.");
       if (implementations.length > 1 && watching.record)
         throw new UsageError("--record saves the answers of one implementation. Run each by itself.");
+      if (options.headerFlags?.length) (await import("./origins.ts")).checkHeaderFlag(suite, implementations);
       const { openImplementation } = await import("./start-implementation.ts");
       for (const [index, implementation] of implementations.entries()) {
         const own = { ...settings, isExpected: isExpected && ((caseId: string) => isExpected(index, caseId)) };

@@ -17,7 +17,7 @@ import type { OpenImplementation, Suite } from "../model/suite.ts";
 import type { Child } from "../process/child.ts";
 import { printWarning } from "../report/terminal.ts";
 import { caseJudge } from "./case-judge.ts";
-import { checkHeaderFlag, checkOrigins } from "./origins.ts";
+import { checkOrigins } from "./origins.ts";
 import { caseStamper } from "./run-secrets.ts";
 
 const KEPT_OUTPUT = 16 * 1024;
@@ -83,7 +83,6 @@ export async function openImplementation(
   opening: Opening,
 ): Promise<OpenedImplementation> {
   const { suite, settings, secrets, io, record, keepsOutput } = opening;
-  checkHeaderFlag(suite, settings);
   checkOrigins(suite, implementation, settings);
   const trace = opening.trace ? new (await import("./trace.ts")).Trace(io, secrets, settings) : undefined;
   const decoder = new TextDecoder();
@@ -101,7 +100,7 @@ export async function openImplementation(
     onWait: (message) => printWarning(io, secrets.hideInLog(message)),
   });
   const learning = secrets.readsCalls
-    ? (await import("./learn-secrets.ts")).learningSecrets(inner, secrets, suite.cases)
+    ? await (await import("./learn-secrets.ts")).learningSecrets(inner, secrets, suite)
     : inner;
   const followed = trace?.follow(learning) ?? learning;
   const secretParams = Object.entries(suite.params?.values ?? {}).filter(([, value]) => secrets.hide(value) !== value);
@@ -116,6 +115,7 @@ export async function openImplementation(
     record &&
     new (await import("../adapters/recorder.ts")).Recorder(traced, {
       ...record,
+      io,
       secrets,
       signal: settings.signal,
       stampOf: caseStamper(suite, secrets),

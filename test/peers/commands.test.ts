@@ -13,6 +13,12 @@ test.each(["json-lines", "content-length", "lines"])("init --protocol %s passes"
   expect(await go("run", ".", "--no-skip")).toMatchObject({ code: 0, stdout: expect.stringContaining("3 pass") });
 });
 
+test("--header is refused where no adapter is reached over HTTP", async () => {
+  const cwd = folder({ "cases.json": [{ id: "a", operation: "a", expect: { ok: true } }], "a.mjs": "" });
+  const { code, stderr } = await concordat(["run", "cases.json", "--impl", "a.mjs", "--header", "X-A: 1"], { cwd });
+  expect([code, stderr]).toEqual([2, expect.stringContaining("--header has no effect, since no implementation")]);
+});
+
 test("--header is refused where no request would carry it, and a config's header is not", async () => {
   const { cwd, go } = await scaffolded("lines");
   for (const command of ["run", "audit"])

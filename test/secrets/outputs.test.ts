@@ -265,6 +265,8 @@ test("what a suite's code logs is shown without its secrets", async () => {
         const headers = { Authorization: "Bearer " + json.token };
         const me = await t.request({ path: "/me", headers });
         console.error(me.json);
+        process.stdout.write(json.token + "\\n");
+        await new Promise((written) => process.stderr.write(Buffer.from(json.token), written));
         t.expect(me.status, 200);
       };
       export default { protocol: "http", cases: [{ id: "a", script }] };`,
@@ -273,8 +275,30 @@ test("what a suite's code logs is shown without its secrets", async () => {
   const { code, stderr } = await concordatProcess(["run", "--impl", await site()], { cwd, env });
   expect([code, stderr]).toEqual([
     0,
-    "loading with [redacted]\n{ token: '[redacted]' }\n{ got: 'Bearer [redacted]' }\n",
+    "loading with [redacted]\n{ token: '[redacted]' }\n{ got: 'Bearer [redacted]' }\n[redacted]\n[redacted]",
   ]);
+});
+
+test("an error that a suite's code leaves uncaught is shown without its secrets, and so is a log outside a run", async () => {
+  const cwd = folder({
+    "suite.mjs": `console.log(process.env.API_TOKEN);
+      await new Promise(() => setTimeout(() => { throw new Error("bad " + process.env.API_TOKEN) }));`,
+  });
+  const env = { API_TOKEN: "HUSHvariable" };
+  const { code, stderr } = await concordatProcess(["audit", "--draft-requirements", "r.yaml"], { cwd, env });
+  expect([code, stderr]).toEqual([2, expect.stringMatching(/^\[redacted\]\n.*uncaught error.*bad \[redacted\]/)]);
+});
+
+test("a header that a step would send on is hidden, in whatever case its name is written", async () => {
+  const address = await serve((_, response) => response.writeHead(500, { "x-grant": TOKEN }).end());
+  const steps = [
+    { name: "login", request: { method: "POST", path: "/", json: {} }, response: { status: 200 } },
+    get("/", { status: 200 }, { Authorization: { $from: "login.result.headers.X-Grant" } }),
+  ];
+  const cwd = folder({ "suite.json": { protocol: "http", cases: [{ id: "a", steps }] } });
+  const all = await everythingFrom(cwd, ["--impl", address]);
+  expect(all).toContain("x-grant");
+  expect(all).not.toContain("HUSH");
 });
 
 const shown = (cwd, ran) =>

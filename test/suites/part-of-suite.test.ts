@@ -15,6 +15,8 @@ test.each([
   ["cases/a.json", "params", { "suite.yaml": "params: {a: 1}" }],
   ["cases", "env", { "suite.yaml": "cases: cases/*.json\nenv: {TZ: UTC}" }],
   ["cases/a.json", "fresh", { "suite.mjs": 'export default { fresh: true, cases: "**/*.json" };' }],
+  ["cases/a.json", "fresh", { "suite.cjs": 'module.exports = { fresh: true, cases: "**/*.json" };' }],
+  ["cases/a.json", "before", { "Suite.YAML": BEFORE }],
 ])("%s does not run without its suite's `%s`", async (part, key, files) => {
   await expect(runPart(files, part)).rejects.toThrow(
     `${part} is part of a suite, and would run without the \`${key}\``,

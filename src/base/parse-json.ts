@@ -27,8 +27,13 @@ export interface JsonOutline {
 }
 
 const [LF, COMMA, COLON, OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = [10, 44, 58, 91, 93, 123, 125];
-/** Any number but a plain integer that is short enough to be exact. */
-const RISKY_NUMBER = /(?<![\d.])(?:-?\d+[.eE][\d.eE+-]*|-?\d{16,}|-0)/g;
+/** Each number in a list or an object that is not a short integer, from the sign before it, and anything like one in a string. */
+const RISKY_NUMBER = /[:,[]\s*(?:-?\d+[.eE][\d.eE+-]*|-?\d{16,}|-0)(?=[\s,\]}])/g;
+
+/** Whether `JSON.parse` keeps every number of a list or an object. A string that looks like a number can only make this false. */
+export function numbersSurviveIn(text: string): boolean {
+  return text.match(RISKY_NUMBER)?.every((one) => typeof numberFromText(one.slice(1).trimStart()) === "number") ?? true;
+}
 
 /** Strings and indents are most of the text, and a regex drops them far quicker than a loop that is not yet compiled. */
 function withoutStrings(text: string): string {
@@ -53,14 +58,12 @@ export function outlineJson(text: string, maxDepth: number = limits.nesting): Js
       if (++depth > maxDepth) throw new NestingError(line);
     }
   }
-  const numbersSurvive =
-    bare.match(RISKY_NUMBER)?.every((number) => typeof numberFromText(number) === "number") ?? true;
-  return { keys, numbersSurvive, itemLines };
+  return { keys, numbersSurvive: numbersSurviveIn(`[${bare}]`), itemLines };
 }
 
 /** Most lines are objects, too short to nest deeply and have no number but short integers, even in their strings. */
 function isPlainLine(text: string): boolean {
-  return text.length <= limits.nesting && text[0] === "{" && !/[\s,:[](?:-0|-?\d+[.eE]|-?\d{16})/.test(text);
+  return text.length <= limits.nesting && text[0] === "{" && text.search(RISKY_NUMBER) < 0;
 }
 
 /** A key that JavaScript would move to the front of its object. */

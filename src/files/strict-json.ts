@@ -1,7 +1,6 @@
-import { numberFromText } from "../base/exact-number.ts";
 import { isRecord } from "../base/json.ts";
 import { limits } from "../base/limits.ts";
-import { outlineJson, parseJson } from "../base/parse-json.ts";
+import { numbersSurviveIn, outlineJson, parseJson } from "../base/parse-json.ts";
 
 export interface StrictJson {
   value: unknown;
@@ -11,8 +10,6 @@ export interface StrictJson {
 
 /** Text is parsed before its depth is known only up to this length. */
 const LONGEST_QUICK_TEXT = 2 * 1024 * 1024;
-/** Each number in a list or an object that is not a short integer, from the sign before it, and anything like one in a string. */
-const RISKY_NUMBER = /[:,[]\s*(?:-?\d+[.eE][\d.eE+-]*|-?\d{16,}|-0)(?=[\s,\]}])/g;
 const [SPACE, QUOTE, BACKSLASH, OPEN_OBJECT] = [32, 34, 92, 123];
 
 /** `NaN` for a value that is nested too deeply. */
@@ -49,9 +46,7 @@ function itemLinesOf(text: string, length: number): number[] {
 /** An outline takes twice as long as parsing, and most text can be shown to be right without one. */
 function parseQuickly(text: string, maxDepth: number): unknown {
   if (text.length > LONGEST_QUICK_TEXT) return undefined;
-  const numbersSurvive =
-    text.match(RISKY_NUMBER)?.every((one) => typeof numberFromText(one.slice(1).trimStart()) === "number") ?? true;
-  const value = parseJson(text, { numbersSurvive });
+  const value = parseJson(text, { numbersSurvive: numbersSurviveIn(text) });
   return typeof value === "object" && countKeys(value, maxDepth) === mostKeysIn(text) ? value : undefined;
 }
 

@@ -92,7 +92,6 @@ type NameList = readonly string[] | null | undefined;
 const NO_GATES: Gates = {};
 const MOST_SHARED_GATES = 10_000;
 const sharedGates = new Map<string, Gates>();
-let lastGates = NO_GATES;
 
 /** Each name follows its length, so that no two lists have one key. */
 function keyOf(names: NameList): string {
@@ -101,22 +100,9 @@ function keyOf(names: NameList): string {
   return key;
 }
 
-function areSame(names: NameList, others: NameList): boolean {
-  const length = names?.length ?? 0;
-  for (let index = 0; index < length; index++) if (names?.[index] !== others?.[index]) return false;
-  return length === (others?.length ?? 0);
-}
-
 /** Leaves out what is empty, so that equal gates hash alike. Cases with the same gates share the object, to save memory. */
 export function gatesOf(profile?: NameList, capabilities?: NameList, rules?: NameList): Gates {
   if (!profile?.length && !capabilities?.length && !rules?.length) return NO_GATES;
-  // A case mostly has the gates of the one before it.
-  if (
-    areSame(rules, lastGates.rules) &&
-    areSame(profile, lastGates.profile) &&
-    areSame(capabilities, lastGates.capabilities)
-  )
-    return lastGates;
   const key = `${keyOf(profile)}|${keyOf(capabilities)}|${keyOf(rules)}`;
   let gates = sharedGates.get(key);
   if (!gates) {
@@ -125,5 +111,5 @@ export function gatesOf(profile?: NameList, capabilities?: NameList, rules?: Nam
     if (sharedGates.size >= MOST_SHARED_GATES) sharedGates.clear();
     sharedGates.set(key, gates);
   }
-  return (lastGates = gates);
+  return gates;
 }

@@ -1,9 +1,10 @@
-import { connect, isIP, type Socket } from "node:net";
+import type { Socket } from "node:net";
 import type { Attempt } from "../../../base/attempt.ts";
 import { messageOf } from "../../../base/errors.ts";
 import { type Call, type ErrorReason, failure, failureFrom, type Reply } from "../../../model/adapter.ts";
 import { ReachedServer, type ServerSettings, serverTransportOf } from "../reached-server.ts";
 import { unreached } from "../server/exchange.ts";
+import { dial } from "../server/sockets.ts";
 import type { Connection, ConnectionEvents, Product, Transport, TransportOptions } from "../transport.ts";
 import { type ChannelOwner, SERVER_SETTLING } from "./channel.ts";
 import { Conversation } from "./conversation.ts";
@@ -91,19 +92,9 @@ class SocketPeer implements Connection {
 
   /** Gives the error, if the port does not accept. Never settles once we have stopped. */
   #dial(url: URL): Promise<NodeJS.ErrnoException | undefined> {
-    const isSecure = url.protocol === "wss:";
-    const host = url.hostname.replace(/^\[|\]$/g, "");
-    const options = { host, port: Number(url.port || (isSecure ? 443 : 80)) };
-    const socket: Socket = isSecure
-      ? process.getBuiltinModule("node:tls").connect({ ...options, servername: isIP(host) ? undefined : host })
-      : connect(options);
-    this.#socket = socket;
-    return new Promise((resolve) =>
-      socket
-        .setNoDelay()
-        .on(isSecure ? "secureConnect" : "connect", () => resolve(undefined))
-        .on("error", resolve),
-    );
+    return new Promise((resolve) => {
+      this.#socket = dial(url, () => resolve(undefined)).on("error", resolve);
+    });
   }
 
   async #converse(): Promise<Attempt<Conversation, NodeJS.ErrnoException>> {

@@ -1,4 +1,4 @@
-import { connect, isIP, type Socket } from "node:net";
+import { connect, isIP, type OnReadOpts, type Socket } from "node:net";
 
 /** Reading into one buffer, and copying out, is far quicker than a stream for short responses. */
 const READ_BUFFER = Buffer.alloc(64 * 1024);
@@ -19,35 +19,31 @@ function ignoreWriteErrors(socket: Socket): void {
   socket._write = (chunk, encoding, done) => write.call(socket, chunk, encoding, () => done());
 }
 
-/** Once the socket is destroyed, its listener hears no more. */
-export function openSocket({ protocol, hostname, port }: URL, listener: SocketListener): Socket {
-  const isSecure = protocol === "https:";
+/** With TLS where the scheme asks for it. `connected` is told when the socket can be written to. */
+export function dial({ protocol, hostname, port }: URL, connected: () => void, onread?: OnReadOpts): Socket {
+  const isSecure = protocol === "https:" || protocol === "wss:";
   const host = hostname.replace(/^\[|\]$/g, "");
+  // Node copies these and adds its own, which takes three times as long for an object that has a prototype.
+  const options = { __proto__: null, host, port: Number(port || (isSecure ? 443 : 80)), onread };
+  const socket: Socket = isSecure
+    ? process.getBuiltinModule("node:tls").connect({ ...options, servername: isIP(host) ? undefined : host })
+    : connect(options);
+  return socket.setNoDelay().on(isSecure ? "secureConnect" : "connect", connected);
+}
+
+/** Once the socket is destroyed, its listener hears no more. */
+export function openSocket(url: URL, listener: SocketListener): Socket {
   const callback = (length: number): boolean => {
     if (!socket.destroyed) listener.data(Buffer.from(READ_BUFFER.subarray(0, length)));
     return true;
   };
-  // Node copies these and adds its own, which takes three times as long for an object that has a prototype.
-  const options = {
-    __proto__: null,
-    host,
-    port: Number(port || (isSecure ? 443 : 80)),
-    onread: { buffer: READ_BUFFER, callback },
-  };
-  const socket: Socket = isSecure
-    ? process.getBuiltinModule("node:tls").connect({ ...options, servername: isIP(host) ? undefined : host })
-    : connect(options);
+  const socket = dial(url, () => listener.connected(), { buffer: READ_BUFFER, callback });
   const closed = (error?: Error): void => {
     socket.destroy();
     listener.closed(error);
   };
   ignoreWriteErrors(socket);
-  return socket
-    .setNoDelay()
-    .on(isSecure ? "secureConnect" : "connect", () => listener.connected())
-    .on("end", closed)
-    .on("error", closed)
-    .resume();
+  return socket.on("end", closed).on("error", closed).resume();
 }
 
 /** Connects and sends nothing. Gives the error, if the port does not accept. */

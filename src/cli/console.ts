@@ -20,7 +20,11 @@ function directTo(stream: typeof process.stdout | typeof process.stderr): Stream
 export function takeOverConsole(): Required<Streams> {
   const [stdout, stderr] = [directTo(process.stdout), directTo(process.stderr)];
   let inherited: Secrets | undefined;
-  let secretsSoFar: Parameters<Required<Streams>["hideInConsole"]>[0] = () => (inherited ??= new Secrets());
+  let secretsSoFar: Parameters<Required<Streams>["hideInConsole"]>[0] = () => {
+    inherited ??= new Secrets();
+    inherited.addVariables();
+    return inherited;
+  };
   const decoder = new TextDecoder();
   let unwritten = "";
   const flush = (): void => {

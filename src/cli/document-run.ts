@@ -24,7 +24,8 @@ function describeNotRun(tests: readonly TestInfo[]): string[] {
 /** Prints each document, and then the reasons for which any failed. Gives the exit code. */
 export async function printDocuments(documents: Documents, { filter, raw }: DocumentFlags, io: Io): Promise<number> {
   const { paths, idsBeginWithFile, request } = documents;
-  const { hideInLog: hide } = new Secrets({ declared: listOf((await loadConfig()).secrets), publicFiles: () => paths });
+  const secrets = new Secrets({ declared: listOf((await loadConfig()).secrets), publicFiles: () => paths });
+  const { hideInLog: hide } = secrets;
   const signal = io.interruptSignal();
   const log = (text: string): void => printToStderr(io, hide(text));
   const selection = toSelection({ filter });
@@ -43,7 +44,10 @@ export async function printDocuments(documents: Documents, { filter, raw }: Docu
       else notRun.push(test);
     };
     const printer = documentPrinter(io, raw ?? false, hide);
-    const end = await runDocument({ ...request, docPath }, { attempt, show: printer.write, log, signal });
+    const end = await runDocument(
+      { ...request, docPath },
+      { attempt, show: printer.write, log, signal, onVariables: (variables) => secrets.addVariables(variables) },
+    );
     printer.end();
     reasons.push(...reasonsToFail(results, end.boundaries), ...end.errors, ...describeNotRun(notRun));
     isWhole &&= end.errors.length === 0;

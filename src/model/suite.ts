@@ -18,6 +18,8 @@ export interface Discovery {
   call: Caller;
   /** Shows what the suite's code prints, which comes in whole lines. The default is this process's standard error. */
   log?(text: string): void;
+  /** Is told the variables that the suite's code has set in a process of its own, since some may be secret. */
+  onVariables?(variables: Readonly<Record<string, string | undefined>>): void;
   /** Leaves out the cases after an early end, which are known only from the suite's text. */
   onlyReached?: boolean;
   signal?: AbortSignal;

@@ -69,6 +69,7 @@ async function discoverPlan(
       take: (result) => void (result && results.set(result.id, result)),
       adapter: started.adapter,
       log: (text) => printToStderr(io, started.secrets.hideInLog(text)),
+      onVariables: (variables) => started.secrets.addVariables(variables),
       signal,
     });
     runs.push({

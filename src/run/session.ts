@@ -114,10 +114,14 @@ export async function withSession<T>(
   if (options.onInputs) await options.onInputs([]);
   let hosts = new Map<Implementation, Child>();
   const opened: OpenedImplementation[] = [];
-  // The variables are searched once the hosts have started, by when a suite's module may have changed them.
+  // The variables are searched once the hosts have started, by when a suite's module may have removed some.
   const inherited = { ...process.env };
   let knownSecrets: Secrets | undefined;
-  const secretsSoFar = (): Secrets => (knownSecrets ??= secretsGiven(options, named, inherited));
+  const secretsSoFar = (): Secrets => {
+    knownSecrets ??= secretsGiven(options, named, inherited);
+    knownSecrets.addVariables();
+    return knownSecrets;
+  };
   const { revision, claim, ready, io = process as Streams } = options;
   io.hideInConsole?.(secretsSoFar);
   try {

@@ -26,7 +26,7 @@ export function requireListable(suite: Suite, what: string): void {
     );
 }
 
-export interface CaseVisitor extends Pick<Discovery, "log" | "onlyReached"> {
+export interface CaseVisitor extends Pick<Discovery, "log" | "onVariables" | "onlyReached"> {
   /** Undefined leaves the case out. */
   judge(testCase: Case): Result | undefined | Promise<Result | undefined>;
   /** Gets every case, in suite order. */
@@ -38,7 +38,7 @@ export interface CaseVisitor extends Pick<Discovery, "log" | "onlyReached"> {
 
 /** Goes through a suite of any kind, and tells what went wrong outside its cases. */
 export async function visitCases({ kind, cases }: Suite, visitor: CaseVisitor): Promise<Problem[]> {
-  const { judge, take, adapter, log, onlyReached, signal } = visitor;
+  const { judge, take, adapter, log, onVariables, onlyReached, signal } = visitor;
   await inOrder(cases, judge, take);
   if (kind.tag !== "discovered") return [];
   const listed = new Set(cases.map(({ id }) => id));
@@ -56,6 +56,7 @@ export async function visitCases({ kind, cases }: Suite, visitor: CaseVisitor): 
     },
     call: (...call) => adapter.call(...call),
     log,
+    onVariables,
     onlyReached,
     signal,
   });

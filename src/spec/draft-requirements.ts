@@ -7,6 +7,7 @@ import { isJsonLines } from "../files/data-file.ts";
 import { writeFileAtomically } from "../files/output.ts";
 import { readText } from "../files/read.ts";
 import type { SpecFile } from "./block.ts";
+import { IN_ANY_CASE, levelOf } from "./keywords.ts";
 import { type NormativeSentence, normativeText } from "./normative.ts";
 import { pairEdits } from "./pair-edits.ts";
 import { bareText, offsetFinder, quoteFinder } from "./quotes.ts";
@@ -58,7 +59,7 @@ function idMaker(entries: readonly Requirement[]): () => string {
 function contentsOf(
   path: string,
   entries: readonly Requirement[],
-  edits: ReadonlyMap<Requirement, NormativeSentence>,
+  edits: ReadonlyMap<Requirement, Partial<NormativeSentence>>,
   added: readonly object[],
 ): string {
   if (isJsonLines(path) || extensionOf(path) === "json") {
@@ -83,6 +84,14 @@ function contentsOf(
   return document.toString({ lineWidth: 120 });
 }
 
+/** A level may have been set by hand, so it changes only with the sentence's keyword. */
+function rewordedAs(
+  entry: Requirement,
+  { level, quote }: NormativeSentence,
+): [Requirement, Partial<NormativeSentence>] {
+  return [entry, levelOf(entry.text, IN_ANY_CASE) === levelOf(quote, IN_ANY_CASE) ? { quote } : { level, quote }];
+}
+
 /** Brings the file of requirements at `path` up to the spec's text, and keeps the ids that it has. */
 export async function updateRequirements(path: string, files: readonly SpecFile[]): Promise<Draft> {
   const entries = isFile(path) ? await readRequirements(path) : [];
@@ -96,9 +105,9 @@ export async function updateRequirements(path: string, files: readonly SpecFile[
     fresh.map(({ quote }) => quote),
   );
   const edits = new Map(
-    Array.from(pairs, ([from, to]) => [stale[from] as Requirement, fresh[to] as NormativeSentence]),
+    Array.from(pairs, ([from, to]) => rewordedAs(stale[from] as Requirement, fresh[to] as NormativeSentence)),
   );
-  const reworded = new Set(edits.values());
+  const reworded = new Set(Array.from(pairs, ([, to]) => fresh[to]));
   const nextId = idMaker(entries);
   const added = fresh.flatMap((sentence) => (reworded.has(sentence) ? [] : { id: nextId(), ...sentence }));
   if (added.length + edits.size > 0) {

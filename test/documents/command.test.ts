@@ -47,21 +47,24 @@ test("test says why each document failed", async () => {
 });
 
 test.each([
-  ["test", []],
-  ["test", ["--reporter", "tap"]],
-  ["render", ["--raw", "--verbose"]],
-])("%s %j hides secrets in all that it prints", async (name, args) => {
+  ["test", [], "inherits"],
+  ["test", [], "loads"],
+  ["test", ["--reporter", "tap"], "inherits"],
+  ["test", ["--reporter", "tap"], "loads"],
+  ["render", ["--raw", "--verbose"], "inherits"],
+])("%s %j hides the secrets that it %s in all that it prints", async (name, args, how) => {
   const token = "Zk29sLq7Vx04mRt6Bn";
   const text = [
+    js(`${how === "loads" ? "process.loadEnvFile();" : ""} console.log('logged', process.env.API_TOKEN)`),
     sh("echo shown $API_TOKEN"),
-    js("console.log('logged', process.env.API_TOKEN)"),
     "<Testing>\n",
     testOf("command", sh("echo rejected $API_TOKEN >&2; exit 1")),
     testOf("daemon", fence("sh daemon exec", "echo $API_TOKEN; sleep 600"), FAILS),
     testOf("long", '<AssertEquals actual={"-".repeat(187) + process.env.API_TOKEN} expected="" />'),
     "</Testing>",
   ].join("");
-  const options = { cwd: folder({ "doc.md": text }), env: { API_TOKEN: token } };
+  const cwd = folder({ "doc.md": text, ".env": `API_TOKEN=${token}` });
+  const options = { cwd, env: how === "loads" ? {} : { API_TOKEN: token } };
   const { stdout, stderr } = await concordat([name, "doc.md", ...args], options);
   expect([stdout, stderr]).toEqual(["rejected", "logged"].map((word) => expect.stringContaining(`${word} [redacted]`)));
   expect(stdout + stderr).not.toContain(token.slice(0, 6));

@@ -59,6 +59,10 @@ describe("a variable", () => {
     ["API_TOKEN_PROD", "HUSHes"],
     ["PGPASSWORD", "HUSH hush"],
     ["DB_PASS", "HUSHhush"],
+    ["DB_PASS2", "HUSHhush"],
+    ["API_TOKEN2", "HUSHhush"],
+    ["API_KEYS", "HUSH,hush"],
+    ["API_TOKENS", "HUSH,hush"],
     ["npm_config__auth", "HUSHhush=="],
     ["ANYTHING", `npm_${"HUSH1".repeat(7)}`],
     ["STRIPE_KEY", RANDOM],
@@ -84,6 +88,17 @@ describe("a variable", () => {
     expect(secretsOf({ inherited }).hide("HUSH!x HUSH-two HUSH-three")).not.toContain("HUSH");
   });
 
+  test.each([
+    ["Authorization=Bearer HUSH-one", "Authorization=Bearer [redacted]"],
+    ["Authorization=Basic%20HUSH-one", "Authorization=Basic%20[redacted]"],
+    ["Authorization: Bearer HUSH-one", "Authorization: Bearer [redacted]"],
+    ["Server=a;Password=two HUSH words;User Id=b", "Server=a;Password=[redacted];User Id=b"],
+    ["Server=a;Pwd={HUSH;HUSH};", "Server=a;Pwd={[redacted]};"],
+    [`AccountName=a;AccountKey=${RANDOM}==`, "AccountName=a;AccountKey=[redacted]"],
+  ])("gives away no part of the setting in %s", (value, shown) => {
+    expect(secretsOf({ inherited: { SETTINGS: value } }).hide(value)).toBe(shown);
+  });
+
   test("that is an ordinary setting changes nothing", () => {
     const env = {
       TZ_CODE: "America/Los_Angeles",
@@ -93,6 +108,7 @@ describe("a variable", () => {
       TOKEN_FILE: "token.txt",
       GIT_COMMIT: "0a1b2c3d4e5f60718293a4b5c6d7e8f9",
       SORT_KEY: "created_at2",
+      MAX_TOKENS: "100000",
       TOKENIZERS_PARALLELISM: "disabled",
       npm_config_npm_version: "npm_config_npm_version",
       DB_PASSWORD: "test",
@@ -255,6 +271,28 @@ describe("a request or a response", () => {
     expect(hide({ headers: { authorization: "Bearer test-token" }, text: "test-token hunter2" })).toEqual({
       headers: { authorization: "Bearer [redacted]" },
       text: "test-token [redacted]",
+    });
+  });
+});
+
+describe("a declared key", () => {
+  test("covers numbers, lists and objects, but no pattern", () => {
+    const secrets = secretsOf({ declared: ["card", "codes", "url"] });
+    const answer = { card: 41112222, codes: { spare: ["HUSH-one"], left: true }, url: "HUSH-two" };
+    secrets.learnFrom(answer);
+    expect(secrets.hide([answer, { card: { $type: "number" } }, "41112222 HUSH-one"])).toEqual([
+      { card: "[redacted]", codes: { spare: ["[redacted]"], left: true }, url: "[redacted]" },
+      { card: { $type: "number" } },
+      "[redacted] [redacted]",
+    ]);
+  });
+
+  test("and one of OAuth's are found in a text that holds JSON", () => {
+    const text = JSON.stringify({ ssn: 'HU"SH', name: "ann", access_token: "HUSH-two" }, null, 1);
+    expect(JSON.parse(secretsOf({ declared: ["ssn"], hasMessages: true }).hide({ text }).text)).toEqual({
+      ssn: "[redacted]",
+      name: "ann",
+      access_token: "[redacted]",
     });
   });
 });

@@ -367,3 +367,27 @@ test("no piece of a secret is quoted from a line that is not JSON", async () => 
   expect(stdout).toContain("[redacted] was refused");
   expect(stdout).not.toContain("HUSH");
 });
+
+test("a variable that a suite's module loads from a .env file is as secret as an inherited one", async () => {
+  const cwd = folder({
+    ".env": "API_TOKEN=HUSHloaded",
+    "suite.mjs": `process.loadEnvFile();
+      console.log(process.env.API_TOKEN);
+      export default { cases: [{ id: "a", operation: "a", input: { key: process.env.API_TOKEN }, expect: { ok: false } }] };`,
+    "a.mjs": "export const execute = (_, input) => ({ ok: true, result: input });",
+  });
+  const ran = await concordatProcess(["run", "--impl", "a.mjs", ...STORED, "--reporter", "pretty"], { cwd });
+  expect([ran.code, ran.stderr]).toEqual([1, "[redacted]\n"]);
+  expect(shown(cwd, ran)).not.toContain("HUSH");
+});
+
+test("a short value under a declared key is hidden in a mismatch too", async () => {
+  const cwd = folder({
+    "cases.json": [{ id: "a", operation: "a", expect: { result: { cards: [{ pin: 1 }] } } }],
+    "a.mjs": "export const execute = () => ({ ok: true, result: { cards: [{ pin: 7319 }] } });",
+    "concordat.config.json": { secrets: ["pin"] },
+  });
+  const { byId } = await runReport(["cases.json", "--impl", "a.mjs"], { cwd });
+  expect(byId.a.mismatches).toMatchObject([{ path: "result.cards[0].pin", actual: "[redacted]" }]);
+  expect(JSON.stringify(byId.a)).not.toContain("7319");
+});

@@ -57,6 +57,15 @@ test.each([
   ]);
 });
 
+test("a level that was set by hand outlasts a rewording that keeps the keyword", async () => {
+  const cwd = suiteOn("spec.md", "A bell SHOULD ring on every hour.");
+  write(cwd, { "requirements.yaml": "- {id: BELL, level: may, quote: A bell SHOULD ring on the hour.}" });
+  await concordat(["audit", "--draft-requirements", "requirements.yaml"], { cwd });
+  expect(parse(read(cwd, "requirements.yaml"))).toEqual([
+    { id: "BELL", level: "may", quote: "A bell SHOULD ring on every hour." },
+  ]);
+});
+
 test("drafting again keeps ids, addresses and comments through edits, moves and repeats", async () => {
   const cwd = suiteOn("spec.md", "A bell SHOULD ring on the hour. Hands MUST turn. Hands MUST turn. A face MAY glow.");
   const draft = () => concordat(["audit", "--draft-requirements", "requirements.yaml"], { cwd });

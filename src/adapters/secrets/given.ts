@@ -24,7 +24,9 @@ const ADDRESS = /\b[a-z][a-z\d+.-]{0,30}:\/\/\S+/gi;
 /** No program has such a name, so it is an address without its scheme. */
 const BARE_LOGIN = /^([^\s:/\\]+:[^\s/\\]+)@[^\s@]+$/;
 const SCRIPT_WORD = /(?:"[^"]*"|'[^']*'|[^\s"';])+/g;
-const ASSIGNMENT = /(?<![\w.-])([\w.-]+)("?(?:=|: ?)["']?)(?=([^\s;&"']*))/g;
+const ASSIGNMENT = /(?<![\w.-])([\w.-]+)("?(?:=|: ?)["']?(?:(?:bearer|basic|token)(?: |%20))?)(?=([^\s;&"']*))/gi;
+/** In a connection string, a value may hold spaces, and within braces or quotes a semicolon too. */
+const CONNECTION_SETTING = /(?:^|;)([\w .-]+)= *(?:\{([^}]{0,200})\}|"([^"]*)"|'([^']*)'|([^;]*))/g;
 
 function looksRandom(text: string): boolean {
   return randomRuns(text, RUN.looksSecret).length > 0;
@@ -88,7 +90,12 @@ function* inText(text: string, names: SecretNames): Generator<Secret> {
   if (!/[=:]/.test(text)) return;
   for (const [address] of text.matchAll(ADDRESS)) yield* inAddress(address, names);
   for (const [, name = "", sign, value = ""] of text.matchAll(ASSIGNMENT))
-    if (names.makesSecret(name, value) && !/^(bearer|basic)$/i.test(value)) yield { value, lead: name + sign };
+    if (names.makesSecret(name, value)) yield { value, lead: name + sign };
+  for (const [, name, ...forms] of text.includes(";") ? text.matchAll(CONNECTION_SETTING) : []) {
+    const value = forms.join("");
+    // Only a variable of the name PWD is a folder.
+    if (names.makesParameterSecret(`db ${name}`, value)) yield { value, lead: `${name}=` };
+  }
 }
 
 /** `isConfigured` is for the config's `env`, where a value's form counts whatever its name is. */

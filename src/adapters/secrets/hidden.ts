@@ -1,4 +1,4 @@
-import { isRecord, keysOf, recordOf } from "../../base/json.ts";
+import { isRecord, keysOf, parsePath, recordOf } from "../../base/json.ts";
 import { REDACTED } from "../../model/adapter.ts";
 import type { CaseInfo, Mismatch } from "../../model/case.ts";
 import type { Target } from "../../model/implementation.ts";
@@ -31,7 +31,8 @@ export function hideArguments(message: string, args: readonly string[]): string 
 
 /** A mismatch holds a value without the message around it, so only its path tells that it stood in a secret's place. */
 function hideAt(path: string, value: unknown, secrets: Secrets): unknown {
-  const [, field, name] = (secrets.hasMessages && PLACE.exec(path)) || [];
+  const key = parsePath(path)?.find(secrets.isSecretKey);
+  const [, field = key, name] = (secrets.hasMessages && PLACE.exec(path)) || [];
   if (field === undefined) return secrets.hide(value);
   const [hidden] = Object.values(secrets.hide({ [field]: name === undefined ? value : { [name]: value } }));
   return name === undefined ? hidden : Object.values(hidden as object)[0];

@@ -1,16 +1,13 @@
 // docs/reference/secrets.md gives these lists. The patterns read a name in the form `x-api-key`.
 
 const SECRET_WORD =
-  /token\b|secret|pass(?:w(?:or)?d|phrase|code)|credential|authorization|cookie|bearer|webhook-url$|(?:api|access|private|signing|encryption|license|master)-?key\b|(?:access|auth)-code\b|-pwd$|\b(?:pass|pw|jwt)$/;
+  /token(?![a-z])|(?:api|access|auth)-?tokens|secret|pass(?:w(?:or)?d|phrase|code)|credential|authorization|cookie|bearer|webhook-url$|(?:api|access|private|signing|encryption|license|master)-?keys?(?![a-z])|(?:access|auth)-code\b|(?:-pwd|\bpass|\bpw|\bjwt)-?\d*$/;
 /** These also name a choice, as in `--auth basic`. */
 const SECRET_OR_CHOICE = /\b(?:auth|pat|pin|session|sid|sig|signature)(?:-?id)?$/;
 const ABOUT_A_SECRET =
   /\b(?:algorithm|audience|commit|count|digest|dir|directory|domain|endpoint|file|host|issuer|length|limit|mode|name|path|port|revision|sha|stdin|timeout|ttl|type|uri|(?<!webhook-)url|version)$|^no-/;
 
-/** A body is the spec's own data, where a `token` may be a lexer's. Only OAuth's names are sure to mean a credential. */
-const OAUTH_FIELD = /^(?:(?:access|refresh|id)_?token|client_?secret)$/i;
-
-const SWITCH = /^(?:true|false|yes|no|on|off|none|null|\d{0,3})$/i;
+const SWITCH = /^(?:true|false|yes|no|on|off|none|null|basic|bearer|\d{0,3})$/i;
 const CHOICE = /^(?:[a-z]{1,12}|.{1,5})$/;
 
 const MOST_KEPT_NAMES = 1000;
@@ -55,11 +52,6 @@ export class SecretNames {
     return this.hasDeclared && this.#senseOf(name) === "declared";
   }
 
-  /** For a key at any depth of a message. */
-  isSecretField(name: string): boolean {
-    return OAUTH_FIELD.test(name) || this.isDeclared(name);
-  }
-
   /** For a parameter of a query or a form. */
   makesParameterSecret(name: string, value: string): boolean {
     return this.makesSecret(name, value) || (endsInKey(name) && randomRuns(value, RUN.secret).length > 0);
@@ -80,6 +72,11 @@ export class SecretNames {
     }
     return sense;
   }
+}
+
+/** A body is the spec's own data, where a `token` may be a lexer's. Only OAuth's names are sure to mean a credential. */
+export function isOAuthKey(key: string): boolean {
+  return /^(?:(?:access|refresh|id)_?token|client_?secret)$/i.test(key);
 }
 
 /** As `TOKEN_FILE` and `GIT_COMMIT` are. */

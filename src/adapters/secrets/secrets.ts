@@ -5,10 +5,12 @@ import { REDACTED } from "../../model/adapter.ts";
 import type { Implementation } from "../../model/implementation.ts";
 import { Echoes } from "./echoes.ts";
 import { inAddress, inCommand, inHeader, inVariable, type Secret, withParts } from "./given.ts";
-import { SecretNames } from "./names.ts";
-import { mapField, type Visit } from "./places.ts";
+import { isOAuthKey, SecretNames } from "./names.ts";
+import { mapField, mapKey, type Visit } from "./places.ts";
 import { PublicTexts } from "./public-texts.ts";
 import { SHORTEST } from "./text-finder.ts";
+
+export type Variables = Readonly<Record<string, string | undefined>>;
 
 export interface SuiteFacts {
   /** The suite file and the case files, whose texts are public. */
@@ -21,7 +23,7 @@ export interface SecretsOptions extends SuiteFacts {
   /** The config's `secrets`. */
   declared?: readonly string[];
   /** The default is this process's own. */
-  inherited?: Readonly<Record<string, string | undefined>>;
+  inherited?: Variables;
 }
 
 /** Undefined where the body is not what its header says. Reads as much as there is of one that was cut. */
@@ -48,6 +50,7 @@ export class Secrets {
   hasMessages = false;
   readonly #names: SecretNames;
   #public!: PublicTexts;
+  readonly #variables = new Map<string, string | undefined>();
   readonly #known = new Set<string>();
   /** Each short secret with the text before it, and what is shown for the two. */
   readonly #short = new Map<string, string>();
@@ -58,7 +61,7 @@ export class Secrets {
   constructor({ declared = [], inherited = process.env, ...suite }: SecretsOptions = {}) {
     this.#names = new SecretNames(declared);
     this.takeSuite(suite);
-    this.addNamed(inherited);
+    this.addVariables(inherited);
   }
 
   /** Whether a key of an input or an answer can make its value secret. */
@@ -76,7 +79,16 @@ export class Secrets {
     this.hasMessages = hasMessages;
   }
 
-  /** Variables, or a suite's parameters. */
+  /** May be called again, since code may load a .env file. Gives the variables that were new. */
+  addVariables(variables: Variables = process.env): Variables {
+    const changed = Object.entries(variables).filter(([name, value]) => this.#variables.get(name) !== value);
+    for (const [name, value] of changed) this.#variables.set(name, value);
+    const added = Object.fromEntries(changed);
+    this.addNamed(added);
+    return added;
+  }
+
+  /** A config's variables, or a suite's parameters. */
   addNamed(values: Readonly<Record<string, unknown>> = {}, isConfigured = false): void {
     for (const [name, value] of Object.entries(values))
       if (typeof value === "string" || typeof value === "number")
@@ -114,6 +126,9 @@ export class Secrets {
     });
     return found;
   }
+
+  /** Whether a key, at any depth of an input or an answer, makes all that is under it secret. */
+  readonly isSecretKey = (key: string): boolean => this.#names.isDeclared(key) || (this.hasMessages && isOAuthKey(key));
 
   /** Hides secrets in every text and key. A value that holds none comes back as the same object. */
   readonly hide = <T>(value: T): T => this.#hideIn(value, this.#isSecret, () => REDACTED);
@@ -157,7 +172,8 @@ export class Secrets {
   }
 
   #mapField(field: string, value: unknown, visit: Visit): unknown {
-    return this.hasMessages || this.#names.isDeclared(field) ? mapField(field, value, this.#names, visit) : value;
+    const inMessage = this.hasMessages ? mapField(field, value, this.#names, visit) : value;
+    return this.readsCalls ? mapKey(field, inMessage, this.isSecretKey, visit) : value;
   }
 
   readonly #learn: Visit = (secret, lead) => {

@@ -84,6 +84,7 @@ export async function discoverTests(documents: DocumentsToRun, discovery: Discov
     call,
     signal,
     onlyReached,
+    onVariables,
     log = (text) => printToStderr(process, new Secrets().hideInLog(text)),
   } = discovery;
   const { paths, idsBeginWithFile, claimRules = {}, takenIds, ...request } = documents;
@@ -105,7 +106,14 @@ export async function discoverTests(documents: DocumentsToRun, discovery: Discov
     };
     const { errors, boundaries, testCount } = await runDocument(
       { ...request, docPath, isTesting: true },
-      { attempt, call: request.hasImplementation ? callOutsideTests(call) : undefined, log, onlyReached, signal },
+      {
+        attempt,
+        call: request.hasImplementation ? callOutsideTests(call) : undefined,
+        log,
+        onVariables,
+        onlyReached,
+        signal,
+      },
     );
     if (signal?.aborted) break;
     for (const message of [...boundaries.filter(({ tests }) => tests === 0).map(emptyBoundaryMessage), ...errors])

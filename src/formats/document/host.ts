@@ -31,8 +31,13 @@ import {
 /** A server that the document's code left open keeps the process from ever being idle. */
 const LONGEST_LINGER_MS = 250;
 
+const MAY_SHOW_VARIABLES: readonly FromHost["kind"][] = ["call", "outcome", "output", "error-rendered", "end"];
+
+let tellVariables = (): void => {};
+
 /** The write blocks until all is out, so that code which then never returns holds nothing back. */
 function send(message: FromHost): void {
+  if (MAY_SHOW_VARIABLES.includes(message.kind)) tellVariables();
   const since = performance.now();
   writeFileSync(DESCRIPTORS.fromHost, `${JSON.stringify(message)}\n`);
   postponeDeadlines(performance.now() - since);
@@ -83,9 +88,25 @@ function journalFor({ journal, verbose }: DocumentRequest): JournalStream | unde
   };
 }
 
+/** The document's code may load a .env file. What it prints may overtake a message, and so is hidden here too. */
+function followVariables(secrets: Secrets): void {
+  tellVariables = () => {
+    const variables = secrets.addVariables();
+    if (Object.keys(variables).length > 0) send({ kind: "variables", variables });
+  };
+  for (const stream of [process.stdout, process.stderr]) {
+    const write = stream.write.bind(stream) as (...args: unknown[]) => boolean;
+    stream.write = (chunk: unknown, ...rest: unknown[]): boolean => {
+      tellVariables();
+      return write(typeof chunk === "string" ? secrets.hideInLog(chunk) : chunk, ...rest);
+    };
+  }
+}
+
 function install(scope: Scope, request: DocumentRequest, parent: Parent): void {
   const { docPath, isTesting, verbose, timeoutMs, hasImplementation } = request;
   const secrets = new Secrets({ publicFiles: () => [docPath] });
+  followVariables(secrets);
   const callFrom = (inner: Scope, testId?: number): void => {
     if (!hasImplementation) return;
     Implementation.around(inner, {
@@ -106,7 +127,10 @@ function install(scope: Scope, request: DocumentRequest, parent: Parent): void {
       const { result, compared } = await run((inner) => callFrom(inner, testId));
       send({ kind: "outcome", testId, outcome: { result, compared } });
     },
-    hideSecrets: secrets.hideInLog,
+    hideSecrets(value) {
+      tellVariables();
+      return secrets.hideInLog(value);
+    },
     closeBoundary: (boundary) => send({ kind: "boundary", boundary }),
   });
 }

@@ -1,5 +1,6 @@
 // What a document's process and its parent tell each other, as lines of JSON.
 import type { Readable } from "node:stream";
+import type { Variables } from "../../adapters/secrets/secrets.ts";
 import { LineSplitter } from "../../adapters/transports/line-splitter.ts";
 import type { TimeLimit } from "../../documents/deadlines.ts";
 import type { Boundary, TestInfo, TestOutcome } from "../../documents/testing/test-api.ts";
@@ -44,6 +45,7 @@ export type FromHost =
   | { kind: "error-rendered"; message: string }
   | { kind: "limit"; limit?: TimeLimit }
   | { kind: "stopping" }
+  | { kind: "variables"; variables: Variables }
   | ({ kind: "end" } & Ending);
 
 export function onMessages<T>(stream: Readable, take: (message: T) => void): void {

@@ -1,3 +1,4 @@
+import type { Variables } from "../../adapters/secrets/secrets.ts";
 import { messageOf } from "../../base/errors.ts";
 import { stringify } from "../../base/json.ts";
 import { parseJson } from "../../base/parse-json.ts";
@@ -28,6 +29,8 @@ export interface DocumentListeners {
   show?(text: string): void;
   /** Gets what the document's code prints. */
   log(text: string): void;
+  /** Gets the variables that its code has set, before any text that may show one. */
+  onVariables?(variables: Variables): void;
   /** Leaves out the tests after an early end. */
   onlyReached?: boolean;
   signal?: AbortSignal;
@@ -102,6 +105,7 @@ export async function runDocument(request: DocumentRequest, listeners: DocumentL
   };
   const take = (message: Message): void => {
     if (message.kind === "output") show?.(message.text);
+    else if (message.kind === "variables") listeners.onVariables?.(message.variables);
     else if (message.kind === "boundary") boundaries.push(message.boundary);
     else if (message.kind === "error-rendered") errors.push(message.message);
     else if (message.kind === "found") {

@@ -1,10 +1,13 @@
-import { setImmediate } from "node:timers";
 import { Secrets } from "../adapters/secrets/secrets.ts";
 import type { Stream, Streams } from "../model/reporter.ts";
 
-function directTo(stream: typeof process.stdout | typeof process.stderr): Stream {
+function directTo(stream: typeof process.stdout | typeof process.stderr, beforeWrite: () => void): Stream {
+  const write = stream.write.bind(stream);
   return {
-    write: stream.write.bind(stream),
+    write(text, done) {
+      beforeWrite();
+      return write(text, done);
+    },
     fd: stream.fd,
     isTTY: stream.isTTY,
     get columns() {
@@ -18,7 +21,6 @@ function directTo(stream: typeof process.stdout | typeof process.stderr): Stream
  * here on the process's own streams lead to stderr, with secrets hidden. Gives the streams that still write directly.
  */
 export function takeOverConsole(): Required<Streams> {
-  const [stdout, stderr] = [directTo(process.stdout), directTo(process.stderr)];
   let inherited: Secrets | undefined;
   let secretsSoFar: Parameters<Required<Streams>["hideInConsole"]>[0] = () => {
     inherited ??= new Secrets();
@@ -26,16 +28,17 @@ export function takeOverConsole(): Required<Streams> {
     return inherited;
   };
   const decoder = new TextDecoder();
-  let unwritten = "";
+  let held = "";
   const flush = (): void => {
-    if (unwritten) stderr.write(secretsSoFar().hideInLog(unwritten));
-    unwritten = "";
+    const text = held;
+    held = "";
+    if (text) stderr.write(secretsSoFar().hideInLog(text));
   };
+  const [stdout, stderr] = [directTo(process.stdout, flush), directTo(process.stderr, flush)];
   process.stdout.write = process.stderr.write = (chunk: string | Uint8Array, ...rest: unknown[]): boolean => {
-    unwritten += typeof chunk === "string" ? chunk : decoder.decode(chunk, { stream: true });
-    // A script may log a response, and only its next request shows that a part of that is a token.
-    if (secretsSoFar().hasMessages) setImmediate(flush);
-    else flush();
+    held += typeof chunk === "string" ? chunk : decoder.decode(chunk, { stream: true });
+    // Only a later request shows that a part of a logged response is a token, so this waits as results and traces do.
+    if (!secretsSoFar().isLearning) flush();
     for (const done of rest) if (typeof done === "function") process.nextTick(done);
     return true;
   };

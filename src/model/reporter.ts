@@ -49,7 +49,7 @@ export interface Streams {
   stdout: Stream;
   stderr: Stream;
   /** Where the process is the command's own, it is given the secrets to hide in what a suite's code prints. */
-  hideInConsole?(secrets: () => { hideInLog(text: string): string; hasMessages: boolean }): void;
+  hideInConsole?(secrets: () => { hideInLog(text: string): string; isLearning: boolean }): void;
 }
 
 /** Where a reporter writes. A file appears whole, once the reporter has ended. */

@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
 import { rerunCommand } from "../../src/report/describe.ts";
 import { concordat, exec, folder } from "../support/cli.ts";
-import { echoModule, failing } from "../support/suites.ts";
+import { failing } from "../support/suites.ts";
+import { echo, serve } from "../transports/fixtures/server.ts";
 
 test("a shell gives a rerun command its headers from variables, and runs nothing without them", async () => {
   const headers = ["x-api-key", "odd'$(name)`"];
@@ -14,10 +15,10 @@ test("a shell gives a rerun command its headers from variables, and runs nothing
 });
 
 test("a rerun command asks for the headers of the command line, and not for those that the config gives", async () => {
+  const impl = await serve(({ input }, response) => echo(input, response));
   const cwd = folder({
     "suite/cases.json": [failing("a")],
-    "echo.mjs": echoModule(),
-    "concordat.config.json": { suite: "suite", impl: "./echo.mjs", header: "X-Own: 1" },
+    "concordat.config.json": { suite: "suite", impl, header: "X-Own: 1" },
   });
   const rerunOf = async (...flags) => /rerun .*/.exec((await concordat(["run", ...flags], { cwd })).stdout)[0];
   expect(await rerunOf()).not.toContain("--header");

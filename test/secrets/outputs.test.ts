@@ -262,6 +262,7 @@ test("what a suite's code logs is shown without its secrets", async () => {
       const script = async (t) => {
         const { json } = await t.request({ path: "/login" });
         console.log(json);
+        await new Promise((next) => setTimeout(next, 5));
         const headers = { Authorization: "Bearer " + json.token };
         const me = await t.request({ path: "/me", headers });
         console.error(me.json);

@@ -1,6 +1,6 @@
 import { nearest } from "./suggest.ts";
 
-// Every likeness that refuses something is here, and architecture.md lists where each is used. Call one only where the mistake
+// Every measure of likeness that refuses something is here, and architecture.md lists where each is used. Call one only where the mistake
 // would otherwise pass, and name the way out. For a mere hint, `nearest` will do.
 
 const SHORTEST_MISSPELLED = 4;
@@ -24,6 +24,21 @@ export function misspellingOf(word: string, names: Iterable<string>): string | u
 /** For the few fixed words of a format, and for a file that is missing beside one that nothing uses: up to `mostEdits` apart. */
 export function nearMissOf(word: string, words: Iterable<string>, mostEdits?: number): string | undefined {
   return nearest(word, words, mostEdits);
+}
+
+const FOREIGN_SYNTAX: readonly [RegExp, string][] = [
+  [/[\b]/, String.raw`a backspace, as "\b" is in double quotes. Write \\b, or \x08 for a backspace`],
+  [/^\/(?:\^.*\/[a-z]*|.*\/i)$/s, String.raw`slashes around it, which are matched as text. Remove them, or write \/`],
+  [/\[:[a-z]+:\]/, String.raw`a POSIX class, which JavaScript lacks. Write a class such as \s or [a-z]`],
+  [
+    /(?<!\\)(?:\\\\)*\\(?:[AZz]|[pP]\{)/,
+    String.raw`\A, \Z, \z or \p, which match only that letter here. Write ^, $ or a class`,
+  ],
+];
+
+/** What a regex has that JavaScript reads without complaint, and not as its author's language would. */
+export function foreignSyntaxIn(regex: string): string | undefined {
+  return FOREIGN_SYNTAX.find(([syntax]) => syntax.test(regex))?.[1];
 }
 
 /** A short directive is within two letters of ordinary keys, as `$ref` is of `$defs`, so only its own letters stand for it. */

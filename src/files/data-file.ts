@@ -41,10 +41,11 @@ async function readScriptFile(path: string): Promise<DataFile> {
   const module = await importUserModule(path);
   if (module.default === undefined) throw fileError(path, "has no default export. Write `export default { … }`.");
   const value: unknown = await module.default;
-  if (module.cases !== undefined && isRecord(value) && !("cases" in value))
+  const unread = ["cases", "before"].find((key) => module[key] !== undefined && isRecord(value) && !(key in value));
+  if (unread)
     throw fileError(
       path,
-      "exports `cases` by name, and only its default export is read. Write `export default { cases }`.",
+      `exports \`${unread}\` by name, and only its default export is read. Write \`export default { ${unread} }\`.`,
     );
   let locator: Locator | undefined;
   const lineAt = (keys: Path): number => (locator ??= scriptLocator(readBytes(path).toString(), value))(keys);

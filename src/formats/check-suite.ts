@@ -58,6 +58,8 @@ function nameChecker(
   const known = new Set(declared);
   const firstSpellings = new Map<string, string>();
   const checkSpelling = (name: string): string[] => {
+    if (name.includes(", "))
+      return [`"${name}" is read as one ${what}. Write [${name}], or list it under \`${key}\` in the suite file.`];
     const first = firstSpellings.get(withoutCaseOrDashes(name)) ?? name;
     firstSpellings.set(withoutCaseOrDashes(name), first);
     return first === name

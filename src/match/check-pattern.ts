@@ -3,7 +3,7 @@ import { isNumber } from "../base/exact-number.ts";
 import { formatPath, isRecord, type JsonObject, type Path, stringify, valueAt } from "../base/json.ts";
 import { describeNonJson } from "../base/json-value.ts";
 import { limits } from "../base/limits.ts";
-import { misspelledDirective } from "../base/near-miss.ts";
+import { foreignSyntaxIn, misspelledDirective } from "../base/near-miss.ts";
 import type { ValueProblem } from "../base/problem.ts";
 import { nearest, unknownName } from "../base/suggest.ts";
 import { fromTagged } from "../model/extended-values.ts";
@@ -196,7 +196,9 @@ class PatternChecker {
     const problem =
       operandProblem(directive, operand, this.#isPending) ??
       (directive === "$ref" ? referenceProblem(String(operand), this.#input, this.#directives) : undefined);
+    const foreign = directive === "$regex" && this.#missPasses && foreignSyntaxIn(String(operand));
     if (problem) this.#flag(problem);
+    else if (foreign) this.#flag(`has ${foreign}`);
     else if (directive === "$contains" && isRecord(operand))
       for (const key in operand) this.#child(key, operand[key], true);
     else if (directive === "$is") this.#tests(operand as JsonObject);

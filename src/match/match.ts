@@ -15,12 +15,31 @@ import { misspelledDirective } from "../base/near-miss.ts";
 import { unknownName } from "../base/suggest.ts";
 import type { Mismatch } from "../model/case.ts";
 import { fromTagged, isTag } from "../model/extended-values.ts";
-import { DIRECTIVES, type Directive, isApproximately, isAtMost, isDirective, lengthOf, TYPES } from "./directives.ts";
+import {
+  DIRECTIVES,
+  type Directive,
+  IS_TESTS,
+  isApproximately,
+  isAtMost,
+  isDirective,
+  lengthOf,
+  TYPES,
+} from "./directives.ts";
 import { testRegex, Undecided } from "./guarded-regex.ts";
 import { candidatesFor, canPairOff } from "./pairing.ts";
 
 /** `pattern` reads directives and leaves other keys free; `subset` reads none; `exact` also refuses other keys. */
 type Mode = "pattern" | "subset" | "exact";
+
+/** Without `type` and `ref`, which are common keys. */
+const BARE_DIRECTIVE = /^(?:regex|oneOf|contains|exact|unordered|approx)$/;
+
+/** `{includes: "a"}` is an object's pattern, and so never matches text. */
+function explainBareTest([key = "", ...others]: readonly string[]): string | undefined {
+  const meant = (one: string): string | undefined =>
+    IS_TESTS.some((test) => test === one) ? `{$is: {${one}: …}}` : BARE_DIRECTIVE.test(one) ? `$${one}` : undefined;
+  return meant(key) && others.every(meant) ? `${key} was matched as a key; did you mean ${meant(key)}?` : undefined;
+}
 
 class Matcher {
   readonly #input: unknown;
@@ -125,7 +144,7 @@ class Matcher {
   #object(actual: unknown, expected: JsonObject, keys: string[], mode: Mode): boolean {
     const explains = mode === "pattern" && (this.#found !== undefined || this.#negations > 0);
     if (!isRecord(actual) || (this.#readsTags && isTag(actual))) {
-      const why = explains ? this.#explainDollarKey(keys) : undefined;
+      const why = explains ? (this.#explainDollarKey(keys) ?? explainBareTest(keys)) : undefined;
       // Under `not`, an invented directive would hold for every number, text and list.
       if (why && this.#negations > 0 && actual != null && typeof actual !== "boolean") throw new Undecided(why);
       return this.#differ(actual, expected, why);

@@ -125,6 +125,17 @@ function noneMatched(
   return new UsageError(`no cases matched ${words}, of ${plural(cases.length, "case")} in the suite. ${hint}`);
 }
 
+/** YAML reads `tags: a, b` as one tag, so --tag would leave that case out. */
+function refuseJoinedTags(tag: string, cases: readonly SelectableCase[]): void {
+  const holdsTag = (one: string): boolean => one.includes(",") && one.split(/, */).includes(tag);
+  const joined = cases.find(({ tags }) => !tags?.includes(tag) && tags?.some(holdsTag));
+  if (!joined) return;
+  const written = joined.tags?.find(holdsTag);
+  throw new UsageError(
+    `--tag ${shellWord(tag)} would leave out the case "${joined.id}", whose one tag is "${written}". Write \`tags: [${written}]\`, or choose with --filter.`,
+  );
+}
+
 /** Beside a value that matches, a mistyped one would otherwise go unseen. */
 function requireEachToMatch(suite: Selectable, selection: Selection): void {
   const { cases } = suite;
@@ -136,6 +147,7 @@ function requireEachToMatch(suite: Selectable, selection: Selection): void {
         ? !unmatchedIds.has(value)
         : cases.some({ rule: byRule, profile: byProfile, tag: byTag }[flag]([value], suite));
     if (!matchesSome) throw noneMatched([[flag, value]], suite, suggestion(flag, value, cases));
+    if (flag === "tag") refuseJoinedTags(value, cases);
   }
 }
 

@@ -52,7 +52,7 @@ function wasAsked(result: Result): boolean {
 
 function callKey(testCase: CaseInfo): string {
   const { operation, input, script } = testCase;
-  return canonical({ operation, input, script, detail: storedDetail(testCase) });
+  return canonical({ operation, input, script, detail: { ...storedDetail(testCase), timeoutMs: undefined } });
 }
 
 /** Equal for two cases that ask the same and expect the same, whatever their ids, tags and gates. */
@@ -82,6 +82,8 @@ function editExplains(oldCase: CaseInfo, newCase: CaseInfo, before: Result, afte
     const reachKey = ({ gates, skip }: CaseInfo): string => canonical([gates.profile, gates.capabilities, skip]);
     return reachKey(oldCase) !== reachKey(newCase) || callKey(oldCase) !== callKey(newCase);
   }
+  const isTimeout = (result: Result): boolean => result.status === "error" && result.reason.kind === "timeout";
+  if (oldCase.detail?.timeoutMs !== newCase.detail?.timeoutMs && [before, after].some(isTimeout)) return true;
   // No expectation makes an implementation crash or hang.
   const key = after.status === "error" && after.reason.kind !== "limit" ? callKey : questionKey;
   return key(oldCase) !== key(newCase);

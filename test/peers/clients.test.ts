@@ -131,3 +131,11 @@ test("steps that cannot be meant are refused by name", async () => {
   ])
     expect(message).toContain(part);
 });
+
+test.each([{ method: "post" }, { path: "b" }, { path: "/b?page=2" }])(
+  "a silence where %j, which no request can match, is refused",
+  async (where) => {
+    const suite = suiteOf("http-client", { a: [ANSWERED, { silence: "1ms", where }] });
+    await expect(run(suite, client().options)).rejects.toThrow(`where.${Object.keys(where)}`);
+  },
+);

@@ -14,6 +14,8 @@ const FAULTS = {
     exits: ["crash", after({ exit: 0, log: "last words" })],
     killed: ["crash", after({ signal: "SIGKILL" }, { exit: { $type: "integer" } })],
     goneIsNotSilent: ["crash", after({ exit: 0 }, LONG_SILENCE)],
+    diesOfItsLastMessage: ["crash", [...SOUND, { send: { exit: 1 } }]],
+    endsAtItsLastMessage: ["pass", [...SOUND, { send: { exit: 0 } }]],
     diesMidMessage: ["crash", after({ raw: '{"a":', exit: 1 })],
     logs: ["protocol", after({ raw: "listening\n1\n" })],
     logsWithItsLastReply: ["protocol", after({ raw: "1\nDEBUG\n" })],

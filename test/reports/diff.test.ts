@@ -71,6 +71,12 @@ describe("diff", () => {
     expect([ran.code, ran.lists]).toEqual([0, { added: ["added"], removed: ["removed"], edited: ["edited"] }]);
   });
 
+  test("does not take a new timeout for the cause of a wrong answer", async () => {
+    const changes = { "echo.mjs": adapter(["a"]), "suite/cases.json": [passing("a", { timeout: "30s" })] };
+    const ran = await compare([passing("a")], { "echo.mjs": adapter([]) }, changes);
+    expect([ran.code, ran.lists]).toEqual([1, { newlyFailing: ["a"] }]);
+  });
+
   const dropped = { "echo.mjs": echoModule({ ...CLAIM, capabilities: ["other"] }) };
   const linked = [passing("a"), failing("bad", { requires: "links" })];
   test.each([

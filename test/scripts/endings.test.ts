@@ -30,6 +30,9 @@ test("only a script that checked its answers passes", async () => {
     "returns a message": [`${HOLDS} return "not so";`, "threw"],
     "expects a promise": [`${HOLDS} t.expect({ a: [t.call("echo")] }, { a: [{ b: { $absent: true } }] });`, "threw"],
     "expects a Map": [`${HOLDS} t.expect(new Map([["b", 1]]), { b: { $absent: true } });`, "threw"],
+    "gives a call a pattern": [`${HOLDS} await t.call("echo", 1, { ok: false });`, "threw"],
+    "gives two patterns": ['t.expect(await t.call("echo", 1), { ok: true }, { result: 2 });', "threw"],
+    "gives a message": ['t.expect(await t.call("echo", 1), { ok: true }, "it echoes");', "pass"],
     "has no pattern": ['t.expect(await t.call("echo"));', "threw"],
     "catches its mistake": [`try { t.expect(1, { $regex: 1 }); } catch {} ${HOLDS}`, "threw"],
     "leaves a call open": [`${HOLDS} t.call("echo");`, "threw"],
@@ -119,4 +122,14 @@ test.skipIf(process.platform === "win32")("a script that never yields is ended b
   child.kill("SIGTERM");
   expect((await done).code).not.toBe(0);
   await until(() => !isAlive(Number(read(cwd, "pid"))), "the implementation to end");
+});
+
+test("a check that a script makes after its end is not blamed on the script that runs by then", async () => {
+  const suite = scriptSuite({
+    early: `${HOLDS} new Promise((go) => { globalThis.go = go; }).then(() => t.expect(1, 2));`,
+    later: `${HOLDS} await new Promise((next) => setTimeout(next)); go(); await new Promise(() => {});`,
+  });
+  const cwd = folder({ "echo.mjs": echoModule() });
+  const { code, stderr } = await concordatProcess(["run", suite, "--impl", "echo.mjs"], { cwd });
+  expect([code, stderr]).toEqual([2, expect.stringMatching(/suite.mjs:2 used `t` after it had ended/)]);
 });

@@ -32,3 +32,29 @@ test.each([
   { not: { $regexp: "a" } },
   { min: undefined },
 ])("$is %j is refused", ($is) => expect(checkPattern({ $is }, [])).toHaveLength(1));
+
+test.each([
+  [{ includes: "a" }, "a", "{$is: {includes: …}}"],
+  [{ length: 0 }, [], "{$is: {length: …}}"],
+  [{ regex: "a" }, "a", "$regex"],
+])("`not` %j decides nothing about %j, and is still a pattern for an object", (not, value, meant) => {
+  expect(match(value, { $is: { not } })).toMatchObject([{ undecided: true, message: expect.stringContaining(meant) }]);
+  expect([{}, not].map((object) => match(object, { $is: { not } }).length)).toEqual([0, 1]);
+});
+
+test.each(["\bword\b", "/word/i", "/^word$/", "[[:space:]]", String.raw`\Aword\z`, String.raw`\p{L}`])(
+  "the regex %j, in another language's syntax, is refused only where a miss would pass",
+  ($regex) => {
+    const places = [
+      [{ $is: { not: { $regex } } }, []],
+      [{ $regex }, ["where"]],
+      [{ $regex }, []],
+    ];
+    expect(places.map(([pattern, at]) => checkPattern(pattern, at).length)).toEqual([1, 1, 0]);
+  },
+);
+
+test.each([String.raw`\bword\b`, "/items/", "^/a/i$", String.raw`C:\\Apps`, "[:a-z]"])(
+  "the regex %j is taken under `not`",
+  ($regex) => expect(checkPattern({ $is: { not: { $regex } } }, [])).toEqual([]),
+);

@@ -303,6 +303,15 @@ test("a mistake that every case repeats is shown a hundred times at most", async
 test("cases that a module exports by name, and not in its default export, are refused", async () => {
   const named = `export const cases = ${JSON.stringify([passing("b")])};`;
   expect(await refusalOf({ ...A, "suite.mjs": `${named} export default {};` })).toContain("exports `cases` by name");
+  const before = "export const before = []; export default {};";
+  expect(await refusalOf({ ...A, "suite.mjs": before })).toContain("exports `before` by name");
+});
+
+test("a list without its brackets skips no case", async () => {
+  expect(await refusalOf({ "a.json": [passing("a", { profile: "core, full" })] })).toContain("Write [core, full]");
+  const tagged = { "a.json": [passing("a", { tags: "smoke" }), passing("b", { tags: "slow, smoke" })] };
+  await expect(resultsOf(tagged, undefined, { tag: "smoke" })).rejects.toThrow("Write `tags: [slow, smoke]`");
+  expect(await idsIn(tagged)).toEqual(["a", "b"]);
 });
 
 test("a script checks nothing by matching a whole answer against a pattern for any object", async () => {

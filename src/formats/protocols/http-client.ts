@@ -1,17 +1,28 @@
 import { toHttpReply } from "../../adapters/transports/peer/outgoing.ts";
 import { OPEN_OPERATION } from "../../adapters/transports/peer/peer-call.ts";
-import type { JsonObject } from "../../base/json.ts";
+import { isRecord, type JsonObject } from "../../base/json.ts";
 import { anyOfType, conversing, WAITING_FIELDS } from "./messages.ts";
-import { checkWritable, comparedMessage, messagePattern } from "./parts.ts";
+import { checkWritable, comparedMessage, type Flag, messagePattern } from "./parts.ts";
 import type { Protocol } from "./protocol.ts";
 
 const REQUEST_FIELDS = ["method", "path", "query", "headers", "text", "json", "base64"];
 const OUTPUT = { key: "output", fields: ["text", "json"], example: "{json: …}" };
 
+/** A `where` that no request can match would pass every silence. */
+function checkWhere(where: unknown, flag: Flag): void {
+  const { method, path } = isRecord(where) ? where : {};
+  if (typeof method === "string" && method !== method.toUpperCase())
+    flag(["where", "method"], `where.method is in capitals in every request. Write ${method.toUpperCase()}`);
+  if (typeof path === "string" && !/^(\/[^?]*|\*)$/.test(path))
+    flag(["where", "path"], "where.path begins with / and has no query. Match the query under `query`");
+}
+
 const waiting = conversing({
-  toPattern: (written, key, flag) =>
-    anyOfType("object", written) ??
-    messagePattern(written, { key, fields: REQUEST_FIELDS, example: "{method: GET, path: /}" }, flag),
+  toPattern(written, key, flag) {
+    if (key === "where") checkWhere(written, flag);
+    const shape = { key, fields: REQUEST_FIELDS, example: "{method: GET, path: /}" };
+    return anyOfType("object", written) ?? messagePattern(written, shape, flag);
+  },
 });
 
 const httpClient: Protocol = {

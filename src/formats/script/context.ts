@@ -13,6 +13,7 @@ import type { SuiteContext } from "../native/build-context.ts";
 import { didNotCome } from "../native/steps.ts";
 import type { Protocol } from "../protocols/protocol.ts";
 import { withRequestDefaults } from "../protocols/request-defaults.ts";
+import { refusingLastPatterns } from "./last-patterns.ts";
 import type { ScriptRun } from "./script-run.ts";
 import { streamPattern } from "./stream-pattern.ts";
 import { whyUnmatchable } from "./values.ts";
@@ -57,7 +58,7 @@ export class Conversation {
       void (await this.#answer(this.#toCall(member, step)));
     const wait = async (member: string, key: string, field = "result"): Promise<UserData> =>
       this.#toCode((await this.#wait(this.#toCall(member, { [key]: ANYTHING })))[field]);
-    this.t = {
+    const members: ScriptContext = {
       params: this.#toCode(params),
       call: quiet(async (operation, input = {}) =>
         this.#whole(this.#toCode(await run.ask(this.#adapterCall(operation, input)))),
@@ -94,6 +95,7 @@ export class Conversation {
       skip: (reason) =>
         typeof reason === "string" && reason !== "" ? run.skip(reason) : run.refuse("t.skip takes the reason, as text"),
     };
+    this.t = refusingLastPatterns(members, run);
   }
 
   #toCode(value: unknown): UserData {

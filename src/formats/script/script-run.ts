@@ -24,6 +24,9 @@ export interface ScriptSetting {
   stepCount: number;
 }
 
+/** It comes while a later script runs, which is not to blame. */
+class UsedAfterEnd extends Error {}
+
 class Missed extends ScriptEnded {
   readonly judgement: Judgement;
 
@@ -60,7 +63,7 @@ export class ScriptRun {
     const { limitMs } = this.#setting;
     let cancel = (): void => {};
     const release = claimUncaught((error) => {
-      const isOfSuite = placesInSuite(error, this.#setting.root).length > 0;
+      const isOfSuite = !(error instanceof UsedAfterEnd) && placesInSuite(error, this.#setting.root).length > 0;
       if (isOfSuite) this.#blameSuite("threw", `${messageOf(error)}. Nothing awaited that`, error);
       return isOfSuite;
     });
@@ -176,7 +179,7 @@ export class ScriptRun {
 
   #requireRunning(): void {
     if (this.#state === "passed")
-      throw new Error(
+      throw new UsedAfterEnd(
         `the script at ${formatSource(this.#placeOf(new Error()))} used \`t\` after it had ended. Await all that it starts.`,
       );
     if (this.#state === "running" && !this.#mustStop) return;

@@ -36,6 +36,8 @@ export class Conversation<Carrier extends Channel = Channel> {
   hasTakenExit = false;
   /** Its crash would make the case's pass untrue: it is a server, or a client whose end passed a `silence`. */
   #reliesOnProgram: boolean;
+  /** Only the program's staying alive shows that it took a message after which no step waits. */
+  #hasLastWord = false;
   /** A client's requests in the order of their `receive`, with undefined in place of those that were answered. */
   readonly #requests: unknown[] = [];
   #open: { outcome: Outcome; done(reply: Reply): void } | undefined;
@@ -79,6 +81,7 @@ export class Conversation<Carrier extends Channel = Channel> {
   #begin(call: Call): Outcome {
     if (call.operation === END_OPERATION) return this.#end();
     if (call.operation === OPEN_OPERATION && this.channel.open) return this.channel.open(call.input ?? null);
+    if (call.operation !== "close") this.#hasLastWord = call.operation === "send";
     const read = readPeerCall(call);
     const refusal = read.ok ? this.#write(read.value) : read.error;
     return read.ok && !refusal ? this.#outcomeOf(read.value) : () => refusal;
@@ -231,7 +234,8 @@ export class Conversation<Carrier extends Channel = Channel> {
     return () => {
       if (this.inbox.broken?.kind === "protocol") return failureFrom(this.inbox.broken);
       if (!isIdle()) return undefined;
-      const crash = this.#reliesOnProgram && this.crash;
+      const wasKilled = program?.exit?.kind === "signal";
+      const crash = (this.#reliesOnProgram || this.#hasLastWord || wasKilled) && this.crash;
       return crash ? failureFrom(crash) : answer({ ok: true });
     };
   }

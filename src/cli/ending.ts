@@ -1,5 +1,5 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { messageOf, systemCause } from "../base/errors.ts";
+import { isUsageError, messageOf, systemCause } from "../base/errors.ts";
 import { printable } from "../base/text.ts";
 import type { Streams } from "../model/reporter.ts";
 import { keepHeapTight, postponeOptimising } from "../process/engine-tuning.ts";
@@ -13,6 +13,7 @@ import { takeOverConsole } from "./console.ts";
 const READER_LEFT = ["EPIPE", "ECONNRESET", "EOF"];
 
 function describeUncaught(error: unknown): string {
+  if (isUsageError(error)) return error.message;
   const place = /^\s+at (.*)/m.exec(String((error as Error | undefined)?.stack))?.[1];
   return printable(`uncaught error${place ? ` in ${place}` : ""}: ${messageOf(error)}`);
 }

@@ -131,5 +131,8 @@ test("a check that a script makes after its end is not blamed on the script that
   });
   const cwd = folder({ "echo.mjs": echoModule() });
   const { code, stderr } = await concordatProcess(["run", suite, "--impl", "echo.mjs"], { cwd });
-  expect([code, stderr]).toEqual([2, expect.stringMatching(/suite.mjs:2 used `t` after it had ended/)]);
+  expect([code, stderr]).toEqual([
+    2,
+    expect.stringMatching(/^concordat: the script at .*suite.mjs:2 used `t` after it had ended/),
+  ]);
 });

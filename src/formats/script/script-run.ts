@@ -1,5 +1,5 @@
 import { startDeadline } from "../../base/deadline.ts";
-import { messageOf } from "../../base/errors.ts";
+import { messageOf, UsageError } from "../../base/errors.ts";
 import { formatSource, type Source } from "../../base/problem.ts";
 import { formatDuration } from "../../base/units.ts";
 import type { Call, Envelope, ErrorReason } from "../../model/adapter.ts";
@@ -25,7 +25,7 @@ export interface ScriptSetting {
 }
 
 /** It comes while a later script runs, which is not to blame. */
-class UsedAfterEnd extends Error {}
+class UsedAfterEnd extends UsageError {}
 
 class Missed extends ScriptEnded {
   readonly judgement: Judgement;

@@ -21,27 +21,29 @@ function directTo(stream: typeof process.stdout | typeof process.stderr, beforeW
  * here on the process's own streams lead to stderr, with secrets hidden. Gives the streams that still write directly.
  */
 export function takeOverConsole(): Required<Streams> {
-  let inherited: Secrets | undefined;
-  let secretsSoFar: Parameters<Required<Streams>["hideInConsole"]>[0] = () => {
-    inherited ??= new Secrets();
-    inherited.addVariables();
-    return inherited;
-  };
+  let secretsSoFar: Parameters<Required<Streams>["hideInConsole"]>[0] | undefined;
   const decoder = new TextDecoder();
   let held = "";
   const flush = (): void => {
     const text = held;
     held = "";
-    if (text) stderr.write(secretsSoFar().hideInLog(text));
+    if (text) stderr.write((secretsSoFar?.() ?? new Secrets()).hideInLog(text));
   };
   const [stdout, stderr] = [directTo(process.stdout, flush), directTo(process.stderr, flush)];
   process.stdout.write = process.stderr.write = (chunk: string | Uint8Array, ...rest: unknown[]): boolean => {
     held += typeof chunk === "string" ? chunk : decoder.decode(chunk, { stream: true });
-    // Only a later request shows that a part of a logged response is a token, so this waits as results and traces do.
-    if (!secretsSoFar().isLearning) flush();
+    // A config declares secrets only once it has loaded, and only a later request shows that a part of a response is a token.
+    if (secretsSoFar?.().isLearning === false) flush();
     for (const done of rest) if (typeof done === "function") process.nextTick(done);
     return true;
   };
   process.on("exit", flush);
-  return { stdout, stderr, hideInConsole: (given) => void (secretsSoFar = given) };
+  return {
+    stdout,
+    stderr,
+    hideInConsole(given) {
+      secretsSoFar = given;
+      flush();
+    },
+  };
 }

@@ -49,6 +49,8 @@ export interface SuiteSettings extends ClaimRules, AuditSettings, AgreementHooks
   origins?: ReadonlySet<string>;
   /** Variables for every implementation that we start. */
   env?: Readonly<Record<string, string>>;
+  /** The variables that a contract gives its host. Some may be secret. */
+  hostEnv?: Readonly<Record<string, string>>;
   /** By implementation: exactly the cases that it skips. */
   skips?: Readonly<Record<string, readonly string[]>>;
   /** Options that the format's own environment variables set. */

@@ -35,8 +35,7 @@ export function secretsGiven(
 /** A module may put a secret from anywhere into a request, and case records are written before any request is sent. */
 export function addSuite(secrets: Secrets, suite: Suite): void {
   const { cases, files = [], invocation, protocol } = suite;
-  secrets.addNamed(invocation.set);
-  secrets.addNamed(suite.params?.values);
+  for (const named of [invocation.set, suite.params?.values, suite.env, suite.hostEnv]) secrets.addNamed(named);
   secrets.takeSuite({
     hasMessages: protocol !== undefined,
     publicFiles: () => [

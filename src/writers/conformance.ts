@@ -1,3 +1,4 @@
+import { Secrets } from "../adapters/secrets/secrets.ts";
 import { UsageError } from "../base/errors.ts";
 import { withPlainNumbers } from "../base/json.ts";
 import { isContract } from "./brand.ts";
@@ -56,7 +57,10 @@ export async function runInWorkspace(
     const session = await openSession(contract, settings, workspace, (recorder) =>
       inProcessDriver(factory, recorder, workspace, settings.timeoutMs),
     );
-    const facts = await runContract(session, (outcome) => outcomes.push(outcome));
+    const secrets = new Secrets({ inherited: { ...process.env, ...contract.host.env } });
+    const facts = await runContract(session, (outcome) =>
+      outcomes.push({ ...outcome, problems: secrets.hideInLog(outcome.problems) }),
+    );
     return { outcomes, hints: session.writer.hints, facts: withPlainNumbers(facts), workspaceDir: workspace.dir };
   } finally {
     workspace.remove();

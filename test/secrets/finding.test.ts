@@ -287,6 +287,22 @@ describe("a declared key", () => {
     ]);
   });
 
+  test("covers them in a text that holds JSON too", () => {
+    const { hide } = secretsOf({ declared: ["card", "vault"] });
+    const text = 'got {"card": 4111, "n": 1}\n{"vault":{"a":["HU]SH",2,null],"b":""},"c":"d"}\n{"vault":["HUSH"';
+    expect(hide({ text }).text).toBe(
+      'got {"card": "[redacted]", "n": 1}\n{"vault":{"a":["[redacted]","[redacted]",null],"b":""},"c":"d"}\n{"vault":["[redacted]"',
+    );
+  });
+
+  test("is not like one of OAuth's, which covers no schema of a token", () => {
+    const secrets = secretsOf({ hasMessages: true });
+    const json = { access_token: { type: "string" } };
+    const response = { json, text: JSON.stringify(json) };
+    secrets.learnFrom(response);
+    expect(secrets.hide(response)).toBe(response);
+  });
+
   test("and one of OAuth's are found in a text that holds JSON", () => {
     const text = JSON.stringify({ ssn: 'HU"SH', name: "ann", access_token: "HUSH-two" }, null, 1);
     expect(JSON.parse(secretsOf({ declared: ["ssn"], hasMessages: true }).hide({ text }).text)).toEqual({

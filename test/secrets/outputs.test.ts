@@ -1,9 +1,11 @@
 import { readdirSync } from "node:fs";
 import { createServer } from "node:http";
+import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { agree } from "concordat";
+import { runWriterConformance } from "concordat/writers";
 import { expect, onTestFinished, test } from "vitest";
-import { concordat, concordatProcess, folder, read, readJson, runReport, write } from "../support/cli.ts";
+import { concordat, concordatProcess, folder, ROOT, read, readJson, runReport, write } from "../support/cli.ts";
 import { failing, passing } from "../support/suites.ts";
 import { echo, serve } from "../transports/fixtures/server.ts";
 
@@ -391,4 +393,40 @@ test("a short value under a declared key is hidden in a mismatch too", async () 
   const { byId } = await runReport(["cases.json", "--impl", "a.mjs"], { cwd });
   expect(byId.a.mismatches).toMatchObject([{ path: "result.cards[0].pin", actual: "[redacted]" }]);
   expect(JSON.stringify(byId.a)).not.toContain("7319");
+});
+
+test("a variable of the suite's own `env` and the items of a list parameter are hidden, and the recording replays", async () => {
+  const cwd = folder({
+    "suite.mjs": `export default { env: { API_TOKEN: ["HUSH", "joined"].join("") }, params: { api_keys: [] },
+      cases: [{ id: "a", operation: "a", input: { $param: "api_keys" }, expect: { ok: true } }] };`,
+    "a.mjs": "export const execute = (_, input) => ({ ok: true, result: { input, env: process.env.API_TOKEN } });",
+  });
+  const all = await everythingFrom(cwd, ["--impl", "a.mjs", "--set", 'api_keys=["HUSHfirst","HUSHsecond"]']);
+  expect(all).not.toContain("HUSH");
+  expect((await concordat(["run", "--impl", "replay:out/calls"], { cwd })).code).toBe(0);
+});
+
+test("a config module shows no variable that it loads, in what it logs or throws", async () => {
+  const logs = 'process.loadEnvFile(); console.log(process.env.TENANT); export default { secrets: ["TENANT"] };';
+  const throws = "process.loadEnvFile(); throw new Error(process.env.API_TOKEN);";
+  const cwd = folder({ ".env": "TENANT=HUSHtenant\nAPI_TOKEN=HUSHloaded", "logs.mjs": logs, "throws.mjs": throws });
+  for (const config of ["logs.mjs", "throws.mjs"]) {
+    const { stderr } = await concordatProcess(["run", "--config", config], { cwd });
+    expect([stderr.includes("[redacted]"), stderr.includes("HUSH")]).toEqual([true, false]);
+  }
+});
+
+test("a variable of a contract's host is hidden, by the command and by the library", async () => {
+  const cwd = folder({
+    "contract.mjs": `import { defineContract } from ${JSON.stringify(join(ROOT, "dist/writers.js"))};
+      const command = [process.execPath, "-e", "console.error(process.env.DB_PASSWORD); process.exit(1)"];
+      export default defineContract({ name: "a", host: { command, output: "text", env: { DB_PASSWORD: "HUSH" + "host" } },
+        setup() {}, actions: { add: { argv: () => ({ args: [] }) } }, steps: [{ id: "a", action: "add" }], isRead: () => false });`,
+    "writer.mjs": `export default (host) => ({ write: async ({ action }) => (await host.run([action])).stdout, facts: () => 1, holds: () => [] });`,
+  });
+  const [contract, writer] = await Promise.all(["contract", "writer"].map((name) => import(join(cwd, `${name}.mjs`))));
+  const { problems } = await runWriterConformance(contract.default, writer.default);
+  const { stdout } = await concordat(["run", "contract.mjs", "--impl", "writer.mjs"], { cwd });
+  for (const text of [problems.join(), stdout])
+    expect([text.includes("[redacted]"), text.includes("HUSH")]).toEqual([true, false]);
 });

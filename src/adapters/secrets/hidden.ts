@@ -22,16 +22,16 @@ export function targetHider(target: Target): Secrets["hideInLog"] {
   return secrets.hideInLog;
 }
 
-/** For a refusal that quotes the command line, which may come before any run has its secrets. */
+/** For a refusal that quotes the command line or a variable, which may come before any run has its secrets. */
 export function hideArguments(message: string, args: readonly string[]): string {
-  const secrets = new Secrets({ inherited: {} });
+  const secrets = new Secrets();
   secrets.addImplementation({ target: { kind: "command", command: [...args] } });
   return secrets.hideInLog(message);
 }
 
 /** A mismatch holds a value without the message around it, so only its path tells that it stood in a secret's place. */
 function hideAt(path: string, value: unknown, secrets: Secrets): unknown {
-  const key = parsePath(path)?.find(secrets.isSecretKey);
+  const key = parsePath(path)?.find(secrets.coverageOf);
   const [, field = key, name] = (secrets.hasMessages && PLACE.exec(path)) || [];
   if (field === undefined) return secrets.hide(value);
   const [hidden] = Object.values(secrets.hide({ [field]: name === undefined ? value : { [name]: value } }));

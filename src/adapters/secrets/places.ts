@@ -1,4 +1,3 @@
-import { isNumber } from "../../base/exact-number.ts";
 import { isRecord, type JsonObject, mapValues } from "../../base/json.ts";
 import { REDACTED } from "../../model/adapter.ts";
 import type { SecretNames } from "./names.ts";
@@ -14,7 +13,6 @@ const SCHEME = /^(\s*[a-z][\w-]* +|\s*)(\S.*)$/is;
 const ONLY_A_SCHEME = /^\s*(?:basic|bearer)\s*$/i;
 const QUERY_PARAMETER = /([?&#]([^=&#?]*)=)([^&#]+)/g;
 const FORM = /^[\w.%-]+=\S*$/;
-const JSON_MEMBER = /("([\w.-]+)":\s*")([^"\\]+(?:\\.[^"\\]*){0,100})/g;
 const LOGIN = /^([a-z][a-z\d+.-]*:\/\/)([^/?#]+)(?=@)/i;
 const ADDRESS_HEADER = /^(?:location|content-location|referer)$/;
 /** A response's `redirects` and `resolved` repeat its addresses under the names of their headers. */
@@ -82,21 +80,4 @@ export function mapField(field: string, value: unknown, names: SecretNames, visi
   if (field === "query" && isRecord(value))
     return mapByName(value, (name, text) => (names.makesParameterSecret(name, text) ? visit(text, `${name}=`) : text));
   return value;
-}
-
-/** A pattern or a `$from` is left as it is. */
-function mapUnderKey(value: unknown, lead: string, visit: Visit): unknown {
-  if (Array.isArray(value)) return value.map((item) => mapUnderKey(item, lead, visit));
-  if (!isRecord(value)) return value !== "" && (isText(value) || isNumber(value)) ? visit(String(value), lead) : value;
-  const isDirective = Object.keys(value).some((key) => key.startsWith("$"));
-  return isDirective ? value : mapValues(value, (part) => mapUnderKey(part, lead, visit));
-}
-
-/** The value of any key, with all that is under a secret key visited. A text may hold JSON, as a tool's result in MCP does. */
-export function mapKey(key: string, value: unknown, isSecretKey: (key: string) => boolean, visit: Visit): unknown {
-  if (isSecretKey(key)) return mapUnderKey(value, `${key}=`, visit);
-  if (typeof value !== "string" || !value.includes('":')) return value;
-  return value.replace(JSON_MEMBER, (whole, lead, name, text) =>
-    isSecretKey(name) ? lead + visit(text, `${name}=`) : whole,
-  );
 }

@@ -5,8 +5,9 @@ import { REDACTED } from "../../model/adapter.ts";
 import type { Implementation } from "../../model/implementation.ts";
 import { Echoes } from "./echoes.ts";
 import { inAddress, inCommand, inHeader, inVariable, type Secret, withParts } from "./given.ts";
+import { type Coverage, mapKey } from "./keys.ts";
 import { isOAuthKey, SecretNames } from "./names.ts";
-import { mapField, mapKey, type Visit } from "./places.ts";
+import { mapField, type Visit } from "./places.ts";
 import { PublicTexts } from "./public-texts.ts";
 import { SHORTEST } from "./text-finder.ts";
 
@@ -88,11 +89,13 @@ export class Secrets {
     return added;
   }
 
-  /** A config's variables, or a suite's parameters. */
+  /** A config's or a suite's variables, or parameters. The name of a list covers its items. */
   addNamed(values: Readonly<Record<string, unknown>> = {}, isConfigured = false): void {
     for (const [name, value] of Object.entries(values))
-      if (typeof value === "string" || typeof value === "number")
-        this.#add(inVariable(name, String(value), this.#names, isConfigured));
+      for (const part of [value].flat(Infinity))
+        if (isRecord(part)) this.addNamed(part);
+        else if (typeof part === "string" || typeof part === "number")
+          this.#add(inVariable(name, String(part), this.#names, isConfigured));
   }
 
   addImplementation({ target, env, address }: Pick<Implementation, "target" | "env" | "address">): void {
@@ -127,8 +130,8 @@ export class Secrets {
     return found;
   }
 
-  /** Whether a key, at any depth of an input or an answer, makes all that is under it secret. */
-  readonly isSecretKey = (key: string): boolean => this.#names.isDeclared(key) || (this.hasMessages && isOAuthKey(key));
+  readonly coverageOf: Coverage = (key) =>
+    this.#names.isDeclared(key) ? "all" : this.hasMessages && isOAuthKey(key) ? "text" : undefined;
 
   /** Hides secrets in every text and key. A value that holds none comes back as the same object. */
   readonly hide = <T>(value: T): T => this.#hideIn(value, this.#isSecret, () => REDACTED);
@@ -173,7 +176,7 @@ export class Secrets {
 
   #mapField(field: string, value: unknown, visit: Visit): unknown {
     const inMessage = this.hasMessages ? mapField(field, value, this.#names, visit) : value;
-    return this.readsCalls ? mapKey(field, inMessage, this.isSecretKey, visit) : value;
+    return this.readsCalls ? mapKey(field, inMessage, this.coverageOf, visit) : value;
   }
 
   readonly #learn: Visit = (secret, lead) => {

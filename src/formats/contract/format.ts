@@ -78,6 +78,7 @@ export default defineFormat({
     return {
       name: contract.name,
       version: contract.version,
+      hostEnv: contract.host.env,
       cases: partsOf(contract).map(toCase),
       drive: (...given) => writerAdapter({ contract, command }, ...given),
     };

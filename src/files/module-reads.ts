@@ -7,35 +7,43 @@ import { isFile } from "../base/paths.ts";
 
 type Reader = (...args: unknown[]) => unknown;
 
+const READERS = ["readFile", "readFileSync", "open", "openSync"];
+
 /** A module runs only once, so what it read is kept for each later load of its suite. */
 const readByModule = new Map<string, Set<string>>();
 const loading = new Set<Set<string>>();
 let stopWatching = (): void => {};
 
-function noteRead(reader: Reader, self: unknown, args: unknown[]): unknown {
-  const [given] = args;
+/** `flags` are those of an `open`. */
+function noteRead(given: unknown, flags: unknown): void {
   const path = given instanceof URL && given.protocol === "file:" ? fileURLToPath(given) : given;
-  if (typeof path === "string") for (const files of loading) files.add(resolve(path));
-  return Reflect.apply(reader, self, args);
+  const isWrite = typeof flags === "number" ? flags !== 0 : typeof flags === "string" && flags !== "r";
+  if (typeof path === "string" && !isWrite) for (const files of loading) files.add(resolve(path));
 }
 
-/** Gives the function that puts `fs` back as it was. */
+/** Gives the function that puts `fs` back as it was. A stream calls `open`. */
 function watchReaders(): () => void {
   const fs = process.getBuiltinModule("node:fs");
   const { syncBuiltinESMExports } = process.getBuiltinModule("node:module");
-  const { readFile, readFileSync, createReadStream, promises } = fs;
-  const readFileLater = promises.readFile;
-  const install = (wrap: <Own extends object>(reader: Own) => Own): void => {
-    Object.assign(fs, {
-      readFile: wrap(readFile),
-      readFileSync: wrap(readFileSync),
-      createReadStream: wrap(createReadStream),
-    });
-    promises.readFile = wrap(readFileLater);
+  const originals = [fs, fs.promises].flatMap((owner) =>
+    READERS.filter((name) => name in owner).map((name) => ({
+      owner,
+      name,
+      reader: Reflect.get(owner, name) as Reader,
+    })),
+  );
+  for (const { owner, name, reader } of originals) {
+    const apply = (_: Reader, self: unknown, args: unknown[]): unknown => {
+      noteRead(args[0], name.startsWith("open") && args[1]);
+      return Reflect.apply(reader, self, args);
+    };
+    Reflect.set(owner, name, new Proxy(reader, { apply }));
+  }
+  syncBuiltinESMExports();
+  return () => {
+    for (const { owner, name, reader } of originals) Reflect.set(owner, name, reader);
     syncBuiltinESMExports();
   };
-  install((reader) => new Proxy(reader, { apply: noteRead } as ProxyHandler<typeof reader>));
-  return () => install((reader) => reader);
 }
 
 /** Runs `load`, which imports the module, and notes what is read meanwhile. */

@@ -37,6 +37,7 @@ test("an assertion that could not fail is an error, or fails", async () => {
     "AssertEquals actual={new Headers({ a: 1 })} expected={new Headers({ a: 2 })}": "not equal",
     'AssertStringIncludes actual={want} expected=""': "is empty",
     "AssertNotMatch actual={want} expected={again}": "matches the pattern",
+    'AssertLess actual={"100"} expected="20"': "both are texts",
     "AssertLess actual={null} expected={5}": "null has no order",
     'AssertGreaterOrEqual actual={""} expected={0}': "has no order",
     "AssertEquals actual={2 ** 53} expected={9007199254740993}": "Write it as 9007199254740993n",

@@ -344,6 +344,11 @@ test("a broken suite shows all its faults, and nothing runs", () =>
     [exits({ tier: undefined, target: "modul" }), 'did you mean "module"'],
   ]));
 
+test("a refusal is not expected of a command that could not find its file", async () => {
+  const refuses = { ...says("--file=bad.txt", { kind: "exit-only", exit_code: 1 }), fixture_dir: "fixtures" };
+  await expect(loadSuite(suite({ refuses }, { "fixtures/bad.txt": "" }))).rejects.toThrow('"--file", "bad.txt" as two');
+});
+
 test("a comparison that cannot be made stops a run that selects its case", () =>
   expectRefused([
     [says("", { kind: "json-subst" }), 'did you mean "json-subset"'],

@@ -16,6 +16,7 @@ const FAULTS = {
     goneIsNotSilent: ["crash", after({ exit: 0 }, LONG_SILENCE)],
     diesOfItsLastMessage: ["crash", [...SOUND, { send: { exit: 1 } }]],
     endsAtItsLastMessage: ["pass", [...SOUND, { send: { exit: 0 } }]],
+    silentUntilItsExit: ["pass", [...after({ exit: 0 }, { exit: 0 }), LONG_SILENCE]],
     diesMidMessage: ["crash", after({ raw: '{"a":', exit: 1 })],
     logs: ["protocol", after({ raw: "listening\n1\n" })],
     logsWithItsLastReply: ["protocol", after({ raw: "1\nDEBUG\n" })],

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { run } from "concordat";
+import { loadSuite, run } from "concordat";
 import { expect, test } from "vitest";
 import { folder } from "../support/cli.ts";
 import { logged, outcomesOf, split, suiteOf } from "./peers.ts";
@@ -124,4 +124,9 @@ test("steps that cannot be meant are refused by name", async () => {
     "checks nothing",
   ])
     expect(message).toContain(part);
+});
+
+test("a `where` for text, which no frame can match, is refused", async () => {
+  const suite = suiteOf("websocket", { a: [{ silence: "1ms", where: { $regex: "error" } }] });
+  await expect(loadSuite(suite)).rejects.toThrow("where is matched against an object");
 });

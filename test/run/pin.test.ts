@@ -35,6 +35,8 @@ test.each([
   ["suite.mjs", "readFile(file)"],
   ["suite.mjs", "promisify(fs.readFile)(file.pathname)"],
   ["suite.mjs", "text(fs.createReadStream(file))"],
+  ["suite.mjs", "readFileSync(fs.openSync(file))"],
+  ["suite.mjs", "fs.promises.open(file).then((open) => text(open.createReadStream()))"],
   ["suite.ts", "readFileSync(file)"],
 ])("the pin covers the data that %s reads with %s as it loads", async (name, read) => {
   const { readFileSync } = fs;
@@ -50,6 +52,12 @@ test.each([".env", "../verdict.txt"])("%s is not the suite's, and leaves its pin
   const suiteWith = (verdict) =>
     join(folder({ "s/suite.mjs": reading("readFile(file)", name), [join("s", name)]: verdict }), "s");
   expect(await pinOf(suiteWith("no"))).toBe(await pinOf(suiteWith("yes")));
+});
+
+test("a file that a module only writes leaves its pin alone", async () => {
+  const suiteWith = (log) =>
+    folder({ "suite.mjs": reading('fs.closeSync(fs.openSync(file, "a"))'), "verdict.txt": log });
+  expect(await pinOf(suiteWith("a"))).toBe(await pinOf(suiteWith("b")));
 });
 
 test("a report verifies until that data changes, as does one whose digest of the code leaves the data out", async () => {

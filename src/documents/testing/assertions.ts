@@ -63,11 +63,23 @@ function orderable(value: unknown, other: unknown): number {
   return value as number;
 }
 
+function isNumeral(value: unknown): boolean {
+  return typeof value === "string" && /^\s*-?\d+(\.\d+)?\s*$/.test(value);
+}
+
 function order(holds: (actual: number, expected: number) => boolean, relation: string): Assertion {
   return {
     operands: BOTH,
     msgReplaces: true,
-    holds: (actual, expected) => holds(orderable(actual, expected), orderable(expected, actual)),
+    holds(actual, expected) {
+      const verdict = holds(orderable(actual, expected), orderable(expected, actual));
+      // A capture is always text, and as texts "100" comes before "20".
+      if (verdict && [actual, expected].every(isNumeral) && !holds(Number(actual), Number(expected)))
+        throw new TypeError(
+          "both are texts, whose order is not that of their numbers. Write one as a number, in braces",
+        );
+      return verdict;
+    },
     complaint: `actual is not ${relation} expected`,
   };
 }

@@ -34,10 +34,21 @@ function contentOf(path: string): InputFile {
 }
 
 /** A command refuses a file that is not there, so a mistake in an input's name would pass a case that expects a refusal. */
-function flagMisnamedInputs({ args, expect, path_args }: CaseFile, folder: string, flag: FlagField): void {
+function flagMisnamedInputs(
+  { args, expect, path_args }: CaseFile,
+  root: string,
+  folder: string,
+  flag: FlagField,
+): void {
   if (!path_args || expect.exit_code === 0) return;
   const unused = namesIn(folder).filter((name) => !args.includes(name) && name !== expect.file);
   for (const [index, arg] of args.entries()) {
+    const [, option, value = ""] = /^(-[^=]*)=(.*)/s.exec(arg) ?? [];
+    if (isFile(resolve(folder, value)) && !existsSync(resolve(root, value)))
+      flag(
+        ["args", index],
+        `the command would not find ${value} in the root. Write "${option}", "${value}" as two arguments, or give its path from the root.`,
+      );
     if (extname(arg) === "" || existsSync(resolve(folder, arg))) continue;
     const meant =
       unused.find((name) => name.startsWith(arg)) ?? nearMissOf(arg, unused, Math.floor(arg.length / LETTERS_PER_SLIP));
@@ -56,7 +67,7 @@ export function readCommandInput(written: CaseFile, root: string, flag: FlagFiel
       ["fixture_dir"],
       `there is no folder ${displayPath(folder)}. It is looked for in the suite's root, which --set root=FOLDER moves.`,
     );
-  flagMisnamedInputs(written, folder, flag);
+  flagMisnamedInputs(written, root, folder, flag);
   const files = new Map<string, InputFile>();
   const include = (path: string): string => {
     const key = keyOf(path, root);

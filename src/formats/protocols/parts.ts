@@ -69,7 +69,7 @@ export function asText(pattern: unknown): unknown {
   });
 }
 
-/** Whether each alternative could match a number, or a list. One that cannot blames every server, or under `not` passes every one. */
+/** Whether each alternative could match a number, a list or an object. One that cannot blames every server, or under `not` passes every one. */
 function canMatch(pattern: unknown, fits: (plain: unknown) => boolean): boolean {
   if (isPlain(pattern)) return fits(pattern);
   const { $oneOf, $is, $regex } = pattern as JsonObject;
@@ -113,6 +113,8 @@ interface Shape {
 
 /** The pattern that one written for a request, a response or a body stands for. */
 export function messagePattern(written: unknown, { key, fields, example }: Shape, flag: Flag): unknown {
+  if (!canMatch(written, () => true))
+    flag([key], `${key} is matched against an object, such as ${example}. Put the pattern for text under a field`);
   return mapAlternatives(written, (message) => {
     if (!isRecord(message)) {
       flag([key], `${key} must be an object, such as ${example}`);

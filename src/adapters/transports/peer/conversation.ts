@@ -38,6 +38,8 @@ export class Conversation<Carrier extends Channel = Channel> {
   #reliesOnProgram: boolean;
   /** Only the program's staying alive shows that it took a message after which no step waits. */
   #hasLastWord = false;
+  /** A step has waited for the peer's end, so a later `silence` asks only whether a message is left. */
+  #hasTakenEnd = false;
   /** A client's requests in the order of their `receive`, with undefined in place of those that were answered. */
   readonly #requests: unknown[] = [];
   #open: { outcome: Outcome; done(reply: Reply): void } | undefined;
@@ -115,6 +117,7 @@ export class Conversation<Carrier extends Channel = Channel> {
     const { where, ms, reply, to } = input;
     if (operation === "receive")
       return this.#upTo(ms, "no such message came", this.#receive(where, reply, ms !== undefined));
+    this.#hasTakenEnd ||= operation === "exit" || operation === "closed";
     if (operation === "exit") return this.#upTo(ms, "the process did not exit", () => this.#exit());
     if (operation === "closed") return this.#upTo(ms, "the peer did not close", () => this.#closed());
     if (operation === "silence") return this.#silence(where, ms ?? 0);
@@ -200,6 +203,7 @@ export class Conversation<Carrier extends Channel = Channel> {
         this.#reliesOnProgram = true;
         return result([]);
       }
+      if (this.#hasTakenEnd && channel.gone && !this.misframing) return result([]);
       const gone = this.#gone();
       // A message that has begun may be the one that breaks the silence.
       if (gone || !isOver() || channel.isClosing || channel.unfinished !== undefined) return gone;

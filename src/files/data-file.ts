@@ -47,6 +47,13 @@ async function readScriptFile(path: string): Promise<DataFile> {
       path,
       `exports \`${unread}\` by name, and only its default export is read. Write \`export default { ${unread} }\`.`,
     );
+  // Otherwise a function that the module forgot to await would add cases that never run.
+  if (isRecord(value) && Array.isArray(value.cases))
+    Reflect.defineProperty(value.cases, "push", {
+      value() {
+        throw fileError(path, "adds a case after it has loaded. Await all that makes its cases.");
+      },
+    });
   let locator: Locator | undefined;
   const lineAt = (keys: Path): number => (locator ??= scriptLocator(readBytes(path).toString(), value))(keys);
   return { file: displayPath(path), value, itemLine: () => undefined, lineAt };

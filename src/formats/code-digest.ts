@@ -8,7 +8,7 @@ import { isOwnOutput, isToolFile } from "../files/own-files.ts";
 import { readBytes } from "../files/read.ts";
 import { digestOfCode } from "../model/digest.ts";
 import type { WrittenSettings } from "../model/format.ts";
-import type { Suite } from "../model/suite.ts";
+import type { CodeDigests } from "../model/report.ts";
 
 /** A hidden file, such as .env, is one user's own. */
 const OUTSIDE_HIDDEN_OR_INSTALLED = /(^|\/)(\.|node_modules\/)/;
@@ -30,13 +30,12 @@ export function digestsOfCode(
   root: string,
   { env, values, protocol, fresh }: WrittenSettings,
   otherCode: readonly string[],
-): Pick<Suite, "code" | "codeWithoutData"> {
+): CodeDigests {
   const conditions = env || values || protocol || fresh ? [canonical({ env, values, protocol, fresh })] : [];
   const imported = withImports(modules);
   const texts = [...imported].filter(isFile).map((file) => readBytes(file).toString());
   const code = [...texts, ...otherCode, ...conditions];
   if (code.length === 0) return {};
   const data = dataOf(modules, root, imported);
-  const codeWithoutData = digestOfCode(code);
-  return { code: data.length > 0 ? digestOfCode([...code, ...data]) : codeWithoutData, codeWithoutData };
+  return { code: digestOfCode(code), data: data.length > 0 ? digestOfCode(data) : undefined };
 }

@@ -1,7 +1,8 @@
 import type { Hash } from "node:crypto";
+import { listOf } from "../base/collections.ts";
 import { canonical } from "../base/json.ts";
 import { type CaseInfo, infoOf, storedDetail } from "./case.ts";
-import type { CaseRecord } from "./report.ts";
+import type { CaseRecord, CodeDigests } from "./report.ts";
 
 const HASH_LENGTH = 32;
 
@@ -31,9 +32,17 @@ export function digestOfCode(texts: readonly string[]): string {
   return digestOf(texts.map((text) => sha256().update(text.replaceAll("\r\n", "\n")).digest("hex")));
 }
 
-/** What `--digest` takes: it covers the cases and the code, and is the digest itself for a suite without code. */
-export function pinOf(digest: string, code: string | undefined): string {
-  return code === undefined ? digest : `sha256:${sha256().update(`${digest} ${code}`).digest("hex")}`;
+/** What `--digest` takes: it covers the cases, the code and its data, and is the digest itself for a suite without code. */
+export function pinOf(digest: string, { code, data }: CodeDigests): string {
+  if (code === undefined) return digest;
+  return `sha256:${sha256()
+    .update([digest, code, ...listOf(data)].join(" "))
+    .digest("hex")}`;
+}
+
+/** Reports of earlier releases do not state `data`. */
+export function isSameCode(one: CodeDigests, other: CodeDigests): boolean {
+  return one.code === other.code && (one.data === other.data || one.data === undefined || other.data === undefined);
 }
 
 export function toCaseRecord(testCase: CaseInfo, index: number, hash: string): CaseRecord {

@@ -38,6 +38,8 @@ export interface Upstream {
   commit: string;
 }
 
+export type CodeDigests = Pick<SuiteInfo, "code" | "data">;
+
 export interface SuiteInfo extends RevisionScope {
   name: string;
   version?: string;
@@ -46,7 +48,9 @@ export interface SuiteInfo extends RevisionScope {
   digest: string;
   /** The digest of the suite's own modules, where it has any. */
   code?: string;
-  /** Covers the digest and the code. Reports of earlier releases have none. */
+  /** Of the files that the code reads as it loads, if any. */
+  data?: string;
+  /** Covers the digest, the code and its data. Reports of earlier releases have none. */
   pin?: string;
   /** Its address has no login. */
   upstream?: Upstream;

@@ -99,10 +99,10 @@ export interface Suite extends Omit<SuiteSettings, "discover" | "drive"> {
   revisions?: readonly Revision[];
   /** The absolute path of every file that belongs to the suite: its cases, what they name, its modules and its spec. */
   files?: readonly string[];
-  /** A digest of the suite's own modules, what they import by a relative path and the data that they read. Undefined when it has none. */
+  /** A digest of the suite's own modules and what they import by a relative path. Undefined when it has none. */
   code?: string;
-  /** As `code`, without the files that its modules read. A report from before those were covered states this one. */
-  codeWithoutData?: string;
+  /** A digest of the files in its folder that those modules read as they load. Undefined when there are none. */
+  data?: string;
   upstream?: Upstream;
   /**
    * Where it is a file or a folder of a larger suite, whose other cases a known list or a recording may hold: that suite's file,

@@ -28,7 +28,7 @@ export function describePlan(
   let hashes: string[] | undefined;
   let digest: string | undefined;
   const allHashes = (): string[] => (hashes ??= cases.map(hashCase));
-  const { name, version, format, code } = suite;
+  const { name, version, format, code, data } = suite;
   const scope = scopeOf(suite);
   return {
     head: {
@@ -45,8 +45,9 @@ export function describePlan(
           return digest;
         },
         code,
+        data,
         get pin() {
-          return pinOf(this.digest, code);
+          return pinOf(this.digest, suite);
         },
         upstream: suite.upstream,
         params: suite.params && storedParams(suite.params, secrets).defaults,

@@ -32,10 +32,10 @@ export function secretsGiven(
   return secrets;
 }
 
-/** A module may put a secret from anywhere into a request, and case records are written before any request is sent. */
-export function addSuite(secrets: Secrets, suite: Suite): void {
-  const { cases, files = [], invocation, protocol } = suite;
-  for (const named of [invocation.set, suite.params?.values, suite.env, suite.hostEnv]) secrets.addNamed(named);
+/** A module or a parameter may put a secret into a request, and a report's head is written before any request is sent. */
+export async function addSuite(secrets: Secrets, suite: Suite): Promise<void> {
+  const { cases, files = [], invocation, params, protocol } = suite;
+  for (const named of [invocation.set, params?.values, suite.env, suite.hostEnv]) secrets.addNamed(named);
   secrets.takeSuite({
     hasMessages: protocol !== undefined,
     publicFiles: () => [
@@ -44,7 +44,12 @@ export function addSuite(secrets: Secrets, suite: Suite): void {
       ...cases.map(({ source }) => source.file),
     ],
   });
-  if (secrets.readsCalls) for (const testCase of cases) secrets.learnFrom(CASE_CONTENT.map((field) => testCase[field]));
+  if (!secrets.readsCalls) return;
+  const filler = params && (await import("../formats/native/params.ts"));
+  for (const testCase of cases) {
+    const content = CASE_CONTENT.map((field) => testCase[field]);
+    secrets.learnFrom(filler ? filler.withParamValues(content, params) : content);
+  }
 }
 
 /** Ids and tags select cases and pair them between reports, so they cannot be hidden. Only code can put a secret there. */
@@ -70,10 +75,18 @@ export function throwHidden(error: unknown, secrets: Secrets | undefined): never
 }
 
 /** Gives the function whose text for a case stays the same while the case is unchanged, whatever its secrets are. */
-export function caseStamper({ code, invocation, params }: Suite, secrets: Secrets): (testCase: CaseInfo) => string {
+export function caseStamper(
+  { code, data, invocation, params }: Suite,
+  secrets: Secrets,
+): (testCase: CaseInfo) => string {
   return (testCase) =>
     digestOf([
       hashCase(secrets.hideAllButPublic(infoOf(testCase))),
-      canonical([code, secrets.hideNamed(invocation.set ?? {}), ...(params ? [replayedParams(params, secrets)] : [])]),
+      canonical([
+        code,
+        ...listOf(data),
+        secrets.hideNamed(invocation.set ?? {}),
+        ...(params ? [replayedParams(params, secrets)] : []),
+      ]),
     ]);
 }

@@ -131,7 +131,7 @@ export async function withSession<T>(
     const suite = revision === undefined ? loaded : atRevision(loaded, String(revision));
     const implementations =
       named.length > 0 ? named : implementationsOf({ impl: listOf(suite.defaults?.impl), claim, ready });
-    addSuite(secrets, suite);
+    await addSuite(secrets, suite);
     if (named.length === 0) for (const implementation of implementations) secrets.addImplementation(implementation);
     refuseSecretNames(suite, secrets);
     const runName = String(suite.params?.values[RUN_PARAM] ?? newRunName());

@@ -81,7 +81,7 @@ export class Trace {
       secrets.learnFrom(input);
       this.showReplies();
       this.#print(`→ ${label}  ${printable(operation)} ${printableJson(secrets.hide(input ?? {}))}`);
-      this.#isLogWaiting = secrets.isLearning;
+      this.#isLogWaiting = secrets.isLearning || (secrets.hasMessages && operation === "request");
       const mayStall = this.#isLogWaiting && this.#hasNoTimeLimit;
       const cancel = mayStall ? startDeadline(LONGEST_LOG_WAIT_MS, () => this.showReplies()) : undefined;
       const reply = await call(operation, input, caseId, ...rest).finally(cancel);

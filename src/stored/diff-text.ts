@@ -1,4 +1,5 @@
 import { clip, firstOf, formatCount, plural, printable } from "../base/text.ts";
+import { isSameCode } from "../model/digest.ts";
 import { suiteTitle } from "../report/describe-report.ts";
 import type { StyleName, Styler } from "../report/terminal.ts";
 import type { ReportDiff, RunDiff } from "./diff.ts";
@@ -79,7 +80,7 @@ function runLines(run: RunDiff, styled: Styler): string[] {
 
 function suiteLines({ before, after }: ReportDiff, styled: Styler): string[] {
   const titles = new Set([before, after].map(({ suite }) => suiteTitle(suite)));
-  const hasOtherCode = before.suite.code && after.suite.code && before.suite.code !== after.suite.code;
+  const hasOtherCode = before.suite.code && after.suite.code && !isSameCode(before.suite, after.suite);
   return [
     printable(`Suite: ${[...titles].join(" → ")}${hasOtherCode ? ", whose code has changed" : ""}`),
     ...Object.entries({ Old: before, New: after }).flatMap(([which, { partial, params }]) =>

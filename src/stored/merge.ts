@@ -3,6 +3,7 @@ import { UsageError } from "../base/errors.ts";
 import { equalityKey } from "../base/json.ts";
 import { unknownName } from "../base/suggest.ts";
 import { compareStrings, plural } from "../base/text.ts";
+import { isSameCode } from "../model/digest.ts";
 import { changedParams, describeParams } from "../model/params.ts";
 import {
   type CaseRecord,
@@ -44,7 +45,7 @@ function identify(suite: SuiteInfo): string {
 function whyForeign({ report }: ReportFile, { file, report: model }: ReportFile): string | undefined {
   if (report.suite.digest !== model.suite.digest || report.suite.version !== model.suite.version)
     return `its suite's digest and version are those of ${identify(report.suite)}, and ${file} has ${identify(model.suite)}`;
-  if (report.suite.code && model.suite.code && report.suite.code !== model.suite.code)
+  if (report.suite.code && model.suite.code && !isSameCode(report.suite, model.suite))
     return `its suite has other code than that of ${file}`;
   if (claimRulesKey(report.requirements) !== claimRulesKey(model.requirements))
     return `its suite declares other profiles, capabilities or claim rules than that of ${file}`;

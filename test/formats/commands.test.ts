@@ -347,6 +347,8 @@ test("a broken suite shows all its faults, and nothing runs", () =>
 test("a refusal is not expected of a command that could not find its file", async () => {
   const refuses = { ...says("--file=bad.txt", { kind: "exit-only", exit_code: 1 }), fixture_dir: "fixtures" };
   await expect(loadSuite(suite({ refuses }, { "fixtures/bad.txt": "" }))).rejects.toThrow('"--file", "bad.txt" as two');
+  const labelled = { ...refuses, args: ["bad.txt", "--label=bad.txt"] };
+  expect((await loadSuite(suite({ labelled }, { "fixtures/bad.txt": "" }))).cases).toHaveLength(1);
 });
 
 test("a comparison that cannot be made stops a run that selects its case", () =>

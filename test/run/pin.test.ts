@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import { join } from "node:path";
-import { loadSuite, run, verify } from "concordat";
+import { mergeReports, run, verify } from "concordat";
 import { expect, test } from "vitest";
 import { echo } from "../suites/load.ts";
 import { concordat, folder } from "../support/cli.ts";
@@ -60,13 +60,17 @@ test("a file that a module only writes leaves its pin alone", async () => {
   expect(await pinOf(suiteWith("a"))).toBe(await pinOf(suiteWith("b")));
 });
 
-test("a report verifies until that data changes, as does one whose digest of the code leaves the data out", async () => {
+test("a report verifies until that data changes, and one that states no data verifies and merges", async () => {
   const suiteWith = (verdict) => folder({ "suite.mjs": reading("readFile(file)"), "verdict.txt": verdict });
   const path = suiteWith("yes");
   const { report } = await run(path, { impl: echo });
   expect([(await verify(report, path)).ok, (await verify(report, suiteWith("yes "))).ok]).toEqual([true, false]);
-  const { pin: _, ...stated } = { ...report.suite, code: (await loadSuite(path)).codeWithoutData };
-  expect((await verify({ ...report, suite: stated }, path)).mismatches).toEqual([]);
+  const { pin: _, data: __, ...stated } = report.suite;
+  const older = { ...report, suite: stated, runs: [{ ...report.runs[0], name: "older" }] };
+  expect((await verify(older, path)).mismatches).toEqual([]);
+  expect(mergeReports([older, report]).runs).toHaveLength(2);
+  const other = (await run(suiteWith("yes "), { impl: echo })).report;
+  expect(() => mergeReports([other, report])).toThrow("has other code");
 });
 
 test("no output replaces that data", async () => {

@@ -42,6 +42,7 @@ test("only a script that checked its answers passes", async () => {
       `${HOLDS} await t.within("1s", async () => (await t.call("echo", 1)).result === 2);`,
       "threw",
     ],
+    "polls for a check and a boolean": [`await t.within("1s", async () => { ${HOLDS} return false; });`, "threw"],
     "sends a function": ['t.expect(await t.call("echo", { f() {} }), {});', "threw"],
     "has no protocol": [`${HOLDS} await t.request({});`, "threw"],
   };

@@ -430,3 +430,24 @@ test("a variable of a contract's host is hidden, by the command and by the libra
   for (const text of [problems.join(), stdout])
     expect([text.includes("[redacted]"), text.includes("HUSH")]).toEqual([true, false]);
 });
+
+test.each([
+  { headers: { Authorization: [["Bearer ", { $param: "key" }]] } },
+  { method: "POST", text: ["grant_type=a&client_secret=", { $param: "key" }] },
+])("a parameter that is sent in a secret's place is hidden wherever it is named: %j", async (request) => {
+  const cases = [{ id: "a", request: { path: "/", ...request }, response: { status: 404 } }];
+  const cwd = folder({ "suite.json": { protocol: "http", params: { key: "unset" }, cases } });
+  const all = await everythingFrom(cwd, ["--impl", await site(), "--set", "key=HUSHgiven", "--reporter", "pretty"]);
+  expect([all.includes("key=[redacted]"), all.includes("HUSH")]).toEqual([true, false]);
+  expect((await concordat(["run", "--impl", "replay:out/calls"], { cwd })).stdout).toContain("1 fail, 0 error");
+});
+
+test("a trace holds back what a server logs during the very first request", async () => {
+  const cwd = folder({
+    "suite.json": { protocol: "http", cases: [{ id: "a", ...get("/") }] },
+    "server.mjs": `import { createServer } from "node:http";
+      createServer((_, response) => process.stderr.write("gave ${TOKEN}\\n", () =>
+        setTimeout(() => response.end('{"access_token":"${TOKEN}"}'), 20))).listen(process.env.PORT, "127.0.0.1");`,
+  });
+  expect((await concordat(["run", "--impl", "server.mjs", "--trace"], { cwd })).stderr).toContain("│ gave [redacted]");
+});

@@ -126,7 +126,8 @@ describe("a file", () => {
       export default { cases: written.map((one) => ({ ...one, id: "more/" + one.id })) };`;
     expect(await idsIn({ "suite.mjs": suite, "more.json": [passing("b")] })).toEqual(["more/b"]);
     const numbering = suite.replace("(one)", "(one, index)").replace("one.id", "index");
-    expect(await idsIn({ "suite.mjs": numbering, "more.json": [passing(undefined)] })).toEqual(["more/0"]);
+    for (const id of [undefined, "b"])
+      expect(await idsIn({ "suite.mjs": numbering, "more.json": [passing(id)] })).toEqual(["more/0"]);
   });
 
   test.each([
@@ -305,6 +306,12 @@ test("cases that a module exports by name, and not in its default export, are re
   expect(await refusalOf({ ...A, "suite.mjs": `${named} export default {};` })).toContain("exports `cases` by name");
   const before = "export const before = []; export default {};";
   expect(await refusalOf({ ...A, "suite.mjs": before })).toContain("exports `before` by name");
+});
+
+test("a case that a module adds after it has loaded is not dropped in silence", async () => {
+  const suite = `const cases = ${JSON.stringify([passing("a")])}; globalThis.addLate = () => cases.push({});`;
+  expect(await idsIn({ "suite.mjs": `${suite} export default { cases };` })).toEqual(["a"]);
+  expect(globalThis.addLate).toThrow("adds a case after it has loaded");
 });
 
 test("a list without its brackets skips no case", async () => {

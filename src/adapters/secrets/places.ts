@@ -73,8 +73,8 @@ function mapByName(record: JsonObject, change: (name: string, text: string) => s
 /** One field of a request or a response, with its secrets visited. Any other field comes back as it is. */
 export function mapField(field: string, value: unknown, names: SecretNames, visit: Visit): unknown {
   if (ADDRESS_FIELDS.has(field)) return mapText(value, (text) => mapAddress(text, names, visit));
-  if (field === "text" && typeof value === "string" && FORM.test(value))
-    return mapAddress(`?${value}`, names, visit).slice(1);
+  if (field === "text")
+    return mapText(value, (text) => (FORM.test(text) ? mapAddress(`?${text}`, names, visit).slice(1) : text));
   if (field === "headers" && isRecord(value))
     return mapByName(value, (name, text) => mapHeader(name, text, names, visit));
   if (field === "query" && isRecord(value))

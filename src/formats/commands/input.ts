@@ -42,9 +42,11 @@ function flagMisnamedInputs(
 ): void {
   if (!path_args || expect.exit_code === 0) return;
   const unused = namesIn(folder).filter((name) => !args.includes(name) && name !== expect.file);
+  // With a baseline or another file, the refusal may be for the right reason, and the value only a label.
+  const isGivenNoFile = expect.kind === "exit-only" && !args.some((arg) => isFile(resolve(folder, arg)));
   for (const [index, arg] of args.entries()) {
     const [, option, value = ""] = /^(-[^=]*)=(.*)/s.exec(arg) ?? [];
-    if (isFile(resolve(folder, value)) && !existsSync(resolve(root, value)))
+    if (isGivenNoFile && isFile(resolve(folder, value)) && !existsSync(resolve(root, value)))
       flag(
         ["args", index],
         `the command would not find ${value} in the root. Write "${option}", "${value}" as two arguments, or give its path from the root.`,

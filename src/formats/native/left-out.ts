@@ -88,8 +88,8 @@ export async function refuseOtherEndings(
 }
 
 /**
- * For a suite that lists its case files or its cases: files of cases that it passes over. A module may read a file by its own
- * means. Its cases ran when one of their ids is, or ends, an id of `inline`, or when they have no ids and the module read it.
+ * For a suite that lists its case files or its cases: files of cases that it passes over. A module uses the files that it imports
+ * or reads as it loads. It has got one by other means when one of the file's ids is, or ends, an id of `inline`, the cases that it gave.
  */
 export async function refuseUnlisted(
   globs: readonly string[],
@@ -107,11 +107,10 @@ export async function refuseUnlisted(
     ]),
   );
   const read = filesReadBy(suiteFile);
-  const hasRun = (path: string, { id }: { id?: unknown }): boolean =>
-    id === undefined ? ranIds.size > 0 && read.includes(realpathSync(path)) : ranIds.has(String(id));
+  const hasRun = (written: unknown): boolean => ranIds.has(String((written as { id?: unknown }).id));
   const isStray = async (path: string): Promise<boolean> => {
     const cases = imported.has(path) ? undefined : await casesIn(path, suite);
-    return cases !== undefined && !cases.some((written) => hasRun(path, written as object));
+    return cases !== undefined && !read.includes(realpathSync(path)) && !cases.some(hasRun);
   };
   const anyEnding = globs.map((glob) => (isExclusion(glob) ? glob : glob.replace(/\.(\w+|\{[\w,]+\})$/, "*")));
   const beside = globs.map((glob) => (isExclusion(glob) ? glob : glob.replace(/[^/]*$/, "*")));
@@ -123,6 +122,6 @@ export async function refuseUnlisted(
   const advice =
     globs.length > 0
       ? 'Widen the globs under `cases`, or leave it out there with "!PATH".'
-      : "Move its cases to `cases`, or the file out of the suite.";
+      : 'Move its cases to `cases`, or leave it out there with "!PATH".';
   await refuse(paths, context, isStray, `holds cases, and the suite file does not name it. ${advice}`);
 }

@@ -71,6 +71,11 @@ export function withParamsAsSteps(written: unknown): unknown {
   return rewrite(written, "$param", (name) => ({ $from: `${PARAMS_STEP}.${String(name)}` }));
 }
 
+/** With each parameter's value in its place. */
+export function withParamValues(written: unknown, { values }: Params): unknown {
+  return rewrite(written, "$param", (name) => getOwn(values, String(name)));
+}
+
 /** As the suite wrote it. */
 export function withParamsAsWritten(template: unknown): unknown {
   return rewrite(template, "$from", (path) => (paramIn(path) === undefined ? undefined : { $param: paramIn(path) }));

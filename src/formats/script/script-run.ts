@@ -151,6 +151,8 @@ export class ScriptRun {
         this.waitMs = Math.min(poll.leftMs, outerWaitMs ?? Infinity);
         try {
           const value = await check();
+          if (this.#checks > checks && value === false)
+            this.refuse("the check of t.within returned false, but its return value is not checked. Call t.expect");
           if (this.#checks > checks) return value;
           this.refuse("the check of t.within checks nothing, so it would always pass. Call t.expect in it");
         } catch (error) {

@@ -141,6 +141,7 @@ export const reportSchema = z.object({
     format: z.string(),
     digest: z.string(),
     code: z.string().optional(),
+    data: z.string().optional(),
     pin: z.string().optional(),
     upstream: z.object({ git: z.string(), commit: z.string() }).optional(),
     params: z.looseObject({}).optional(),

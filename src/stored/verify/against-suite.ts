@@ -4,7 +4,7 @@ import type { Problem } from "../../base/problem.ts";
 import { formatSource } from "../../base/problem.ts";
 import { plural, preview } from "../../base/text.ts";
 import type { Case } from "../../model/case.ts";
-import { hashCase } from "../../model/digest.ts";
+import { hashCase, isSameCode } from "../../model/digest.ts";
 import type { CaseRecord, ClaimGates, Report } from "../../model/report.ts";
 import { scopeOf } from "../../model/revision-scope.ts";
 import type { Suite } from "../../model/suite.ts";
@@ -100,7 +100,7 @@ function claimRulesFor({ requirements: stated }: Report, suite: Suite): ClaimGat
 
 /** A suite that keeps its revisions or cases in a module cannot gain one without a change to its code. */
 function whyCodeIsUnchecked({ suite: stated }: Report, suite: Suite): string | undefined {
-  if (stated.code === suite.code) return undefined;
+  if (isSameCode(stated, suite)) return undefined;
   if (stated.code === undefined) return "the report has no digest of it";
   const newest = suite.revisions?.at(-1)?.name;
   const isGained = newest !== undefined && newest !== suite.version && !stated.revisions?.includes(newest);
@@ -117,9 +117,9 @@ export function verifyAgainstSuite(report: Report, suite: Suite, pairs: readonly
       !(version === undefined && suite.revisions) &&
       `the report is of version ${version ?? "(none)"}, and the suite's is ${suite.version ?? "(none)"}`,
     format !== suite.format && `the report is of the format ${format}, and the suite's is ${suite.format}`,
-    code !== suite.code &&
+    !isSameCode(report.suite, suite) &&
       !codeUnchecked &&
-      "the report was made with other code in the suite's modules, which may judge otherwise",
+      "the report was made with other code in the suite's modules, or other data for them, which may judge otherwise",
     claimRulesKey(claimRulesFor(report, suite)) !== claimRulesKey(report.requirements) &&
       "the report has other profiles, capabilities or claim rules than the suite declares",
   ]);

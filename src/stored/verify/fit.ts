@@ -1,6 +1,7 @@
 import { equalityKey } from "../../base/json.ts";
 import type { Problem } from "../../base/problem.ts";
 import { andMore } from "../../base/text.ts";
+import { isSameCode } from "../../model/digest.ts";
 import type { CaseRecord, Report } from "../../model/report.ts";
 import type { Result } from "../../model/result.ts";
 import type { Suite } from "../../model/suite.ts";
@@ -83,7 +84,7 @@ async function fitRuns(report: Report, comparison: CaseComparison): Promise<Fit>
   const runs = report.runs.map((run) => ({ ...run, results: run.results.filter((result) => !agreed.has(result)) }));
   const { mismatches, disputed, notJudged } = await verifyAnswers({ ...report, runs }, { suite, pairs });
   // Other code may judge the same answer otherwise, and then the report never ran today's case.
-  const hasOtherCode = report.suite.code !== undefined && report.suite.code !== suite.code;
+  const hasOtherCode = report.suite.code !== undefined && !isSameCode(report.suite, suite);
   if (mismatches.length > 0 && !hasOtherCode) return unverified(mismatches);
   const unproven = new Set(disputed);
   if (hasOtherCode)

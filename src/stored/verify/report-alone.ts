@@ -163,7 +163,7 @@ export function runMismatches(run: RunRecord, report: Report): Problem[] {
 /** Whether a report agrees with itself. */
 export function verifyReportAlone(report: Report): Checks {
   const isWhole = isWholeSuite(report.selection);
-  const { version, revision, revisions = [], digest, code, pin } = report.suite;
+  const { version, revision, revisions = [], digest, pin } = report.suite;
   const isOtherRevision = revision !== undefined && (revision !== version || !revisions.includes(revision));
   return {
     mismatches: [
@@ -171,7 +171,7 @@ export function verifyReportAlone(report: Report): Checks {
         isOtherRevision && `the revision ${revision} is not the report's version, or not among its revisions`,
       ]),
       ...about("digest", [
-        pin !== undefined && pin !== pinOf(digest, code) && "the pin is not that of the digest and the code",
+        pin !== undefined && pin !== pinOf(digest, report.suite) && "the pin is not that of the digest and the code",
       ]),
       ...caseMismatches(report),
       ...report.runs.flatMap((run) => runMismatches(run, report)),

@@ -55,9 +55,8 @@ function hasDigestOf(report: Report, suite: Suite): boolean {
 }
 
 /** A report from before the suite had revisions names its own by its version, or else only by its digest. */
-export function atRevisionOf(report: Report, loaded: Suite): Suite {
-  const { revision, version = revision, code } = report.suite;
-  const suite = code === loaded.codeWithoutData ? { ...loaded, code } : loaded;
+export function atRevisionOf(report: Report, suite: Suite): Suite {
+  const { revision, version = revision } = report.suite;
   const candidates = (suite.revisions ?? [])
     .filter(({ name }) => version === undefined || name === version)
     .map(({ name }) => atRevision(suite, name));

@@ -4,6 +4,7 @@ import { shellWord } from "../../base/text.ts";
 import { DETECTORS } from "../../formats/registry.ts";
 import { REDACTED } from "../../model/adapter.ts";
 import type { SuiteOptions } from "../../model/config.ts";
+import { isSameCode } from "../../model/digest.ts";
 import { changedParams, describeParamsOfRuns, paramText } from "../../model/params.ts";
 import type { Report } from "../../model/report.ts";
 import { optionSchemas, sessionOptions } from "../../model/schemas/config-file.ts";
@@ -105,7 +106,7 @@ async function checkWithSuite(report: Report, loaded: Suite, options: VerifyOpti
   const answers = await verifyAnswers(report, { suite, pairs }, options.signal);
   const rerun = reruns ? await verifyByRerun(report, suite, options) : NO_RERUN;
   const restsOnOtherCode =
-    report.suite.code !== undefined && report.suite.code !== suite.code && rerun.unchecked.length > 0;
+    report.suite.code !== undefined && !isSameCode(report.suite, suite) && rerun.unchecked.length > 0;
   return [
     verifyReportAlone(report),
     verifyDemands(report, suite, options),

@@ -1,7 +1,7 @@
 import { nearest } from "./suggest.ts";
 
-// Every measure of likeness that refuses something is here, and architecture.md lists where each is used. Call one only where the mistake
-// would otherwise pass, and name the way out. For a mere hint, `nearest` will do.
+// Every measure of likeness that refuses something is here, and architecture.md lists where each is used. Call one only where
+// the mistake would otherwise pass, and name the way out. For a mere hint, `nearest` will do.
 
 const SHORTEST_MISSPELLED = 4;
 const SHORTEST_LONG_DIRECTIVE = "$regex".length;

@@ -20,6 +20,8 @@ function describeUncaught(error: unknown): string {
 
 async function flushOutput(streams: Streams): Promise<void> {
   await nextTurn();
+  // This lets out what the suite's code has printed.
+  streams.stderr.write("");
   for (const name of ["stdout", "stderr"] as const)
     if (process[name].writableLength > 0) await new Promise<void>((resolve) => streams[name].write("", resolve));
   await nextTurn();

@@ -99,6 +99,12 @@ describe("a variable", () => {
     expect(secretsOf({ inherited: { SETTINGS: value } }).hide(value)).toBe(shown);
   });
 
+  test("or a parameter covers all that it holds", () => {
+    const secrets = secretsOf({});
+    secrets.addNamed({ credentials: { keys: ["HUSH-one"] }, shape: { token: "comma-sign" } });
+    expect(secrets.hide("HUSH-one comma-sign")).toBe("[redacted] comma-sign");
+  });
+
   test("that is an ordinary setting changes nothing", () => {
     const env = {
       TZ_CODE: "America/Los_Angeles",

@@ -1,5 +1,5 @@
 import { isNumber } from "../../base/exact-number.ts";
-import { isRecord, type JsonObject, keysOf, mapValues, recordOf } from "../../base/json.ts";
+import { isRecord, type JsonObject, keysOf, mapScalars, mapValues, recordOf } from "../../base/json.ts";
 import { limits } from "../../base/limits.ts";
 import { REDACTED } from "../../model/adapter.ts";
 import type { Implementation } from "../../model/implementation.ts";
@@ -89,13 +89,13 @@ export class Secrets {
     return added;
   }
 
-  /** A config's or a suite's variables, or parameters. The name of a list covers its items. */
+  /** A config's or a suite's variables, or parameters. The name of a list or an object covers all that is in it. */
   addNamed(values: Readonly<Record<string, unknown>> = {}, isConfigured = false): void {
     for (const [name, value] of Object.entries(values))
-      for (const part of [value].flat(Infinity))
-        if (isRecord(part)) this.addNamed(part);
-        else if (typeof part === "string" || typeof part === "number")
+      mapScalars(value, (part) => {
+        if (typeof part === "string" || typeof part === "number")
           this.#add(inVariable(name, String(part), this.#names, isConfigured));
+      });
   }
 
   addImplementation({ target, env, address }: Pick<Implementation, "target" | "env" | "address">): void {

@@ -45,6 +45,8 @@ export interface ExecutionOperations {
   errorsAbort(): boolean;
   /** Told of each error that was rendered as a comment, also in a replay. */
   errorRendered(message: string): void;
+  /** Told when an eval block has ended, in whatever way. */
+  evalEnded(): void;
   /** Told of the stored events before anything runs or is replayed. */
   journalOpened(journal: Journal): void | Promise<void>;
 }
@@ -63,5 +65,6 @@ export const Execution: Api<ExecutionOperations> = new Api<ExecutionOperations>(
   importNames: () => ({}),
   errorsAbort: () => false,
   errorRendered: () => {},
+  evalEnded: () => {},
   journalOpened: () => {},
 });

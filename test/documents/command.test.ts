@@ -52,11 +52,13 @@ test.each([
   ["test", ["--reporter", "tap"], "inherits"],
   ["test", ["--reporter", "tap"], "loads"],
   ["render", ["--raw", "--verbose"], "inherits"],
+  ["render", [], "loads"],
 ])("%s %j hides the secrets that it %s in all that it prints", async (name, args, how) => {
   const token = "Zk29sLq7Vx04mRt6Bn";
   const text = [
-    js(`${how === "loads" ? "process.loadEnvFile();" : ""} console.log('logged', process.env.API_TOKEN)`),
+    js(how === "loads" ? "process.loadEnvFile();" : "1;"),
     sh("echo shown $API_TOKEN"),
+    js("console.log('logged', process.env.API_TOKEN)"),
     "<Testing>\n",
     testOf("command", sh("echo rejected $API_TOKEN >&2; exit 1")),
     testOf("daemon", fence("sh daemon exec", "echo $API_TOKEN; sleep 600"), FAILS),

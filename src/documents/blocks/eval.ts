@@ -4,6 +4,7 @@ import type { JsonObject } from "../../base/json.ts";
 import type { Exports } from "../../files/import-module.ts";
 import { evaluate } from "../bindings.ts";
 import { DocumentError, Halted, toDocumentError } from "../errors.ts";
+import { Execution } from "../execution.ts";
 import { type Block, bind, type Frame } from "../frame.ts";
 import { explainThrown } from "../invocation.ts";
 import { runCode } from "../owners.ts";
@@ -123,6 +124,8 @@ export async function runEval(block: Block, frame: Frame, persists: boolean): Pr
       throw known === error
         ? known
         : new DocumentError(`an eval block threw: ${explainThrown(error, run)}`, block.position, { cause: error });
+    } finally {
+      Execution.get(frame.scope, "evalEnded")();
     }
     return journal.isKept ? toStored(live) : { bindings: {}, output: live.output };
   };

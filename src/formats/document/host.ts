@@ -31,13 +31,8 @@ import {
 /** A server that the document's code left open keeps the process from ever being idle. */
 const LONGEST_LINGER_MS = 250;
 
-const MAY_SHOW_VARIABLES: readonly FromHost["kind"][] = ["call", "outcome", "output", "error-rendered", "end"];
-
-let tellVariables = (): void => {};
-
 /** The write blocks until all is out, so that code which then never returns holds nothing back. */
 function send(message: FromHost): void {
-  if (MAY_SHOW_VARIABLES.includes(message.kind)) tellVariables();
   const since = performance.now();
   writeFileSync(DESCRIPTORS.fromHost, `${JSON.stringify(message)}\n`);
   postponeDeadlines(performance.now() - since);
@@ -88,12 +83,13 @@ function journalFor({ journal, verbose }: DocumentRequest): JournalStream | unde
   };
 }
 
-/** The document's code may load a .env file. What it prints may overtake a message, and so is hidden here too. */
-function followVariables(secrets: Secrets): void {
-  tellVariables = () => {
+/** An eval block may load a .env file. What it prints may overtake a message, and so is hidden here too. */
+function followVariables(scope: Scope, secrets: Secrets): void {
+  const tellVariables = (): void => {
     const variables = secrets.addVariables();
     if (Object.keys(variables).length > 0) send({ kind: "variables", variables });
   };
+  Execution.around(scope, { evalEnded: tellVariables });
   for (const stream of [process.stdout, process.stderr]) {
     const write = stream.write.bind(stream) as (...args: unknown[]) => boolean;
     stream.write = (chunk: unknown, ...rest: unknown[]): boolean => {
@@ -106,7 +102,7 @@ function followVariables(secrets: Secrets): void {
 function install(scope: Scope, request: DocumentRequest, parent: Parent): void {
   const { docPath, isTesting, verbose, timeoutMs, hasImplementation } = request;
   const secrets = new Secrets({ publicFiles: () => [docPath] });
-  followVariables(secrets);
+  followVariables(scope, secrets);
   const callFrom = (inner: Scope, testId?: number): void => {
     if (!hasImplementation) return;
     Implementation.around(inner, {
@@ -127,10 +123,7 @@ function install(scope: Scope, request: DocumentRequest, parent: Parent): void {
       const { result, compared } = await run((inner) => callFrom(inner, testId));
       send({ kind: "outcome", testId, outcome: { result, compared } });
     },
-    hideSecrets(value) {
-      tellVariables();
-      return secrets.hideInLog(value);
-    },
+    hideSecrets: secrets.hideInLog,
     closeBoundary: (boundary) => send({ kind: "boundary", boundary }),
   });
 }

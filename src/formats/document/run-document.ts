@@ -29,7 +29,7 @@ export interface DocumentListeners {
   show?(text: string): void;
   /** Gets what the document's code prints. */
   log(text: string): void;
-  /** Gets the variables that its code has set, before any text that may show one. */
+  /** Gets the variables that its code has set, as each eval block ends. */
   onVariables?(variables: Variables): void;
   /** Leaves out the tests after an early end. */
   onlyReached?: boolean;

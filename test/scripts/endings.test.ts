@@ -125,6 +125,13 @@ test.skipIf(process.platform === "win32")("a script that never yields is ended b
   await until(() => !isAlive(Number(read(cwd, "pid"))), "the implementation to end");
 });
 
+test.each(["exit", "closed", "close"])("t.%s is not given a status, as its step is", async (member) => {
+  const { byId } = await outcomesOf(scriptSuite({ a: `await t.${member}(0);` }, { protocol: "lines" }), {
+    impl: counter().impl,
+  });
+  expect(byId.a.reason.message).toContain(`t.${member} takes 0 arguments`);
+});
+
 test("a check that a script makes after its end is not blamed on the script that runs by then", async () => {
   const suite = scriptSuite({
     early: `${HOLDS} new Promise((go) => { globalThis.go = go; }).then(() => t.expect(1, 2));`,

@@ -43,20 +43,22 @@ function itemLinesOf(text: string, length: number): number[] {
   return lines.length === length ? lines : outlineJson(text, Infinity).itemLines;
 }
 
-/** An outline takes twice as long as parsing, and most text can be shown to be right without one. */
-function parseQuickly(text: string, maxDepth: number): unknown {
+/** A list or an object, parsed without an outline, which takes twice as long as parsing. */
+function parseQuickly(text: string): unknown {
   if (text.length > LONGEST_QUICK_TEXT) return undefined;
   const value = parseJson(text, { numbersSurvive: numbersSurviveIn(text) });
-  return typeof value === "object" && countKeys(value, maxDepth) === mostKeysIn(text) ? value : undefined;
+  return typeof value === "object" ? value : undefined;
 }
 
 /** Parses JSON that is valid, repeats no key and is within the depth. Undefined means that the text needs a diagnostic. */
 export function parseStrictJson(text: string, maxDepth: number = limits.nesting): StrictJson | undefined {
   try {
-    const quick = parseQuickly(text, maxDepth);
-    if (quick) return { value: quick, itemLines: () => (Array.isArray(quick) ? itemLinesOf(text, quick.length) : []) };
+    const quick = parseQuickly(text);
+    // Most text can be shown to be right without an outline.
+    if (quick && countKeys(quick, maxDepth) === mostKeysIn(text))
+      return { value: quick, itemLines: () => (Array.isArray(quick) ? itemLinesOf(text, quick.length) : []) };
     const outline = outlineJson(text, maxDepth);
-    const value = parseJson(text, outline);
+    const value = quick ?? parseJson(text, outline);
     return countKeys(value, maxDepth) === outline.keys ? { value, itemLines: () => outline.itemLines } : undefined;
   } catch {
     return undefined;

@@ -24,8 +24,6 @@ export interface RunOptions extends SessionOptions, SelectionOptions, Options<(t
 }
 
 export interface RunRequest extends RunOptions, KnownFlags, SessionHooks {
-  /** The headers that a rerun command must give again, since no config gives them. The default is all. */
-  headerFlags?: readonly string[];
   /** Reads the spec's rules, whatever the reporters are. */
   withRules?: boolean;
   /** Whether a crash or a hang of the case is known, though no list says so. */

@@ -29,7 +29,7 @@ export interface SessionOptions extends SuiteOptions, Options<"revision" | "insp
   impl?: ImplementationSpec | readonly ImplementationSpec[];
   /** Files that the caller has read, such as a config. No output may replace one. */
   inputs?: readonly string[];
-  /** Those of the headers that the command line gave. A config's may be meant for other suites. */
+  /** The headers that the command line gave, which a rerun must give again. A config's may be meant for other suites. */
   headerFlags?: readonly string[];
 }
 

@@ -31,7 +31,7 @@ export function hideArguments(message: string, args: readonly string[]): string 
 
 /** A mismatch holds a value without the message around it, so only its path tells that it stood in a secret's place. */
 function hideAt(path: string, value: unknown, secrets: Secrets): unknown {
-  const key = parsePath(path)?.find(secrets.coverageOf);
+  const key = secrets.readsCalls ? parsePath(path)?.find(secrets.coverageOf) : undefined;
   const [, field = key, name] = (secrets.hasMessages && PLACE.exec(path)) || [];
   if (field === undefined) return secrets.hide(value);
   const [hidden] = Object.values(secrets.hide({ [field]: name === undefined ? value : { [name]: value } }));

@@ -1,6 +1,6 @@
 import { realpathSync } from "node:fs";
 import { basename, dirname, resolve } from "node:path";
-import { displayPath, isScript } from "../../base/paths.ts";
+import { displayPath, isFile, isScript } from "../../base/paths.ts";
 import { isDataFile } from "../../files/data-file.ts";
 import { isExclusion, surveyFiles } from "../../files/find.ts";
 import { withImports } from "../../files/imports.ts";
@@ -106,11 +106,12 @@ export async function refuseUnlisted(
       ...Array.from(id.matchAll(/\W/g), ({ index }) => id.slice(index + 1)),
     ]),
   );
-  const read = filesReadBy(suiteFile);
+  const read = new Set(filesReadBy(suiteFile));
   const hasRun = (written: unknown): boolean => ranIds.has(String((written as { id?: unknown }).id));
   const isStray = async (path: string): Promise<boolean> => {
-    const cases = imported.has(path) ? undefined : await casesIn(path, suite);
-    return cases !== undefined && !read.includes(realpathSync(path)) && !cases.some(hasRun);
+    const isUsed = imported.has(path) || (read.size > 0 && isFile(path) && read.has(realpathSync(path)));
+    const cases = isUsed ? undefined : await casesIn(path, suite);
+    return cases !== undefined && !cases.some(hasRun);
   };
   const anyEnding = globs.map((glob) => (isExclusion(glob) ? glob : glob.replace(/\.(\w+|\{[\w,]+\})$/, "*")));
   const beside = globs.map((glob) => (isExclusion(glob) ? glob : glob.replace(/[^/]*$/, "*")));

@@ -151,10 +151,11 @@ export class ScriptRun {
         this.waitMs = Math.min(poll.leftMs, outerWaitMs ?? Infinity);
         try {
           const value = await check();
-          if (this.#checks > checks && value === false)
+          if (this.#checks <= checks)
+            this.refuse("the check of t.within checks nothing, so it would always pass. Call t.expect in it");
+          if (value === false)
             this.refuse("the check of t.within returned false, but its return value is not checked. Call t.expect");
-          if (this.#checks > checks) return value;
-          this.refuse("the check of t.within checks nothing, so it would always pass. Call t.expect in it");
+          return value;
         } catch (error) {
           if (!(error instanceof Missed)) throw error;
           if (!(await poll.again(askInTurn, this.#calls - calls))) throw this.#ranOut(error, ms);
